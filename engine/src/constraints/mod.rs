@@ -1,0 +1,53 @@
+//! Conditions on a map as a whole, enforced during the search.
+//!
+//! A constraint is two hooks. [`Constraint::start`] reads the wave when an attempt begins, and
+//! [`Constraint::check`] is told of every change after that. Either may narrow the wave with
+//! [`Wave::keep`] and [`Wave::ban`], or report a [`Conflict`].
+
+mod connect;
+mod passage;
+
+pub use connect::Connect;
+pub use passage::Passage;
+
+use std::sync::Arc;
+
+use crate::{TileMask, Wave};
+
+/// A condition on the whole map. Each solver works on a copy.
+///
+/// For `impossible` to be right, a constraint may ban only what no valid map has, and report a
+/// firm conflict only when the wave holds no valid map.
+pub trait Constraint: Send + Sync {
+    /// A copy for one solver.
+    fn fork(&self) -> Box<dyn Constraint>;
+
+    /// Forgets the last attempt and reads the wave afresh. What it narrows here holds for the
+    /// whole attempt: no recovery undoes it.
+    fn start(&mut self, wave: &mut Wave) -> Result<(), Conflict>;
+
+    /// Called whenever propagation has settled. `changed` lists, perhaps more than once, every site
+    /// whose options may have changed since the last call that returned `Ok`. Options shrink as the
+    /// search goes on, and **grow** when it backtracks or repairs, which may undo this constraint's
+    /// own bans. Once every site is decided, `Ok` must mean that the condition holds.
+    fn check(&mut self, wave: &mut Wave, changed: &[u32]) -> Result<(), Conflict>;
+}
+
+/// A constraint's report that the search has gone wrong.
+#[derive(Debug, Clone)]
+pub struct Conflict {
+    /// Where repair should reopen the map.
+    pub site: usize,
+    /// Tiles that would mend it: repair puts one of them at the site if it can.
+    pub mend: Option<Arc<TileMask>>,
+    /// False if valid maps remain, but only poor ones. A complete search that runs out of other
+    /// options comes back for them: see [`Wave::is_lenient`].
+    pub firm: bool,
+}
+
+impl Conflict {
+    /// A firm conflict with no advice.
+    pub fn at(site: usize) -> Self {
+        Self { site, mend: None, firm: true }
+    }
+}

@@ -1,0 +1,31 @@
+//! Why rules, a grid or a plan could not be made.
+
+use crate::{MAX_SITES, MAX_VALUES};
+
+/// Input that the engine refuses.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub enum Error {
+    /// A side of zero, or more than [`MAX_SITES`] sites.
+    #[error("a map must have from 1 to {MAX_SITES} cells")]
+    Size,
+    /// No values, or more than [`MAX_VALUES`].
+    #[error("the rules must have from 1 to {MAX_VALUES} tiles or patterns, but have {0}")]
+    Values(usize),
+    /// A negative or non-finite weight.
+    #[error("weight {0} is not a finite number of 0 or more")]
+    Weight(f64),
+    /// The sample holds no whole window.
+    #[error("the sample is smaller than one pattern")]
+    SampleTooSmall,
+    /// The solver's arrays would be larger than the engine allows.
+    #[error("one job would need {} MB, and the limit is {} MB", needed >> 20, limit >> 20)]
+    Memory {
+        /// Bytes per solver.
+        needed: u64,
+        /// The most bytes allowed.
+        limit: u64,
+    },
+    /// Parts of a problem that do not fit together.
+    #[error("{0}")]
+    Mismatch(&'static str),
+}

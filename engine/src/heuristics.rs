@@ -1,0 +1,172 @@
+//! Which cell to decide next and which value to give it: the built-in choices, and traits for more.
+
+use serde::{Deserialize, Serialize};
+
+use crate::agenda::Tour;
+use crate::grid::positions;
+use crate::random::scale;
+use crate::{Grid, Random, Rules, Wave, bits};
+
+/// The order in which cells are decided.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Heuristic {
+    /// The lowest weighted Shannon entropy, with ties drawn uniformly at each step.
+    #[default]
+    Entropy,
+    /// The fewest values left, with ties drawn uniformly at each step.
+    Mrv,
+    /// Row by row.
+    Scanline,
+    /// Any undecided cell.
+    Random,
+    /// Ring by ring outwards from the centre.
+    Spiral,
+    /// Along a Hilbert curve, layer by layer.
+    Hilbert,
+}
+
+impl Heuristic {
+    /// Whether the order depends on the domains.
+    pub(crate) fn is_ranked(self) -> bool {
+        matches!(self, Self::Entropy | Self::Mrv | Self::Random)
+    }
+
+    /// The fixed order, where it is not that of the cells' numbers.
+    pub(crate) fn tour(self, grid: &Grid) -> Option<Tour> {
+        let key = match self {
+            Self::Spiral => spiral_key,
+            Self::Hilbert => hilbert_key,
+            _ => return None,
+        };
+        let mut keyed: Vec<(u64, u32)> = positions(grid.size()).map(|at| key(grid.size(), at)).zip(0..).collect();
+        keyed.sort_unstable();
+        let cells: Vec<u32> = keyed.into_iter().map(|(_, cell)| cell).collect();
+        let mut places = vec![0; cells.len()];
+        cells.iter().zip(0..).for_each(|(&cell, place)| places[cell as usize] = place);
+        Some(Tour { cells, places })
+    }
+}
+
+/// The ring, then the distance round it.
+fn spiral_key(size: [usize; 3], at: [usize; 3]) -> u64 {
+    let [x, y, z] = std::array::from_fn(|axis| at[axis] as i64 - (size[axis] / 2) as i64);
+    let ring = x.abs().max(y.abs());
+    let round = match () {
+        _ if x == ring && y > -ring => ring + y,
+        _ if y == ring => 3 * ring - x,
+        _ if x == -ring => 5 * ring - y,
+        _ => 7 * ring + x,
+    };
+    (ring.max(z.abs()) as u64) << 32 | round as u64
+}
+
+/// The layer, then the distance along a Hilbert curve that covers it.
+fn hilbert_key(size: [usize; 3], [mut x, mut y, z]: [usize; 3]) -> u64 {
+    let side = size[0].max(size[1]).next_power_of_two();
+    let mut distance = z as u64;
+    for bit in (0..side.ilog2()).rev() {
+        let (right, low) = (x >> bit & 1, y >> bit & 1);
+        distance = distance << 2 | ((3 * right) ^ low) as u64;
+        match (low, right) {
+            (0, 0) => (x, y) = (y, x),
+            (0, _) => (x, y) = (!y, !x),
+            _ => {}
+        }
+    }
+    distance
+}
+
+/// How a decided cell's value is chosen.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Pick {
+    /// At random, in proportion to weight.
+    #[default]
+    Weighted,
+    /// At random, all alike.
+    Uniform,
+    /// The value chosen least often so far, relative to its weight.
+    LeastUsed,
+}
+
+/// A cell order of your own. Each solver works on a copy.
+pub trait CellOrder: Send + Sync {
+    /// A copy for one solver.
+    fn fork(&self) -> Box<dyn CellOrder>;
+
+    /// Called when an attempt begins.
+    fn start(&mut self, _wave: &Wave) {}
+
+    /// The site to decide next. `changed` lists the sites whose options changed since the last
+    /// call. After `None`, or a site that is decided, the plan's [`Heuristic`] makes this choice.
+    fn next(&mut self, wave: &Wave, changed: &[u32], random: &mut Random) -> Option<usize>;
+}
+
+/// A value picker of your own. Each solver works on a copy.
+pub trait Picker: Send + Sync {
+    /// A copy for one solver.
+    fn fork(&self) -> Box<dyn Picker>;
+
+    /// Called when an attempt begins.
+    fn start(&mut self, _rules: &Rules) {}
+
+    /// One of `choice.values()`. Anything else is replaced by a weighted draw.
+    fn pick(&mut self, choice: &Choice<'_>, random: &mut Random) -> usize;
+}
+
+/// A decision that is about to be made.
+pub struct Choice<'a> {
+    /// The wave as it stands.
+    pub wave: &'a Wave,
+    /// The site being decided.
+    pub site: usize,
+    /// Each value's weight at this site, as a whole number of 1 or more.
+    pub weights: &'a [u32],
+}
+
+impl Choice<'_> {
+    /// The values still possible: two or more.
+    pub fn values(&self) -> impl Iterator<Item = usize> + Clone {
+        self.wave.values(self.site)
+    }
+}
+
+/// The value on which `draw` falls when the domain's values lie end to end by weight.
+#[inline(always)]
+pub(crate) fn weighted_pick(domain: &[u64], weights: &[u32], draw: u32) -> usize {
+    let total = bits::members(domain).map(|value| weights[value]).sum();
+    let target = scale(draw, total);
+    // No early exit: where it stops cannot be predicted, while the loop's length has just been seen.
+    let (picked, _) = bits::members(domain).fold((0, 0), |(picked, before), value| {
+        (std::hint::select_unpredictable(before <= target, value, picked), before + weights[value])
+    });
+    picked
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct LeastUsed {
+    uses: Vec<u32>,
+}
+
+impl Picker for LeastUsed {
+    fn fork(&self) -> Box<dyn Picker> {
+        Box::new(self.clone())
+    }
+
+    fn start(&mut self, rules: &Rules) {
+        self.uses.clear();
+        self.uses.resize(rules.values(), 0);
+    }
+
+    fn pick(&mut self, choice: &Choice<'_>, random: &mut Random) -> usize {
+        // Counting half a use ahead keeps rare values from all going first.
+        let load = |a: usize, b: usize| (2 * u64::from(self.uses[a]) + 1) * u64::from(choice.weights[b]);
+        let compare = |&a: &usize, &b: &usize| load(a, b).cmp(&load(b, a));
+        let least = choice.values().min_by(compare).unwrap_or(0);
+        let mut tied = choice.values().filter(|value| compare(value, &least).is_eq());
+        let picked = tied.nth(random.below(tied.clone().count())).unwrap_or(least);
+        self.uses[picked] += 1;
+        picked
+    }
+}

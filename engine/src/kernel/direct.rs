@@ -1,0 +1,63 @@
+//! The kernel for a few values: a row for every possible domain.
+
+use super::Supports;
+use crate::rank::Ranker;
+use crate::{Rules, bits};
+
+pub const MOST_VALUES: usize = 12;
+
+#[derive(Clone, Default)]
+#[repr(C, align(64))]
+struct Row {
+    /// A draw picks the value whose number is how many of these it exceeds, less `first`.
+    last_draws: [u32; 16],
+    supports: [u64; 6],
+    level: u16,
+    first: u8,
+}
+
+pub struct DirectTable {
+    rows: Vec<Row>,
+}
+
+impl DirectTable {
+    pub fn new(rules: &Rules, ranker: &Ranker, weights: &[u32]) -> Self {
+        let row = |domain: u64| {
+            let mut row = Row { last_draws: [u32::MAX; 16], level: ranker.level_of(&[domain]), ..Row::default() };
+            for (support, relation) in row.supports.iter_mut().zip(&rules.relations) {
+                *support = bits::ones(domain).fold(0, |union, value| union | relation.row(value)[0]);
+            }
+            row.first = domain.trailing_zeros() as u8;
+            let total: u64 = bits::ones(domain).map(|value| u64::from(weights[value])).sum();
+            let mut reached = 0;
+            for (value, last_draw) in (usize::from(row.first)..weights.len()).zip(&mut row.last_draws) {
+                reached += (domain >> value & 1) * u64::from(weights[value]);
+                *last_draw = ((reached << 32).div_ceil(total) - 1) as u32;
+            }
+            row
+        };
+        Self { rows: (0..1 << rules.values()).map(row).collect() }
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.rows[..])
+    }
+
+    pub fn view(&self) -> impl Supports {
+        &self.rows[..]
+    }
+}
+
+impl Supports for &[Row] {
+    #[inline(always)]
+    fn supports(&mut self, _: usize, domain: &[u64], _: usize) -> (&[u64], u16) {
+        let row = &self[domain[0] as usize];
+        (&row.supports, row.level)
+    }
+
+    #[inline(always)]
+    fn pick(&self, domain: &[u64], draw: u32) -> usize {
+        let row = &self[domain[0] as usize];
+        usize::from(row.first) + row.last_draws.iter().map(|&last| u32::from(draw > last)).sum::<u32>() as usize
+    }
+}

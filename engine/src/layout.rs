@@ -1,0 +1,89 @@
+//! How the solver's cells lie under the map's sites, and where each cell's neighbours are.
+//!
+//! A pattern covers several sites, so on an axis that does not wrap there are fewer cells than
+//! sites, and the last cell speaks for the rest of its pattern.
+
+use crate::grid::positions;
+use crate::{Error, Grid};
+
+/// Added to any cell's number, this gives one past the last cell or more, and never overflows.
+const NO_NEIGHBOUR: u32 = 1 << 30;
+
+pub struct Layout {
+    pub sites: Grid,
+    pub cells: Grid,
+    footprint: [usize; 3],
+    same_grid: bool,
+    /// For each kind of cell, what to add (wrapping) to its number to step in each direction.
+    pub steps: Box<[[u32; 8]; 64]>,
+}
+
+impl Layout {
+    pub fn new(sites: Grid, footprint: [usize; 3], overhang: [bool; 3]) -> Result<Self, Error> {
+        let side = |axis: usize| match sites.wrap()[axis] || overhang[axis] {
+            true => sites.size()[axis],
+            false => sites.size()[axis].saturating_sub(footprint[axis] - 1).max(1),
+        };
+        let cells = Grid::new(&(0..sites.axes()).map(side).collect::<Vec<_>>())?.wrapping(sites.wrap());
+        let mut steps = Box::new([[0; 8]; 64]);
+        for (kind, steps) in steps.iter_mut().enumerate() {
+            for &direction in cells.directions() {
+                let axis = direction.axis();
+                let stride = cells.size()[..axis].iter().product::<usize>() as i32;
+                let step = if direction.is_forward() { stride } else { -stride };
+                steps[direction.index()] = match kind >> direction.index() & 1 {
+                    0 => step as u32,
+                    _ if cells.wrap()[axis] => (step * (1 - cells.size()[axis] as i32)) as u32,
+                    _ => NO_NEIGHBOUR,
+                };
+            }
+        }
+        Ok(Self { sites, cells, footprint, same_grid: cells == sites, steps })
+    }
+
+    /// Each cell's kind: a bit for each direction in which it lies on the grid's edge.
+    pub fn kinds(&self) -> impl Iterator<Item = u8> {
+        let size = self.cells.size();
+        let edges =
+            move |axis: usize, at: usize| (u8::from(at + 1 == size[axis]) | u8::from(at == 0) << 1) << (2 * axis);
+        positions([1, size[1], size[2]]).flat_map(move |[_, y, z]| {
+            let row = edges(1, y) | edges(2, z);
+            (0..size[0]).map(move |x| row | edges(0, x))
+        })
+    }
+
+    /// The cell that speaks for a site, and the site's offset in that cell's pattern.
+    #[inline]
+    pub fn place(&self, site: usize) -> (usize, usize) {
+        if self.same_grid { (site, 0) } else { self.place_at(self.sites.position(site)) }
+    }
+
+    #[inline]
+    pub fn place_at(&self, at: [usize; 3]) -> (usize, usize) {
+        let cell: [usize; 3] = std::array::from_fn(|axis| at[axis].min(self.cells.size()[axis] - 1));
+        let [x, y, z] = std::array::from_fn(|axis| at[axis] - cell[axis]);
+        (self.cells.site(cell), (z * self.footprint[1] + y) * self.footprint[0] + x)
+    }
+
+    /// The site at a cell's own position.
+    #[inline]
+    pub fn site_of(&self, cell: usize) -> usize {
+        if self.same_grid { cell } else { self.sites.site(self.cells.position(cell)) }
+    }
+
+    /// Calls `visit` with each site that a cell speaks for.
+    #[inline]
+    pub fn each_site_of(&self, cell: usize, mut visit: impl FnMut(usize)) {
+        if self.same_grid {
+            return visit(cell);
+        }
+        let at = self.cells.position(cell);
+        let last = |axis: usize| at[axis] + 1 == self.cells.size()[axis];
+        let reach = |axis: usize| at[axis]..if last(axis) { self.sites.size()[axis] } else { at[axis] + 1 };
+        for z in reach(2) {
+            for y in reach(1) {
+                reach(0).for_each(|x| visit(self.sites.site([x, y, z])));
+            }
+        }
+    }
+}

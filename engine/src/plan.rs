@@ -1,0 +1,115 @@
+//! What is worked out once for a problem and shared, read-only, by all its solvers.
+
+use std::sync::Arc;
+
+use crate::agenda::Tour;
+use crate::kernel::Tables;
+use crate::layout::Layout;
+use crate::rank::{Ranker, integer_weights};
+use crate::start::Start;
+use crate::{Error, KernelKind, Limit, Pick, Problem, Rules};
+
+/// The most memory that one solver may need.
+const MEMORY_LIMIT: u64 = 4 << 30;
+
+/// A problem made ready to solve: tables built, limits propagated.
+pub struct Plan {
+    problem: Problem,
+    pub(crate) layout: Arc<Layout>,
+    pub(crate) tables: Arc<Tables>,
+    pub(crate) tour: Option<Arc<Tour>>,
+    pub(crate) start: Start,
+    /// Each cell's index into `zone_weights`, which begin with the rules' own. Empty without zones.
+    zone_of: Vec<u16>,
+    zone_weights: Vec<Vec<u32>>,
+}
+
+impl Plan {
+    /// Builds the plan. A problem with no solution is not an error: see [`Self::dead_site`].
+    pub fn new(problem: Problem) -> Result<Arc<Self>, Error> {
+        validate(&problem)?;
+        let (rules, search) = (&problem.rules, problem.search);
+        let layout = Arc::new(Layout::new(problem.grid, rules.footprint(), problem.overhang)?);
+        let cells = layout.cells.sites();
+        let kind = KernelKind::choose(rules, cells, problem.tuning.kernel);
+        let needed = solver_bytes(rules, cells, kind);
+        if needed > MEMORY_LIMIT {
+            return Err(Error::Memory { needed, limit: MEMORY_LIMIT });
+        }
+        let weights = integer_weights(rules.weights());
+        let ranker = Ranker::new(search.heuristic, &weights);
+        let pick_weights = if search.pick == Pick::Uniform { vec![1; weights.len()] } else { weights };
+        let mut zone_weights = vec![pick_weights.clone()];
+        let mut zone_of = vec![0; if problem.zones.is_empty() { 0 } else { cells }];
+        for zone in &problem.zones {
+            zone.sites.iter().for_each(|&site| zone_of[layout.place(site).0] = zone_weights.len() as u16);
+            zone_weights.push(integer_weights(&zone.weights));
+        }
+        let tables = Arc::new(Tables::new(rules, kind, ranker, pick_weights, !problem.tuning.no_dispatch));
+        let start = Start::new(&problem, &layout, &tables);
+        let tour = search.heuristic.tour(&layout.cells).map(Arc::new);
+        Ok(Arc::new(Self { problem, layout, tables, tour, start, zone_of, zone_weights }))
+    }
+
+    /// The problem that the plan was made from.
+    pub fn problem(&self) -> &Problem {
+        &self.problem
+    }
+
+    /// The kernel that the plan picked.
+    pub fn kernel(&self) -> KernelKind {
+        self.tables.kind
+    }
+
+    /// A site that the rules and limits leave nothing for, before any decision. Every job of such a
+    /// plan is [`Status::Impossible`](crate::Status::Impossible).
+    pub fn dead_site(&self) -> Option<usize> {
+        self.start.dead.map(|cell| self.layout.site_of(cell))
+    }
+
+    /// About how many bytes the shared tables take.
+    pub fn shared_bytes(&self) -> u64 {
+        self.tables.bytes()
+    }
+
+    /// About how many bytes each solver takes at most, leaving out an undo trail.
+    pub fn solver_bytes(&self) -> u64 {
+        solver_bytes(&self.problem.rules, self.layout.cells.sites(), self.kernel())
+    }
+
+    /// The steps after which a contradiction ends a job.
+    pub fn budget(&self) -> u64 {
+        self.problem.search.budget.unwrap_or(4_000_000 + 1_000 * self.layout.cells.sites() as u64)
+    }
+
+    pub(crate) fn weights_at(&self, cell: usize) -> &[u32] {
+        &self.zone_weights[self.zone_of.get(cell).map_or(0, |&zone| usize::from(zone))]
+    }
+}
+
+fn solver_bytes(rules: &Rules, cells: usize, kind: KernelKind) -> u64 {
+    cells as u64 * (8 * rules.words() as u64 + 18) + kind.solver_bytes(rules, cells)
+}
+
+fn validate(problem: &Problem) -> Result<(), Error> {
+    let require = |holds: bool, otherwise| holds.then_some(()).ok_or(Error::Mismatch(otherwise));
+    let on_grid = |sites: &[usize]| {
+        require(sites.iter().all(|&site| site < problem.grid.sites()), "a site lies outside the grid")
+    };
+    let value_count = problem.rules.values();
+    require(problem.rules.axes() == problem.grid.axes(), "the rules and the grid differ in their number of axes")?;
+    require(problem.zones.len() < usize::from(u16::MAX), "there are more than 65,534 zones")?;
+    for limit in &problem.limits {
+        let (Limit::Tiles { sites, .. } | Limit::Values { sites, .. }) = limit;
+        on_grid(sites)?;
+        if let Limit::Values { values, .. } = limit {
+            require(values.iter().all(|&value| value < value_count), "a limit names a value that the rules lack")?;
+        }
+    }
+    for zone in &problem.zones {
+        on_grid(&zone.sites)?;
+        require(zone.weights.len() == value_count, "a zone needs one weight per value")?;
+        Rules::check(&zone.weights)?;
+    }
+    problem.void.iter().try_for_each(|(sites, _)| on_grid(sites))
+}

@@ -1,0 +1,207 @@
+//! What follows a contradiction: the recovery modes, and the order in which `auto` tries them.
+
+use super::{Solver, Status, Trouble};
+use crate::{Plan, Random, Recover};
+
+/// Rows in the band that a sweep decides before it admits more.
+const SWEEP_ROWS: usize = 2;
+
+/// How one attempt deals with contradictions.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+enum Tactic {
+    #[default]
+    Stop,
+    Restart,
+    Backtrack,
+    Repair,
+    /// Repair, with the order narrowed to an advancing band, which encloses no holes.
+    Sweep,
+}
+
+/// One pass over the grid, from the plan's start.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Attempt {
+    /// Counted from 0 in each job. It picks the random stream.
+    number: u64,
+    tactic: Tactic,
+    /// How many times `auto` has been through its tactics. Each round is more patient.
+    round: u32,
+    /// Whether constraints are to let poor maps pass.
+    lenient: bool,
+    /// Whether this attempt has left out maps that are valid, so that it can prove nothing.
+    pruned: bool,
+    first_step: u64,
+}
+
+impl Attempt {
+    pub fn first(plan: &Plan) -> Self {
+        let tactic = match plan.problem().search.recover {
+            Recover::None => Tactic::Stop,
+            Recover::Restart => Tactic::Restart,
+            Recover::Backtrack => Tactic::Backtrack,
+            Recover::Repair | Recover::Auto => Tactic::Repair,
+        };
+        Self { tactic, ..Self::default() }
+    }
+
+    pub fn keeps_trail(&self) -> bool {
+        self.tactic == Tactic::Backtrack
+    }
+
+    fn then(self, tactic: Tactic) -> Self {
+        Self { number: self.number + 1, tactic, pruned: false, ..self }
+    }
+}
+
+impl Solver {
+    /// Begins an attempt, and brings the wave to where the first decision is due.
+    pub(super) fn begin(&mut self, attempt: Attempt) -> Result<(), Status> {
+        let cells = self.wave.cell_count();
+        let sweeps = attempt.tactic == Tactic::Sweep;
+        self.attempt = Attempt { tactic: Tactic::Stop, first_step: self.wave.steps, ..attempt };
+        self.random = Random::new(self.seed, attempt.number);
+        let ranked = sweeps || self.plan.problem().search.heuristic.is_ranked();
+        self.wave.reset(&self.plan.start, ranked, if sweeps { 0 } else { cells });
+        self.wave.logging = self.watchers.any();
+        // What the limits force is no choice of the search, however poor it is.
+        self.wave.lenient = true;
+        self.watchers.decided();
+
+        let narrowed = self.watchers.any() || !self.given.is_empty();
+        if let Some(cell) = self.plan.start.dead {
+            self.count(self.wave.layout.site_of(cell));
+            return Err(Status::Impossible);
+        }
+        if narrowed && let Err(site) = self.narrow_before_deciding() {
+            self.count(site);
+            return Err(self.exhausted());
+        }
+
+        (self.attempt.tactic, self.wave.lenient) = (attempt.tactic, attempt.lenient);
+        self.order.iter_mut().for_each(|order| order.start(&self.wave));
+        self.picker.iter_mut().for_each(|picker| picker.start(self.wave.rules()));
+        self.repair.start((narrowed && matches!(attempt.tactic, Tactic::Repair | Tactic::Sweep)).then_some(&self.wave));
+        if self.attempt.keeps_trail() {
+            self.wave.logging = true;
+            self.trail.start(&self.wave);
+        }
+        Ok(())
+    }
+
+    /// Applies the job's own limits and starts the constraints. Fails with a site.
+    fn narrow_before_deciding(&mut self) -> Result<(), usize> {
+        self.given
+            .iter()
+            .try_for_each(|(site, tiles)| self.wave.keep(*site, tiles))
+            .map_err(|conflict| conflict.site)?;
+        for index in 0.. {
+            while let Err(cell) = self.wave.propagate() {
+                self.fill(cell).then_some(()).ok_or(self.wave.layout.site_of(cell))?;
+            }
+            self.watchers.note(&self.wave);
+            self.wave.log.clear();
+            match self.watchers.start(index, &mut self.wave) {
+                Some(started) => started.map_err(|conflict| conflict.site)?,
+                None => break,
+            }
+        }
+        while let Err(trouble) = self.settle() {
+            match trouble {
+                Trouble::Dead(cell) if self.fill(cell) => {}
+                Trouble::Dead(cell) => return Err(self.wave.layout.site_of(cell)),
+                Trouble::Conflict(conflict) => return Err(conflict.site),
+            }
+        }
+        Ok(())
+    }
+
+    /// Deals with a contradiction so that the search can go on, or says how the job ends.
+    pub(super) fn recover(&mut self, trouble: Trouble) -> Result<(), Status> {
+        let (site, conflict) = match trouble {
+            Trouble::Dead(cell) if self.fill(cell) => return Ok(()),
+            Trouble::Dead(cell) => (self.wave.layout.site_of(cell), None),
+            Trouble::Conflict(conflict) => (conflict.site, Some(conflict)),
+        };
+        self.count(site);
+        self.attempt.pruned |= conflict.as_ref().is_some_and(|conflict| !conflict.firm);
+        let (cell, _) = self.wave.layout.place(site);
+        let attempt = self.attempt;
+        if attempt.tactic == Tactic::Stop {
+            return Err(Status::Contradiction);
+        }
+        if self.wave.steps > self.plan.budget() {
+            return Err(Status::GaveUp);
+        }
+        if let Some(next) = self.change_of_tactic(cell) {
+            return self.begin(next);
+        }
+        match attempt.tactic {
+            Tactic::Stop | Tactic::Restart => self.begin(attempt.then(Tactic::Restart)),
+            Tactic::Backtrack if self.trail.backtrack(&mut self.wave) => Ok(()),
+            Tactic::Backtrack if attempt.pruned => {
+                self.begin(Attempt { lenient: true, ..attempt.then(Tactic::Backtrack) })
+            }
+            Tactic::Backtrack => Err(self.exhausted()),
+            Tactic::Repair | Tactic::Sweep => {
+                self.repair.reopen(&mut self.wave, &self.plan.start, cell);
+                if let Some(mend) = conflict.and_then(|conflict| conflict.mend) {
+                    // Advice only: if no such tile can stand there, the search goes on without it.
+                    if self.wave.propagate().map_err(|cell| self.wave.enqueue(cell)).is_ok() {
+                        self.wave.keep(site, &mend).ok();
+                    }
+                }
+                Ok(())
+            }
+        }
+    }
+
+    /// Under `auto`, the attempt to make next if this one has stopped paying.
+    fn change_of_tactic(&self, dead: usize) -> Option<Attempt> {
+        if self.plan.problem().search.recover != Recover::Auto {
+            return None;
+        }
+        let attempt = self.attempt;
+        let spent = self.wave.steps - attempt.first_step;
+        let patience = 10 + 6 * attempt.round;
+        match attempt.tactic {
+            // Failing at once is the mark of rules with no solution, which takes little to prove.
+            Tactic::Repair if attempt.number == 0 && self.wave.decisions == 1 => Some(attempt.then(Tactic::Backtrack)),
+            Tactic::Repair if u32::from(self.repair.heat(dead)) >= patience => Some(attempt.then(Tactic::Sweep)),
+            Tactic::Sweep if u32::from(self.repair.heat(dead)) >= 2 * patience => Some(attempt.then(Tactic::Backtrack)),
+            Tactic::Backtrack if spent > attempt.first_step + 10_000 => {
+                Some(Attempt { round: attempt.round + 1, ..attempt.then(Tactic::Repair) })
+            }
+            _ => None,
+        }
+    }
+
+    /// Admits the next band of a sweep. False when no cell is left outside.
+    pub(super) fn widen_sweep(&mut self) -> bool {
+        let (admitted, cells) = (self.wave.agenda.horizon, self.wave.cell_count());
+        self.wave.agenda.horizon = cells.min(admitted + SWEEP_ROWS * self.wave.layout.cells.size()[0]);
+        (admitted..self.wave.agenda.horizon).for_each(|cell| self.wave.refresh(cell));
+        admitted < cells
+    }
+
+    /// Leaves a dead cell to the filler, if there is one and no limit forbids it there.
+    fn fill(&mut self, cell: usize) -> bool {
+        let Some(filler) = self.plan.problem().search.filler else { return false };
+        let forbidden =
+            self.given.iter().any(|(site, tiles)| self.wave.layout.place(*site).0 == cell && !tiles.contains(filler));
+        let fills = self.plan.start.may_fill(cell) && !forbidden;
+        if fills {
+            self.count(self.wave.layout.site_of(cell));
+        }
+        fills
+    }
+
+    /// The status when nothing is left to try. A filler could have gone elsewhere, so it spoils the proof.
+    fn exhausted(&self) -> Status {
+        if self.plan.problem().search.filler.is_some() { Status::GaveUp } else { Status::Impossible }
+    }
+
+    fn count(&mut self, site: usize) {
+        self.outcome.contradictions += 1;
+        self.outcome.dead_site.get_or_insert(site);
+    }
+}

@@ -1,0 +1,64 @@
+//! Repair: reopen the cells around a dead one, further each time that the same place fails.
+//!
+//! Cells go back to what they were before the attempt's first decision, so no limit is ever undone.
+//! Cells outside keep their bans, which can only leave out maps and never lets in a wrong one.
+
+use crate::start::Start;
+use crate::{Wave, bits};
+
+#[derive(Default)]
+pub struct Repair {
+    /// How many repairs have covered each cell. Empty until the attempt's first.
+    heat: Vec<u8>,
+    /// The domains to go back to, where they are narrower than the plan's. Otherwise empty.
+    floor: Vec<u64>,
+    reopened: Vec<usize>,
+}
+
+impl Repair {
+    pub fn start(&mut self, floor: Option<&Wave>) {
+        self.heat.clear();
+        self.floor.clear();
+        self.floor.extend_from_slice(floor.map_or(&[], |wave| &wave.domains));
+    }
+
+    /// How many repairs have covered the cell.
+    pub fn heat(&self, cell: usize) -> u8 {
+        self.heat.get(cell).copied().unwrap_or(0)
+    }
+
+    pub fn reopen(&mut self, wave: &mut Wave, start: &Start, dead: usize) {
+        self.heat.resize(wave.cell_count(), 0);
+        let heat = self.heat[dead].saturating_add(1);
+        let radius = 2 + usize::from(heat) / 2;
+        let grid = wave.layout.cells;
+
+        // All that the failed propagation touched, the box, and the undecided cells near the box,
+        // whose bans came from inside it.
+        self.reopened.clear();
+        self.reopened.extend(wave.queue.since(0));
+        self.reopened.extend(grid.around(dead, 2 * radius).filter(|&cell| bits::count(wave.domain(cell)) > 1));
+        for cell in grid.around(dead, radius) {
+            self.heat[cell] = self.heat[cell].max(heat);
+            self.reopened.push(cell);
+        }
+        wave.queue
+            .since(wave.queue.head)
+            .collect::<Vec<_>>()
+            .into_iter()
+            .for_each(|cell| wave.cells[cell].queued = false);
+        (wave.queue.head, wave.queue.tail) = (0, 0);
+
+        let floor = |cell: usize, words: usize| match self.floor.is_empty() {
+            true => start.domain(cell),
+            false => &self.floor[cell * words..][..words],
+        };
+        self.reopened.iter().for_each(|&cell| wave.domain_mut(cell).fill(0));
+        // The rim goes first, while the reopened cells look inert, so that they are narrowed by it
+        // before they are revised.
+        for &cell in &self.reopened {
+            (0..grid.directions().len()).for_each(|direction| wave.refresh(wave.neighbour(cell, direction)));
+        }
+        self.reopened.iter().for_each(|&cell| wave.restore(cell, floor(cell, wave.words)));
+    }
+}

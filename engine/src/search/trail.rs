@@ -1,0 +1,63 @@
+//! The undo trail: each domain as it was before it changed, with a mark at every decision.
+//!
+//! Invariant: `recorded` holds each cell's domain as of its last entry, so the propagation loop need
+//! only say which cells changed.
+
+use crate::{Wave, bits};
+
+struct Level {
+    entries: usize,
+    cell: usize,
+    value: usize,
+}
+
+#[derive(Default)]
+pub struct Trail {
+    recorded: Vec<u64>,
+    cells: Vec<u32>,
+    domains: Vec<u64>,
+    levels: Vec<Level>,
+}
+
+impl Trail {
+    pub fn start(&mut self, wave: &Wave) {
+        self.recorded.clear();
+        self.recorded.extend_from_slice(&wave.domains);
+        self.cells.clear();
+        self.domains.clear();
+        self.levels.clear();
+    }
+
+    pub fn open_level(&mut self, cell: usize, value: usize) {
+        self.levels.push(Level { entries: self.cells.len(), cell, value });
+    }
+
+    pub fn record(&mut self, wave: &Wave, cells: impl Iterator<Item = usize>) {
+        for cell in cells {
+            let (before, now) = (&mut self.recorded[cell * wave.words..][..wave.words], wave.domain(cell));
+            if !bits::equal(before, now) {
+                self.cells.push(cell as u32);
+                for (before, now) in before.iter_mut().zip(now) {
+                    self.domains.push(std::mem::replace(before, *now));
+                }
+            }
+        }
+    }
+
+    /// Undoes the last decision and bans its value. False if there is no decision left to undo.
+    pub fn backtrack(&mut self, wave: &mut Wave) -> bool {
+        let Some(level) = self.levels.pop() else { return false };
+        self.record(wave, wave.queue.since(wave.queue.head));
+        let entries =
+            self.cells[level.entries..].iter().zip(self.domains[level.entries * wave.words..].chunks_exact(wave.words));
+        for (&cell, domain) in entries.rev() {
+            self.recorded[cell as usize * wave.words..][..wave.words].copy_from_slice(domain);
+            wave.restore(cell as usize, domain);
+        }
+        self.cells.truncate(level.entries);
+        self.domains.truncate(level.entries * wave.words);
+        bits::remove(wave.domain_mut(level.cell), level.value);
+        wave.enqueue(level.cell);
+        true
+    }
+}

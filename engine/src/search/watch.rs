@@ -1,0 +1,72 @@
+//! Telling constraints and a user's cell order which sites changed.
+//!
+//! Invariant: each constraint has accepted every change before its place in `changed`.
+
+use crate::constraints::{Conflict, Constraint};
+use crate::{Problem, Wave};
+
+pub struct Watchers {
+    constraints: Vec<(Box<dyn Constraint>, usize)>,
+    has_order: bool,
+    /// The sites that changed since the last decision.
+    changed: Vec<u32>,
+    /// For each cell, whether this batch of changes already has it.
+    listed: Vec<bool>,
+}
+
+impl Watchers {
+    pub fn new(problem: &Problem) -> Self {
+        let constraints = problem.constraints.iter().map(|constraint| (constraint.fork(), 0)).collect();
+        let mut watchers =
+            Self { constraints, has_order: problem.order.is_some(), changed: Vec::new(), listed: Vec::new() };
+        watchers.listed.resize(if watchers.any() { problem.grid.sites() } else { 0 }, false);
+        watchers
+    }
+
+    pub fn any(&self) -> bool {
+        self.has_order || !self.constraints.is_empty()
+    }
+
+    /// Starts constraint number `index`, if there is one, on a wave that has settled.
+    pub fn start(&mut self, index: usize, wave: &mut Wave) -> Option<Result<(), Conflict>> {
+        let (constraint, seen) = self.constraints.get_mut(index)?;
+        *seen = self.changed.len();
+        wave.spend(wave.cell_count() / 4);
+        Some(constraint.start(wave))
+    }
+
+    /// Takes in the wave's log.
+    pub fn note(&mut self, wave: &Wave) {
+        if !self.any() {
+            return;
+        }
+        for &cell in &wave.log {
+            if !std::mem::replace(&mut self.listed[cell as usize], true) {
+                wave.layout.each_site_of(cell as usize, |site| self.changed.push(site as u32));
+            }
+        }
+        wave.log.iter().for_each(|&cell| self.listed[cell as usize] = false);
+    }
+
+    /// Lets the constraints speak, stopping after one that narrows the wave: each sees it settled.
+    pub fn check(&mut self, wave: &mut Wave) -> Result<(), Conflict> {
+        for (constraint, seen) in &mut self.constraints {
+            if *seen < self.changed.len() && wave.queue.head == wave.queue.tail {
+                wave.spend((self.changed.len() - *seen) / 2);
+                constraint.check(wave, &self.changed[*seen..])?;
+                *seen = self.changed.len();
+            }
+        }
+        Ok(())
+    }
+
+    pub fn since_decision(&self) -> &[u32] {
+        &self.changed
+    }
+
+    /// Forgets the changes, which all constraints have accepted.
+    pub fn decided(&mut self) {
+        self.changed.clear();
+        self.constraints.iter_mut().for_each(|(_, seen)| *seen = 0);
+    }
+}

@@ -1,0 +1,36 @@
+//! Indexing without bounds checks, for the propagation loop alone.
+//!
+//! Checked indexing there costs the share of speed given in docs/speed.md. Debug builds, and so all
+//! tests, still check every index.
+
+/// # Safety
+/// `index < slice.len()`.
+#[inline(always)]
+pub unsafe fn at<T>(slice: &[T], index: usize) -> &T {
+    debug_assert!(index < slice.len());
+    unsafe { slice.get_unchecked(index) }
+}
+
+/// # Safety
+/// `index < slice.len()`.
+#[inline(always)]
+pub unsafe fn at_mut<T>(slice: &mut [T], index: usize) -> &mut T {
+    debug_assert!(index < slice.len());
+    unsafe { slice.get_unchecked_mut(index) }
+}
+
+/// # Safety
+/// `start + len <= slice.len()`.
+#[inline(always)]
+pub unsafe fn span<T>(slice: &[T], start: usize, len: usize) -> &[T] {
+    debug_assert!(start + len <= slice.len());
+    unsafe { slice.get_unchecked(start..start + len) }
+}
+
+/// # Safety
+/// `start + len <= slice.len()`.
+#[inline(always)]
+pub unsafe fn span_mut<T>(slice: &mut [T], start: usize, len: usize) -> &mut [T] {
+    debug_assert!(start + len <= slice.len());
+    unsafe { slice.get_unchecked_mut(start..start + len) }
+}

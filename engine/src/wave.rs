@@ -1,0 +1,296 @@
+//! The state of a job: what each cell may still be.
+//!
+//! Invariants: a cell whose domain changed is in the queue until its neighbours have been narrowed
+//! to match. An empty cell that is not in the queue is inert (void, or holding the filler): nothing
+//! can narrow it, so it is never queued and constrains nothing. One more inert cell lies past the
+//! last, and stands in for every neighbour that the grid lacks.
+
+use std::sync::Arc;
+
+use bitvec::vec::BitVec;
+
+use crate::agenda::{Agenda, Cell, Tour};
+use crate::bits::{self, Lines};
+use crate::constraints::Conflict;
+use crate::kernel::{Kernel, Tables};
+use crate::layout::Layout;
+use crate::start::Start;
+use crate::{Grid, Map, Problem, Rules, TileId, TileMask};
+
+/// A first-in-first-out ring of cells. Its length is a power of two above the number of cells.
+pub(crate) struct Queue {
+    pub ring: Vec<u32>,
+    pub head: usize,
+    pub tail: usize,
+}
+
+impl Queue {
+    /// The cells queued from position `from` on, as far back as the ring remembers.
+    pub fn since(&self, from: usize) -> impl Iterator<Item = usize> {
+        let mask = self.ring.len() - 1;
+        (from.max(self.tail.saturating_sub(mask))..self.tail).map(move |at| self.ring[at & mask] as usize)
+    }
+}
+
+/// What each site of a job may still be. Constraints narrow it; heuristics and animations read it.
+pub struct Wave {
+    rules: Arc<Rules>,
+    pub(crate) layout: Arc<Layout>,
+    pub(crate) tables: Arc<Tables>,
+    pub(crate) kernel: Kernel,
+    pub(crate) words: usize,
+    pub(crate) domains: Lines,
+    pub(crate) cells: Vec<Cell>,
+    pub(crate) queue: Queue,
+    pub(crate) agenda: Agenda,
+    /// Whether cells are noted in `log` as they leave the queue.
+    pub(crate) logging: bool,
+    pub(crate) log: Vec<u32>,
+    pub(crate) lenient: bool,
+    pub(crate) steps: u64,
+    pub(crate) decisions: u64,
+    void: BitVec,
+    void_tile: TileId,
+    filler: Option<TileId>,
+}
+
+impl Wave {
+    pub(crate) fn new(problem: &Problem, layout: Arc<Layout>, tables: Arc<Tables>, tour: Option<Arc<Tour>>) -> Self {
+        let (count, words) = (layout.cells.sites(), problem.rules.words());
+        let mut cells = Vec::with_capacity(count + 1);
+        layout.kinds().chain([0]).for_each(|kind| cells.push(Cell::new(kind)));
+        let mut void = BitVec::new();
+        if let Some((sites, _)) = &problem.void {
+            void.resize(problem.grid.sites(), false);
+            sites.iter().for_each(|&site| void.set(site, true));
+        }
+        Self {
+            rules: problem.rules.clone(),
+            kernel: Kernel::new(&tables, count),
+            layout,
+            tables,
+            words,
+            domains: Lines::zeroed((count + 1) * words),
+            cells,
+            queue: Queue { ring: vec![0; (count + 2).next_power_of_two()], head: 0, tail: 0 },
+            agenda: Agenda::new(count, tour),
+            logging: false,
+            log: Vec::new(),
+            lenient: false,
+            steps: 0,
+            decisions: 0,
+            void,
+            void_tile: problem.void.as_ref().map_or(0, |(_, tile)| *tile),
+            filler: problem.search.filler,
+        }
+    }
+
+    /// The shape of the map.
+    pub fn grid(&self) -> &Grid {
+        &self.layout.sites
+    }
+
+    /// The rules being solved.
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// Whether the site lies outside the map's mask. Such a site may be nothing and must be nothing.
+    #[inline]
+    pub fn is_void(&self, site: usize) -> bool {
+        self.void.get(site).is_some_and(|void| *void)
+    }
+
+    /// Whether the site's cell needs no decision.
+    pub fn is_decided(&self, site: usize) -> bool {
+        bits::count(self.domain(self.layout.place(site).0)) <= 1
+    }
+
+    /// The values still possible in the cell that speaks for the site.
+    pub fn values(&self, site: usize) -> impl Iterator<Item = usize> + Clone {
+        bits::members(self.domain(self.layout.place(site).0))
+    }
+
+    /// The tiles still possible at the site, each with its value's weight. A tile comes once for
+    /// each pattern that has it there. A dead site has none.
+    pub fn options(&self, site: usize) -> impl Iterator<Item = (TileId, f64)> + Clone {
+        let (cell, offset) = self.layout.place(site);
+        let domain = if self.is_void(site) { &[] } else { self.domain(cell) };
+        let filler = self.filler.filter(|_| !domain.is_empty() && bits::is_empty(domain));
+        bits::members(domain)
+            .map(move |value| (self.rules.tiles_of(value)[offset], self.rules.weights()[value]))
+            .chain(filler.map(|tile| (tile, 1.0)))
+    }
+
+    /// The site's tile, once only one is possible.
+    pub fn tile(&self, site: usize) -> Option<TileId> {
+        let mut options = self.options(site);
+        let (first, _) = options.next()?;
+        options.all(|(tile, _)| tile == first).then_some(first)
+    }
+
+    /// Whether the site may be one of the tiles, and whether it must.
+    #[inline]
+    pub fn may_and_must(&self, site: usize, tiles: &TileMask) -> (bool, bool) {
+        if self.is_void(site) {
+            return (false, false);
+        }
+        let (cell, offset) = self.layout.place(site);
+        let (domain, values) = (self.domain(cell), tiles.values(offset, self.words));
+        match (bits::intersects(domain, values), bits::is_subset(domain, values)) {
+            (false, true) => {
+                let filled = self.filler.is_some_and(|filler| tiles.contains(filler));
+                (filled, filled)
+            }
+            both => both,
+        }
+    }
+
+    /// Whether the site may be one of the tiles.
+    #[inline]
+    pub fn may(&self, site: usize, tiles: &TileMask) -> bool {
+        self.may_and_must(site, tiles).0
+    }
+
+    /// Whether the site can be nothing but one of the tiles.
+    #[inline]
+    pub fn must(&self, site: usize, tiles: &TileMask) -> bool {
+        self.may_and_must(site, tiles).1
+    }
+
+    /// Leaves the site only these tiles. If it may be none of them, it stays as it is and the
+    /// conflict is returned. A void site is left alone.
+    pub fn keep(&mut self, site: usize, tiles: &TileMask) -> Result<(), Conflict> {
+        match self.may_and_must(site, tiles) {
+            (false, _) if !self.is_void(site) => return Err(Conflict::at(site)),
+            (true, false) => self.narrow(site, tiles, 0),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Takes these tiles from the site. If it must be one of them, it stays as it is and the
+    /// conflict is returned.
+    pub fn ban(&mut self, site: usize, tiles: &TileMask) -> Result<(), Conflict> {
+        match self.may_and_must(site, tiles) {
+            (_, true) => return Err(Conflict::at(site)),
+            (true, false) => self.narrow(site, tiles, !0),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Whether any valid map will do, so that a conflict which is not firm must not be reported.
+    pub fn is_lenient(&self) -> bool {
+        self.lenient
+    }
+
+    /// Counts a constraint's own work against the job's budget. A step is about one site visited.
+    pub fn spend(&mut self, steps: usize) {
+        self.steps += steps as u64;
+    }
+
+    fn narrow(&mut self, site: usize, tiles: &TileMask, invert: u64) {
+        let (cell, offset) = self.layout.place(site);
+        let values = tiles.values(offset, self.words);
+        self.domain_mut(cell).iter_mut().zip(values).for_each(|(word, values)| *word &= values ^ invert);
+        self.enqueue(cell);
+    }
+
+    pub(crate) fn cell_count(&self) -> usize {
+        self.cells.len() - 1
+    }
+
+    #[inline]
+    pub(crate) fn domain(&self, cell: usize) -> &[u64] {
+        &self.domains[cell * self.words..][..self.words]
+    }
+
+    /// The caller must queue the cell if it changes the domain.
+    #[inline]
+    pub(crate) fn domain_mut(&mut self, cell: usize) -> &mut [u64] {
+        &mut self.domains[cell * self.words..][..self.words]
+    }
+
+    #[inline]
+    pub(crate) fn enqueue(&mut self, cell: usize) {
+        if !std::mem::replace(&mut self.cells[cell].queued, true) {
+            let at = self.queue.tail & (self.queue.ring.len() - 1);
+            self.queue.ring[at] = cell as u32;
+            self.queue.tail += 1;
+        }
+    }
+
+    /// Queues a cell that did not change, so that it is ranked and narrows its neighbours again.
+    pub(crate) fn refresh(&mut self, cell: usize) {
+        if !bits::is_empty(self.domain(cell)) {
+            self.enqueue(cell);
+        }
+    }
+
+    /// Gives a cell back a domain that it had before.
+    pub(crate) fn restore(&mut self, cell: usize, domain: &[u64]) {
+        self.domain_mut(cell).copy_from_slice(domain);
+        self.agenda.revisit(cell);
+        self.refresh(cell);
+    }
+
+    pub(crate) fn neighbour(&self, cell: usize, direction: usize) -> usize {
+        let step = self.layout.steps[usize::from(self.cells[cell].kind)][direction];
+        ((cell as u32).wrapping_add(step) as usize).min(self.cell_count())
+    }
+
+    /// Begins an attempt. Cells from `horizon` on wait to be admitted.
+    pub(crate) fn reset(&mut self, start: &Start, ranked: bool, horizon: usize) {
+        self.agenda.clear(ranked, horizon);
+        for (run, domain, level) in start.runs() {
+            let domains = &mut self.domains[run.start * self.words..run.end * self.words];
+            match *domain {
+                [word] => domains.fill(word),
+                _ => {
+                    // Doubling the filled part is quicker than a short copy per cell.
+                    domains[..domain.len()].copy_from_slice(domain);
+                    let mut done = domain.len();
+                    while done < domains.len() {
+                        domains.copy_within(..done.min(domains.len() - done), done);
+                        done *= 2;
+                    }
+                }
+            }
+            self.agenda.admit(&mut self.cells, run, level);
+        }
+        (self.queue.head, self.queue.tail) = (0, 0);
+        self.log.clear();
+        self.kernel.reset();
+        self.steps += self.cell_count() as u64 / 8;
+    }
+
+    /// Writes out the tiles, taking each cell's first value. Returns how many sites hold the filler.
+    pub(crate) fn decode(&self, map: &mut Map) -> usize {
+        let size = self.grid().size();
+        let (own, words) = (self.layout.cells.size()[0], self.words);
+        let mut filled = 0;
+        map.size = size;
+        map.tiles.resize(self.grid().sites(), 0);
+        for (row, tiles) in map.tiles.chunks_exact_mut(size[0]).enumerate() {
+            let (first, offset) = self.layout.place_at([0, row % size[1], row / size[1]]);
+            let domains = &self.domains[first * words..][..own * words];
+            for (x, tile) in tiles.iter_mut().enumerate() {
+                let cell = x.min(own - 1);
+                let value = match words {
+                    1 => bits::first(&domains[cell..=cell]),
+                    _ => bits::first(&domains[cell * words..][..words]),
+                };
+                *tile = value.map_or_else(
+                    || {
+                        filled += usize::from(!self.is_void(row * size[0] + x));
+                        self.filler.unwrap_or(0)
+                    },
+                    |value| self.rules.tiles_of(value)[offset + x - cell],
+                );
+            }
+        }
+        self.void.iter_ones().for_each(|site| map.tiles[site] = self.void_tile);
+        filled
+    }
+}

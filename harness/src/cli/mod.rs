@@ -1,0 +1,129 @@
+//! The command line. Each command is one file here.
+
+mod datasets;
+mod generate;
+
+use std::ffi::OsString;
+use std::io::{ErrorKind, Write};
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
+use clap::{Args, CommandFactory, Parser, Subcommand};
+
+use crate::{Cancel, Error, Exit, Generator, Recipe, Result, Source};
+
+/// Wave Function Collapse in bulk: mass-produce levels, measure rates, compare heuristics
+#[derive(Parser)]
+#[command(name = "wavemill", bin_name = "wavemill", version, max_term_width = 110)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Generate(Box<generate::Generate>),
+
+    Datasets(datasets::Datasets),
+
+    /// Print a script that completes commands and flags in your shell
+    #[command(
+        after_help = "Example:\n  wavemill completions bash > ~/.local/share/bash-completion/completions/wavemill"
+    )]
+    Completions {
+        shell: clap_complete::Shell,
+    },
+}
+
+impl Command {
+    fn run(self) -> Result<()> {
+        match self {
+            Self::Generate(command) => command.run(),
+
+            Self::Datasets(command) => command.run(),
+
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Cli::command(), "wavemill", &mut script);
+                print(script)
+            }
+        }
+    }
+}
+
+/// A source and its options, as most commands take them.
+#[derive(Args)]
+#[command(about = None, long_about = None)]
+struct SourceArgs {
+    /// A built-in dataset, a .toml recipe, an .xml tileset, or a sample (.png, .txt, .csv, .tmx, .vox, .mid)
+    #[arg(value_name = "SOURCE", help_heading = None)]
+    name: PathBuf,
+    #[command(flatten)]
+    options: Recipe,
+}
+
+impl SourceArgs {
+    fn generator(self) -> Result<Generator> {
+        Generator::new(Source::open(self.name, self.options)?)
+    }
+}
+
+/// Runs the command line on `arguments`, the first of which is the program's name, and returns the
+/// exit code.
+pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
+    match Cli::try_parse_from(arguments).map(|cli| cli.command.run()) {
+        Ok(Ok(())) => 0,
+        Ok(Err(error)) => {
+            note(format_args!("{RED}error:{RED:#} {error}"));
+            error.exit() as u8
+        }
+        Err(usage) => {
+            usage.print().ok();
+            usage.exit_code() as u8
+        }
+    }
+}
+
+const RED: anstyle::Style = anstyle::AnsiColor::Red.on_default().bold();
+
+/// Writes a result to standard output. A reader that has gone away is not a failure.
+fn print(bytes: impl AsRef<[u8]>) -> Result<()> {
+    let mut out = anstream::stdout().lock();
+    match out.write_all(bytes.as_ref()).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Error::new(Exit::Io, error).in_place("standard output"))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Writes a line of progress or a warning to standard error.
+fn note(line: impl std::fmt::Display) {
+    writeln!(anstream::stderr(), "{line}").ok();
+}
+
+fn stdout_is_coloured() -> bool {
+    anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never
+}
+
+/// A flag that Ctrl-C sets. A second Ctrl-C ends the process at once.
+fn cancel_on_interrupt() -> Cancel {
+    static CANCEL: OnceLock<Cancel> = OnceLock::new();
+    let install = || {
+        let cancel = Cancel::default();
+        let flag = cancel.clone();
+        ctrlc::set_handler(
+            move || if flag.is_set() { std::process::exit(Exit::Interrupted as i32) } else { flag.set() },
+        )
+        .ok();
+        cancel
+    };
+    CANCEL.get_or_init(install).clone()
+}
+
+/// A table with no lines.
+fn table(header: impl Into<comfy_table::Row>) -> comfy_table::Table {
+    let mut table = comfy_table::Table::new();
+    table.load_style(comfy_table::presets::NOTHING).set_header(header);
+    table
+}

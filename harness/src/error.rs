@@ -1,0 +1,184 @@
+//! Errors that name the file, the place and the mend, and the exit codes that go with them.
+
+use std::fmt;
+use std::ops::Range;
+use std::path::Path;
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+
+/// A result with this crate's [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// The kind of failure, which is also the command's exit code.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[repr(u8)]
+pub enum Exit {
+    /// A file could not be read or written.
+    Io = 1,
+    /// Bad input or usage.
+    Input = 2,
+    /// No map was found.
+    NoMap = 3,
+    /// It was proved that no map exists.
+    Impossible = 4,
+    /// The user stopped the work.
+    Interrupted = 130,
+}
+
+/// What went wrong, where, and what would mend it.
+#[derive(Debug, Clone)]
+pub struct Error(Box<Details>);
+
+#[derive(Debug, Clone)]
+struct Details {
+    exit: Exit,
+    message: String,
+    help: Option<String>,
+    /// The file or flag at fault.
+    place: Option<String>,
+    /// The file's text, and the part at fault.
+    excerpt: Option<(String, Range<usize>)>,
+    /// The recipe key at fault, until a [`Source`](crate::Source) turns it into a place.
+    key: Vec<String>,
+    /// The text at fault within that key's value.
+    subject: Option<String>,
+}
+
+impl Error {
+    /// An error of the given kind.
+    pub fn new(exit: Exit, message: impl fmt::Display) -> Self {
+        let message = message.to_string();
+        Self(Box::new(Details {
+            exit,
+            message,
+            help: None,
+            place: None,
+            excerpt: None,
+            key: Vec::new(),
+            subject: None,
+        }))
+    }
+
+    /// Bad input or usage.
+    pub fn input(message: impl fmt::Display) -> Self {
+        Self::new(Exit::Input, message)
+    }
+
+    /// A failure to read or write `path`.
+    pub fn io(path: &Path, error: impl fmt::Display) -> Self {
+        Self::new(Exit::Io, error).in_file(path)
+    }
+
+    /// The user stopped the work.
+    pub fn interrupted() -> Self {
+        Self::new(Exit::Interrupted, "interrupted")
+    }
+
+    /// A name that is not among `known`, with the nearest one suggested. `what` is a noun such as "tile".
+    pub fn unknown(what: &str, name: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        let known: Vec<String> = known.into_iter().map(|known| known.as_ref().to_owned()).collect();
+        let likeness = |known: &&String| strsim::jaro_winkler(&known.to_lowercase(), &name.to_lowercase());
+        let nearest = known.iter().rev().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+        let help = match nearest.filter(|nearest| likeness(nearest) > 0.75) {
+            Some(nearest) => format!("did you mean `{nearest}`?"),
+            None if known.is_empty() => format!("there is no {what} to choose from"),
+            None => {
+                let shown: Vec<String> = known.iter().take(16).map(|known| format!("`{known}`")).collect();
+                let more = if known.len() > 16 { format!(" and {} more", known.len() - 16) } else { String::new() };
+                format!("choose from {}{more}", shown.join(", "))
+            }
+        };
+        Self::input(format!("unknown {what} `{name}`")).help(help).about(name)
+    }
+
+    /// Says what would mend it.
+    pub fn help(mut self, help: impl fmt::Display) -> Self {
+        self.0.help = Some(help.to_string());
+        self
+    }
+
+    /// Names the file at fault, unless a place is already known.
+    pub fn in_file(self, path: &Path) -> Self {
+        self.in_place(path.display())
+    }
+
+    /// Names the place at fault, such as a flag, unless one is already known.
+    pub fn in_place(mut self, place: impl fmt::Display) -> Self {
+        self.0.place.get_or_insert_with(|| place.to_string());
+        self
+    }
+
+    /// Points at bytes of a file's text, unless a place is already known.
+    pub fn at(mut self, path: &Path, text: &str, span: Range<usize>) -> Self {
+        if self.0.place.is_none() {
+            self.0.excerpt =
+                Some((text.to_owned(), text.floor_char_boundary(span.start)..text.ceil_char_boundary(span.end)));
+        }
+        self.in_file(path)
+    }
+
+    /// Blames a recipe key, such as `["tiles", "sand", "weight"]` or `["pin"]`.
+    /// [`Source::locate`](crate::Source::locate) then finds its line, or its flag.
+    pub fn at_key(mut self, key: &[&str]) -> Self {
+        if self.0.key.is_empty() {
+            self.0.key = key.iter().map(ToString::to_string).collect();
+        }
+        self
+    }
+
+    /// Narrows [`Self::at_key`] to this text in the key's value.
+    pub fn about(mut self, subject: &str) -> Self {
+        self.0.subject.get_or_insert_with(|| subject.to_owned());
+        self
+    }
+
+    /// The kind of failure.
+    pub fn exit(&self) -> Exit {
+        self.0.exit
+    }
+
+    /// What went wrong, without the place or the mend.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    pub(crate) fn blamed_key(&self) -> (&[String], Option<&str>) {
+        (&self.0.key, self.0.subject.as_deref())
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Details { message, help, place, excerpt, .. } = &*self.0;
+        match (place, excerpt) {
+            (Some(place), Some((text, span))) => {
+                let snippet = Snippet::source(text).path(place).annotation(AnnotationKind::Primary.span(span.clone()));
+                let report = [Level::ERROR.no_name().primary_title(message).element(snippet)];
+                out.write_str(&Renderer::plain().render(&report))?;
+            }
+            (Some(place), None) => write!(out, "{place}: {message}")?,
+            _ => out.write_str(message)?,
+        }
+        help.iter().try_for_each(|help| write!(out, "\nhelp: {help}"))
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<wavemill_engine::Error> for Error {
+    fn from(error: wavemill_engine::Error) -> Self {
+        use wavemill_engine::Error::*;
+        let converted = Self::input(&error);
+        match error {
+            Size => converted
+                .at_key(&["size"])
+                .help("ask for a smaller --size, or make a large world in windows with --origin"),
+            Memory { .. } => converted
+                .help("ask for a smaller --size, or for fewer patterns with a lower --pattern-size or --symmetry"),
+            Values(1..) => converted
+                .help("lower --pattern-size or --symmetry, use --model adjacent, or reduce the sample's colours"),
+            SampleTooSmall => converted.help("lower --pattern-size, or use --periodic-input"),
+            _ => converted,
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! JSON: the tiles' names, and the map as rows of indexes into them.
+
+use std::path::Path;
+
+use serde::Serialize;
+use wavemill_engine::TileId;
+
+use super::Output;
+use crate::{Error, Marker, Result, files};
+
+#[derive(Serialize)]
+struct Document<'a> {
+    seed: u64,
+    size: &'a [usize],
+    names: Vec<&'a str>,
+    tiles: Tiles<'a>,
+    markers: &'a [Marker],
+    metrics: indexmap::IndexMap<&'a str, f64>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Tiles<'a> {
+    Rows(Vec<&'a [TileId]>),
+    Layers(Vec<Vec<&'a [TileId]>>),
+}
+
+pub fn write(output: &Output<'_>, path: &Path) -> Result<()> {
+    let map = &output.level.map;
+    let [width, height, depth] = map.size;
+    let document = Document {
+        seed: output.level.seed,
+        size: &map.size[..if depth > 1 { 3 } else { 2 }],
+        names: output.tileset.tiles.iter().map(|tile| tile.name.as_str()).collect(),
+        tiles: match depth {
+            1 => Tiles::Rows(map.tiles.chunks(width).collect()),
+            _ => Tiles::Layers(map.tiles.chunks(width * height).map(|layer| layer.chunks(width).collect()).collect()),
+        },
+        markers: &output.level.markers,
+        metrics: output.metrics.iter().map(|(name, value)| (name.as_str(), *value)).collect(),
+    };
+    let mut bytes = serde_json::to_vec(&document).map_err(Error::input)?;
+    bytes.push(b'\n');
+    files::write(path, &bytes)
+}

@@ -1,0 +1,108 @@
+//! Reading samples and writing maps. A format is one file here and one line in `FORMATS`.
+
+pub(crate) mod csv;
+mod json;
+pub mod picture;
+pub(crate) mod png;
+pub(crate) mod rows;
+pub mod terminal;
+mod text;
+pub(crate) mod xml;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::model::Sample;
+use crate::tileset::Art;
+use crate::{Error, Level, Result, Source, Tileset, files};
+
+/// A source's own format, with whatever is needed to write it again.
+#[derive(Debug, Clone, Default)]
+pub enum Native {
+    /// A character per tile.
+    #[default]
+    Text,
+    /// A name per cell.
+    Csv,
+    /// A pixel per cell.
+    Pixels,
+    /// Tile art.
+    Picture,
+}
+
+impl Native {
+    /// The extension of files in this format.
+    pub fn extension(&self) -> &'static str {
+        match self {
+            Self::Text => "txt",
+            Self::Csv => "csv",
+            Self::Pixels | Self::Picture => "png",
+        }
+    }
+}
+
+/// A level to be written, with all that a format may want to say of it.
+#[derive(Debug, Clone, Copy)]
+pub struct Output<'a> {
+    /// The level.
+    pub level: &'a Level,
+    /// Its tiles.
+    pub tileset: &'a Tileset,
+    /// Its metrics, by name.
+    pub metrics: &'a [(String, f64)],
+}
+
+/// Reads the sample at a path.
+type Reader = fn(&Source, &Path) -> Result<Sample>;
+/// Writes a level to a path, along with any other files that it needs.
+type Writer = fn(&Output<'_>, &Path) -> Result<()>;
+
+/// Each extension, with its reader and its writer.
+const FORMATS: &[(&str, Option<Reader>, Writer)] = &[
+    ("png", Some(png::read), png::write),
+    ("txt", Some(text::read), text::write),
+    ("csv", Some(csv::read), csv::write),
+    ("json", None, json::write),
+];
+
+impl Output<'_> {
+    /// Writes the level in the format that the path's extension names.
+    pub fn save(&self, path: &Path) -> Result<()> {
+        writer(&files::extension(path)).and_then(|write| write(self, path)).map_err(|error| error.in_file(path))
+    }
+}
+
+/// Refuses an extension that no map can be written with.
+pub fn check_output(extension: &str) -> Result<()> {
+    writer(extension).map(drop)
+}
+
+fn writer(extension: &str) -> Result<Writer> {
+    let found = FORMATS.iter().find(|format| format.0 == extension);
+    found
+        .map(|format| format.2)
+        .ok_or_else(|| Error::unknown("output format", extension, FORMATS.iter().map(|format| format.0)))
+}
+
+fn reader(path: &Path) -> Result<Reader> {
+    let readable = || FORMATS.iter().filter_map(|&(extension, reader, _)| Some((extension, reader?)));
+    let extension = files::extension(path);
+    let unknown =
+        || Error::unknown("kind of file", &extension, readable().map(|format| format.0).chain(["toml", "xml"]));
+    readable().find(|format| format.0 == extension).map(|format| format.1).ok_or_else(unknown)
+}
+
+/// Refuses a file that is neither a tileset nor a sample.
+pub(crate) fn check_source(path: &Path) -> Result<()> {
+    if files::extension(path) == "xml" { Ok(()) } else { reader(path).map(drop) }
+}
+
+/// Reads a sample in the format that the path's extension names.
+pub(crate) fn read(source: &Source, path: &Path) -> Result<Sample> {
+    reader(path).and_then(|read| read(source, path)).map_err(|error| error.in_file(path))
+}
+
+/// Reads a tile's picture.
+pub(crate) fn read_art(source: &Source, path: &Path) -> Art {
+    png::image(&source.files, path).map_or_else(Art::Unreadable, |image| Art::Image(Arc::new(image)))
+}

@@ -1,0 +1,59 @@
+//! Drawing a level: with tile art where there is some, and otherwise in the tiles' colours.
+
+use image::{Rgba, RgbaImage, imageops};
+
+use super::Native;
+use crate::tileset::Art;
+use crate::{Error, Level, Result, Tileset};
+
+/// The most pixels in a picture.
+const MOST_PIXELS: u64 = 1 << 28;
+
+/// The width and height in pixels of one cell in a picture of a flat map with this many cells.
+pub fn cell_size(tileset: &Tileset, cells: usize) -> (u32, u32) {
+    let sizes = tileset.tiles.iter().filter_map(|tile| match &tile.art {
+        Art::Image(image) => Some(image.dimensions()),
+        _ => None,
+    });
+    let side =
+        if matches!(tileset.native, Native::Pixels) { 1 } else { (2048 / cells.isqrt().max(1)).clamp(1, 8) as u32 };
+    sizes.max().unwrap_or((side, side))
+}
+
+/// Each tile's picture, at one size.
+pub fn sprites(tileset: &Tileset, (width, height): (u32, u32)) -> Result<Vec<RgbaImage>> {
+    let sprite = |tile: &crate::Tile| match &tile.art {
+        Art::Image(image) if image.dimensions() == (width, height) => Ok((**image).clone()),
+        Art::Image(image) => Ok(imageops::resize(&**image, width, height, imageops::FilterType::Nearest)),
+        Art::Unreadable(error) => Err(error.clone()),
+        Art::None => Ok(RgbaImage::from_pixel(width, height, Rgba(tile.colour.0))),
+    };
+    tileset.tiles.iter().map(sprite).collect()
+}
+
+/// A blank picture, unless it would be too large.
+pub fn canvas(width: u64, height: u64) -> Result<RgbaImage> {
+    if width.saturating_mul(height) > MOST_PIXELS {
+        let error =
+            Error::input(format!("a picture of {width}×{height} pixels is past the limit of {MOST_PIXELS} pixels"));
+        return Err(error.help("ask for a smaller --size, or write .csv, .txt or .json"));
+    }
+    Ok(RgbaImage::new(width as u32, height as u32))
+}
+
+/// A picture of the level.
+pub fn draw(level: &Level, tileset: &Tileset) -> Result<RgbaImage> {
+    let map = &level.map;
+    let (width, height) = cell_size(tileset, map.tiles.len());
+    let sprites = sprites(tileset, (width, height))?;
+    let rows = map.tiles.chunks(map.size[0]);
+    let mut picture = canvas(map.size[0] as u64 * u64::from(width), rows.len() as u64 * u64::from(height))?;
+    let run = 4 * width as usize;
+    let lines = rows.flat_map(|row| (0..height as usize).map(move |line| (row, line)));
+    for (pixels, (row, line)) in picture.chunks_exact_mut(run * map.size[0]).zip(lines) {
+        for (pixels, &tile) in pixels.chunks_exact_mut(run).zip(row) {
+            pixels.copy_from_slice(&sprites[usize::from(tile)].as_raw()[line * run..][..run]);
+        }
+    }
+    Ok(picture)
+}

@@ -1,0 +1,47 @@
+//! An XML file whose errors point at the element or attribute at fault.
+
+use std::fmt::Display;
+use std::path::Path;
+use std::str::FromStr;
+
+use roxmltree::{Document, Node};
+
+use crate::{Error, Result};
+
+pub struct Xml<'a> {
+    path: &'a Path,
+    document: Document<'a>,
+}
+
+impl<'a> Xml<'a> {
+    pub fn parse(path: &'a Path, text: &'a str) -> Result<Self> {
+        let broken = |error| Error::input(error).in_file(path).help("mend the XML there; the file may be cut short");
+        Ok(Self { path, document: Document::parse(text).map_err(broken)? })
+    }
+
+    pub fn root(&self) -> Node<'_, 'a> {
+        self.document.root_element()
+    }
+
+    /// Points `error` at an attribute's value, or at the element if it has no such attribute.
+    pub fn blame(&self, node: Node<'_, '_>, attribute: &str, error: Error) -> Error {
+        let span = node.attribute_node(attribute).map_or_else(|| node.range(), |found| found.range_value());
+        error.at(self.path, self.document.input_text(), span)
+    }
+
+    pub fn required<'n>(&self, node: Node<'n, '_>, attribute: &str) -> Result<&'n str> {
+        node.attribute(attribute).ok_or_else(|| {
+            let error = Error::input(format!("<{}> has no `{attribute}`", node.tag_name().name()));
+            self.blame(node, attribute, error.help(format!("add {attribute}=\"...\"")))
+        })
+    }
+
+    pub fn value<T: FromStr<Err: Display>>(&self, node: Node<'_, '_>, attribute: &str) -> Result<Option<T>> {
+        let parsed = node.attribute(attribute).map(|text| text.trim().to_lowercase().parse()).transpose();
+        parsed.map_err(|error| self.blame(node, attribute, Error::input(error)))
+    }
+
+    pub fn flag(&self, node: Node<'_, '_>, attribute: &str) -> Result<Option<bool>> {
+        self.value(node, attribute)
+    }
+}

@@ -1,0 +1,141 @@
+//! A source made ready to turn seeds into levels.
+
+use std::sync::Arc;
+
+use wavemill_engine::{Grid, Outcome, Plan, Problem, Status};
+
+use crate::demands::Demands;
+use crate::finish::Finisher;
+use crate::method::{self, Maker, Method};
+use crate::model::Model;
+use crate::{Cancel, Error, Exit, Level, Result, Source, Tileset};
+
+/// Turns seeds into levels. Built once; clones are cheap and share it.
+#[derive(Clone)]
+pub struct Generator(Arc<Parts>);
+
+struct Parts {
+    source: Source,
+    model: Model,
+    grid: Grid,
+    demands: Demands,
+    method: Box<dyn Method>,
+}
+
+impl Generator {
+    /// Reads the source's tiles, compiles its rules and plans the search.
+    pub fn new(source: Source) -> Result<Self> {
+        Self::with(source, |_, _| {})
+    }
+
+    /// The same, letting `customise` add a constraint, a cell order or a picker of your own.
+    pub fn with(source: Source, customise: impl FnOnce(&Tileset, &mut Problem)) -> Result<Self> {
+        let build = || {
+            let mut model = Model::build(&source)?;
+            let grid = source.recipe.shape.grid(model.rules.axes(), model.usual_size)?;
+            let demands = Demands::new(&source, &mut model, &grid)?;
+            model.tileset.complete_glyphs();
+            let mut problem = model.problem(grid);
+            problem.search = source.recipe.solving.search();
+            demands.apply(&model, &mut problem);
+            customise(&model.tileset, &mut problem);
+            let method = method::choose(&source, &model, problem)?;
+            let generator = Self(Arc::new(Parts { source: source.clone(), model, grid, demands, method }));
+            Finisher::validate(&generator).map(|()| generator)
+        };
+        build().map_err(|error| source.locate(error))
+    }
+
+    /// The source, with its recipe and files.
+    pub fn source(&self) -> &Source {
+        &self.0.source
+    }
+
+    /// The tiles and rules.
+    pub fn model(&self) -> &Model {
+        &self.0.model
+    }
+
+    /// The tiles.
+    pub fn tileset(&self) -> &Tileset {
+        &self.0.model.tileset
+    }
+
+    /// The shape of its maps.
+    pub fn grid(&self) -> &Grid {
+        &self.0.grid
+    }
+
+    /// The recipe's constraints.
+    pub fn demands(&self) -> &Demands {
+        &self.0.demands
+    }
+
+    /// The solver's plan, unless the map is put together from parts, as worlds and stages are.
+    pub fn plan(&self) -> Option<&Arc<Plan>> {
+        self.0.method.plan()
+    }
+
+    /// A worker, which runs job after job on one thread.
+    pub fn worker(&self) -> Worker {
+        Worker {
+            maker: self.0.method.maker(),
+            finisher: Finisher::new(self),
+            level: Level::default(),
+            generator: self.clone(),
+        }
+    }
+
+    /// One seed's level, or an error that says why there is none. For many seeds use a [`Worker`].
+    pub fn generate(&self, seed: u64) -> Result<Level> {
+        self.generate_until(seed, &Cancel::default())
+    }
+
+    /// The same, unless `cancel` is set first.
+    pub fn generate_until(&self, seed: u64, cancel: &Cancel) -> Result<Level> {
+        let mut worker = self.worker();
+        match worker.run_until(seed, cancel).ok_or_else(Error::interrupted)? {
+            Outcome { status: Status::Solved, .. } => Ok(worker.level),
+            outcome => Err(self.failure(seed, &outcome)),
+        }
+    }
+
+    /// Why a job that was not solved has no map.
+    pub fn failure(&self, seed: u64, outcome: &Outcome) -> Error {
+        let exit = if outcome.status == Status::Impossible { Exit::Impossible } else { Exit::NoMap };
+        Error::new(exit, format!("seed {seed} has no map: {}", outcome.status.name()))
+    }
+}
+
+/// Runs job after job on one thread, reusing its memory.
+pub struct Worker {
+    generator: Generator,
+    maker: Box<dyn Maker>,
+    finisher: Option<Finisher>,
+    level: Level,
+}
+
+impl Worker {
+    /// Runs a job. If it is solved, [`Self::level`] has its level.
+    pub fn run(&mut self, seed: u64) -> Outcome {
+        thread_local!(static NEVER: Cancel = Cancel::default());
+        NEVER.with(|never| self.run_until(seed, never)).expect("nothing can cancel it")
+    }
+
+    /// The same, or `None` if `cancel` is set first.
+    pub fn run_until(&mut self, seed: u64, cancel: &Cancel) -> Option<Outcome> {
+        let outcome = self.maker.make(seed, &mut self.level.map, cancel)?;
+        if outcome.status == Status::Solved {
+            (self.level.seed, self.level.filled) = (seed, outcome.filled);
+            self.level.markers.clear();
+            self.level.broken.clear();
+            self.finisher.iter_mut().for_each(|finisher| finisher.finish(&self.generator, &mut self.level));
+        }
+        Some(outcome)
+    }
+
+    /// The level of the last job that was solved.
+    pub fn level(&self) -> &Level {
+        &self.level
+    }
+}

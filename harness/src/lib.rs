@@ -1,0 +1,47 @@
+//! A Wave Function Collapse batch engine: recipes, file formats, batches, metrics and reports on top
+//! of [`wavemill_engine`].
+//!
+//! ```
+//! use wavemill::{Generator, Recipe, Source};
+//!
+//! let options = Recipe::from_toml("size = '12x8'")?;
+//! let generator = Generator::new(Source::open("island", options)?)?;
+//! let level = generator.generate(3)?;
+//! assert_eq!(level.map.size, [12, 8, 1]);
+//! # Ok::<(), wavemill::Error>(())
+//! ```
+#![warn(missing_docs)]
+
+pub mod cli;
+
+pub mod demands;
+
+mod error;
+mod files;
+
+mod finish;
+
+pub mod formats;
+mod generator;
+mod level;
+
+mod method;
+
+pub mod metrics;
+
+pub mod model;
+pub mod pool;
+pub mod recipe;
+mod source;
+pub mod tileset;
+pub mod verify;
+
+pub use error::{Error, Exit, Result};
+pub use files::Files;
+pub use generator::{Generator, Worker};
+pub use level::{Level, Marker};
+pub use pool::Cancel;
+pub use recipe::Recipe;
+pub use source::{Bundle, Source};
+pub use tileset::{Tile, Tileset};
+pub use wavemill_engine as engine;

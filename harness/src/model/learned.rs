@@ -1,0 +1,93 @@
+//! Rules learned from a sample: its neighbouring pairs, or its overlapping windows.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+use wavemill_engine::{Grid, Map, Patterns, Rules, Windows};
+
+use super::{Learned, Model, Sample, decorate, weight_factor};
+use crate::recipe::ModelKind;
+use crate::verify::Law;
+use crate::{Error, Result, Source};
+
+/// The largest side of a pattern.
+const MOST_PATTERN_SIZE: usize = 16;
+
+pub fn model(source: &Source, sample: Sample) -> Result<Model> {
+    let Sample { mut tileset, map: sample, axes, defaults, usual_size } = sample;
+    let asked = &source.recipe.learning;
+    if asked.subset.is_some() {
+        return Err(super::gumin::no_subsets());
+    }
+    let implied = (asked.pattern_size.is_some() || asked.ground.is_some()).then_some(ModelKind::Overlapping);
+    let kind = asked.model.or(implied).or(defaults.model).unwrap_or(ModelKind::Overlapping);
+    let side = asked.pattern_size.or(defaults.pattern_size).unwrap_or(if axes == 3 { 2 } else { 3 });
+    let side = within("pattern-size", side, 2, MOST_PATTERN_SIZE)?;
+    let symmetry =
+        within("symmetry", asked.symmetry.or(defaults.symmetry).unwrap_or(1), 1, if axes == 1 { 2 } else { 8 })?;
+    let wraps = asked.periodic_input.or(defaults.periodic_input).unwrap_or(false);
+    let size = std::array::from_fn(|axis| if axis < axes && kind == ModelKind::Overlapping { side } else { 1 });
+    // Up and down are never alike, so a sample never wraps vertically.
+    let windows = Windows { size, wrap: [wraps, wraps && axes > 1, false], symmetry };
+
+    let factors = decorate::apply(source, &mut tileset)?;
+    let ground = asked.ground.and_then(|ground| ground.0);
+    let (rules, ground) = match kind {
+        _ if ground.is_some() && (axes != 2 || kind == ModelKind::Adjacent) => {
+            let error = Error::input("`ground` needs the overlapping model on a flat sample").at_key(&["ground"]);
+            return Err(error.help("fix the bottom with a border instead"));
+        }
+        ModelKind::Adjacent => (adjacent(&sample, axes, windows, &factors)?, None),
+        ModelKind::Overlapping => overlapping(&sample, axes, windows, &factors, ground)?,
+    };
+    let law = Law::sampled(sample.clone(), axes, windows);
+    Ok(Model {
+        tileset,
+        rules: Arc::new(rules),
+        law,
+        learned: Some(Learned { sample, kind, windows, ground }),
+        usual_size,
+    })
+}
+
+fn within(key: &str, value: usize, least: usize, most: usize) -> Result<usize> {
+    let refuse = || {
+        Error::input(format!("`{key}` cannot be {value}")).at_key(&[key]).help(format!("choose from {least} to {most}"))
+    };
+    (least..=most).contains(&value).then_some(value).ok_or_else(refuse)
+}
+
+fn adjacent(sample: &Map, axes: usize, windows: Windows, factors: &[f64]) -> Result<Rules> {
+    let mut weights = vec![0.0; factors.len()];
+    sample.tiles.iter().for_each(|&tile| weights[usize::from(tile)] += factors[usize::from(tile)]);
+    let mut pairs = FxHashSet::default();
+    for variant in sample.symmetries(windows.symmetry) {
+        let grid = Grid::new(&variant.size[..axes])?.wrapping(windows.wrap);
+        for (site, &tile) in variant.tiles.iter().enumerate() {
+            for &way in grid.directions().iter().step_by(2) {
+                pairs.extend(grid.neighbour(site, way).map(|next| (tile.into(), way, variant.tiles[next].into())));
+            }
+        }
+    }
+    Ok(Rules::from_pairs(axes, &weights, pairs)?)
+}
+
+fn overlapping(
+    sample: &Map,
+    axes: usize,
+    windows: Windows,
+    factors: &[f64],
+    ground: Option<i64>,
+) -> Result<(Rules, Option<usize>)> {
+    let found = Patterns::learn(sample, windows)?;
+    let weight = |(pattern, &count): (&Map, &u64)| count as f64 * weight_factor(&pattern.tiles, factors);
+    let rules = found.rules(axes, &found.patterns.iter().zip(&found.counts).map(weight).collect::<Vec<_>>())?;
+    let Some(index) = ground else { return Ok((rules, None)) };
+    let count = found.patterns.len() as i64;
+    if !(-count..count).contains(&index) {
+        let error = Error::input(format!("there is no pattern {index}")).at_key(&["ground"]);
+        return Err(error.help(format!("the sample has {count} patterns")));
+    }
+    let ground = rules.value_of(&found.patterns[index.rem_euclid(count) as usize].tiles);
+    Ok((rules, ground))
+}

@@ -1,0 +1,123 @@
+//! From a source to tiles and rules. Each way of stating rules has a file, and all give a [`Model`].
+
+mod decorate;
+mod gumin;
+mod learned;
+mod listed;
+pub mod socket;
+pub mod transform;
+
+use std::sync::Arc;
+
+use wavemill_engine::{Grid, Limit, Map, Problem, Rules, TileId, Windows};
+
+use crate::recipe::{Learning, ModelKind};
+use crate::verify::Law;
+use crate::{Error, Result, Source, Tileset, files, formats};
+
+/// A source's tiles and rules.
+#[derive(Debug, Clone)]
+pub struct Model {
+    /// The tiles.
+    pub tileset: Tileset,
+    /// The rules, compiled for the solver.
+    pub rules: Arc<Rules>,
+    /// The rules as the source states them, for the verifier.
+    pub law: Law,
+    /// The sample that the rules were learned from, and how.
+    pub learned: Option<Learned>,
+    /// The size of a map when none is asked for.
+    pub usual_size: [usize; 3],
+}
+
+/// A sample, and how rules were learned from it.
+#[derive(Debug, Clone)]
+pub struct Learned {
+    /// The sample.
+    pub sample: Map,
+    /// The model.
+    pub kind: ModelKind,
+    /// The sample's wrap and symmetry, and a pattern's size: one tile under the adjacent model.
+    pub windows: Windows,
+    /// The value that fills the bottom row and no other.
+    pub ground: Option<usize>,
+}
+
+/// A map read from a file, to learn from.
+#[derive(Debug, Clone)]
+pub struct Sample {
+    /// The tiles that it holds.
+    pub tileset: Tileset,
+    /// The map.
+    pub map: Map,
+    /// 1, 2 or 3.
+    pub axes: usize,
+    /// What suits this kind of file. What is not set here or by the user is the overlapping model,
+    /// with a pattern size of 3 (2 in 3D), no symmetry and no wrap.
+    pub defaults: Learning,
+    /// The size of a map when none is asked for.
+    pub usual_size: [usize; 3],
+}
+
+impl Model {
+    /// Reads a source's tiles and compiles its rules.
+    pub fn build(source: &Source) -> Result<Self> {
+        let recipe = &source.recipe;
+        let mut model = match &recipe.source {
+            None => listed::model(source)?,
+            Some(path) if files::extension(path) == "xml" => gumin::model(source, path)?,
+            Some(path) => learned::model(source, formats::read(source, path)?)?,
+        };
+        if model.learned.is_none() {
+            refuse_sample_options(&recipe.learning)?;
+        }
+        model.tileset.complete_glyphs();
+        if !recipe.measuring.walkable.is_empty() {
+            let walkable =
+                model.tileset.select_all(&recipe.measuring.walkable).map_err(|error| error.at_key(&["walkable"]))?;
+            (0..)
+                .zip(&mut model.tileset.tiles)
+                .for_each(|(id, tile)| tile.walkable = walkable.binary_search(&id).is_ok());
+        }
+        Ok(model)
+    }
+
+    /// The problem of filling `grid` under these rules alone.
+    pub fn problem(&self, grid: Grid) -> Problem {
+        let mut problem = Problem::new(self.rules.clone(), grid);
+        if let Some(Learned { ground: Some(ground), windows, .. }) = self.learned {
+            // The ground pattern of a wrapped sample has the ground on top, and the sky below it.
+            problem.overhang[1] = windows.wrap[1];
+            let rows = if grid.wrap()[1] || windows.wrap[1] { 1 } else { windows.size[1] };
+            let (bottom, rest) = (0..grid.sites()).partition(|&site| grid.position(site)[1] + rows >= grid.size()[1]);
+            problem.limits.push(Limit::Values { sites: bottom, values: vec![ground] });
+            problem.limits.push(Limit::Values {
+                sites: rest,
+                values: (0..self.rules.values()).filter(|&value| value != ground).collect(),
+            });
+        }
+        problem
+    }
+}
+
+/// What a factor on each tile's weight does to that of a value which holds these tiles: their
+/// geometric mean, so that a pattern with a tile of weight 0 is never chosen.
+pub(crate) fn weight_factor(tiles: &[TileId], factors: &[f64]) -> f64 {
+    tiles.iter().map(|&tile| libm::pow(factors[usize::from(tile)], 1.0 / tiles.len() as f64)).product()
+}
+
+fn refuse_sample_options(learning: &Learning) -> Result<()> {
+    let Learning { model, pattern_size, symmetry, periodic_input, ground, .. } = learning;
+    let set = [
+        ("model", model.is_some()),
+        ("pattern-size", pattern_size.is_some()),
+        ("symmetry", symmetry.is_some()),
+        ("periodic-input", periodic_input.is_some()),
+        ("ground", ground.is_some()),
+    ];
+    set.iter().find(|(_, set)| *set).map_or(Ok(()), |(key, _)| {
+        Err(Error::input(format!("`{key}` is for learning from a sample, and this source states its rules"))
+            .at_key(&[key])
+            .help("leave it out"))
+    })
+}

@@ -1,0 +1,19 @@
+//! What is measured.
+
+use clap::Args;
+use serde::{Deserialize, Serialize};
+
+/// What is measured.
+#[derive(Debug, Clone, Default, PartialEq, Args, Serialize, Deserialize)]
+#[command(next_help_heading = "Measuring", about = None, long_about = None)]
+#[serde(default, rename_all = "kebab-case")]
+pub struct Measuring {
+    /// A tile that a walk may stand on; repeat for more
+    #[arg(long, value_name = "TILE")]
+    #[serde(deserialize_with = "super::one_or_many")]
+    pub walkable: Vec<String>,
+    /// The metrics to compute, or none
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    #[serde(deserialize_with = "super::one_or_many")]
+    pub metrics: Vec<String>,
+}
