@@ -8,7 +8,7 @@ use crate::demands::Demands;
 use crate::finish::Finisher;
 use crate::method::{self, Maker, Method};
 use crate::model::Model;
-use crate::{Cancel, Error, Exit, Level, Result, Source, Tileset};
+use crate::{Cancel, Error, Level, Result, Source, Tileset};
 
 /// Turns seeds into levels. Built once; clones are cheap and share it.
 #[derive(Clone)]
@@ -102,8 +102,7 @@ impl Generator {
 
     /// Why a job that was not solved has no map.
     pub fn failure(&self, seed: u64, outcome: &Outcome) -> Error {
-        let exit = if outcome.status == Status::Impossible { Exit::Impossible } else { Exit::NoMap };
-        Error::new(exit, format!("seed {seed} has no map: {}", outcome.status.name()))
+        crate::diagnose::failure(self, seed, outcome)
     }
 }
 

@@ -12,29 +12,31 @@
 //! ```
 #![warn(missing_docs)]
 
+pub mod animation;
+pub mod batch;
+pub mod choose;
 pub mod cli;
-
 pub mod demands;
-
+pub mod diagnose;
 mod error;
+pub mod experiment;
 mod files;
-
 mod finish;
-
 pub mod formats;
 mod generator;
 mod level;
-
 mod method;
-
 pub mod metrics;
-
 pub mod model;
 pub mod pool;
 pub mod recipe;
+mod report;
 mod source;
+pub mod stats;
+pub mod store;
 pub mod tileset;
 pub mod verify;
+mod walk;
 
 pub use error::{Error, Exit, Result};
 pub use files::Files;

@@ -1,7 +1,14 @@
 //! The command line. Each command is one file here.
 
+mod batch;
+mod check;
+mod compare;
 mod datasets;
+mod explain;
+mod export;
 mod generate;
+mod merge;
+mod reproduce;
 
 use std::ffi::OsString;
 use std::io::{ErrorKind, Write};
@@ -23,9 +30,14 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Generate(Box<generate::Generate>),
-
+    Batch(Box<batch::Batch>),
+    Compare(Box<compare::Compare>),
+    Reproduce(Box<reproduce::Reproduce>),
+    Check(Box<check::Check>),
+    Explain(Box<explain::Explain>),
+    Export(Box<export::Export>),
+    Merge(Box<merge::Merge>),
     Datasets(datasets::Datasets),
-
     /// Print a script that completes commands and flags in your shell
     #[command(
         after_help = "Example:\n  wavemill completions bash > ~/.local/share/bash-completion/completions/wavemill"
@@ -39,9 +51,14 @@ impl Command {
     fn run(self) -> Result<()> {
         match self {
             Self::Generate(command) => command.run(),
-
+            Self::Batch(command) => command.run(),
+            Self::Compare(command) => command.run(),
+            Self::Reproduce(command) => command.run(),
+            Self::Check(command) => command.run(),
+            Self::Explain(command) => command.run(),
+            Self::Export(command) => command.run(),
+            Self::Merge(command) => command.run(),
             Self::Datasets(command) => command.run(),
-
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Cli::command(), "wavemill", &mut script);

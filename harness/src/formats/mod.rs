@@ -2,11 +2,13 @@
 
 pub(crate) mod csv;
 mod json;
+mod markers;
 pub mod picture;
 pub(crate) mod png;
 pub(crate) mod rows;
 pub mod terminal;
 mod text;
+pub mod tiled;
 pub(crate) mod xml;
 
 use std::path::Path;
@@ -28,6 +30,8 @@ pub enum Native {
     Pixels,
     /// Tile art.
     Picture,
+    /// A Tiled map.
+    Tiled(Arc<tiled::Layout>),
 }
 
 impl Native {
@@ -37,6 +41,7 @@ impl Native {
             Self::Text => "txt",
             Self::Csv => "csv",
             Self::Pixels | Self::Picture => "png",
+            Self::Tiled(_) => "tmx",
         }
     }
 }
@@ -62,6 +67,7 @@ const FORMATS: &[(&str, Option<Reader>, Writer)] = &[
     ("png", Some(png::read), png::write),
     ("txt", Some(text::read), text::write),
     ("csv", Some(csv::read), csv::write),
+    ("tmx", Some(tiled::read), tiled::write),
     ("json", None, json::write),
 ];
 
@@ -94,7 +100,7 @@ fn reader(path: &Path) -> Result<Reader> {
 
 /// Refuses a file that is neither a tileset nor a sample.
 pub(crate) fn check_source(path: &Path) -> Result<()> {
-    if files::extension(path) == "xml" { Ok(()) } else { reader(path).map(drop) }
+    if ["xml", "tsx"].contains(&&*files::extension(path)) { Ok(()) } else { reader(path).map(drop) }
 }
 
 /// Reads a sample in the format that the path's extension names.

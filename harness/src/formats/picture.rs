@@ -41,8 +41,17 @@ pub fn canvas(width: u64, height: u64) -> Result<RgbaImage> {
     Ok(RgbaImage::new(width as u32, height as u32))
 }
 
-/// A picture of the level.
+/// A picture of the level, with its markers.
 pub fn draw(level: &Level, tileset: &Tileset) -> Result<RgbaImage> {
+    let mut picture = match &tileset.native {
+        Native::Tiled(layout) => super::tiled::draw(layout, level, tileset)?,
+        _ => draw_flat(level, tileset)?,
+    };
+    super::markers::draw(level, &mut picture);
+    Ok(picture)
+}
+
+fn draw_flat(level: &Level, tileset: &Tileset) -> Result<RgbaImage> {
     let map = &level.map;
     let (width, height) = cell_size(tileset, map.tiles.len());
     let sprites = sprites(tileset, (width, height))?;

@@ -1,5 +1,7 @@
 //! How a seed becomes a map. Every method runs on the one solver.
 
+pub mod stages;
+
 use std::sync::Arc;
 
 use wavemill_engine::{Map, Outcome, Plan, Problem, Solver, Status};

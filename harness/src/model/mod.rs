@@ -1,6 +1,6 @@
 //! From a source to tiles and rules. Each way of stating rules has a file, and all give a [`Model`].
 
-mod decorate;
+pub(crate) mod decorate;
 mod gumin;
 mod learned;
 mod listed;
@@ -63,10 +63,12 @@ impl Model {
     /// Reads a source's tiles and compiles its rules.
     pub fn build(source: &Source) -> Result<Self> {
         let recipe = &source.recipe;
-        let mut model = match &recipe.source {
-            None => listed::model(source)?,
-            Some(path) if files::extension(path) == "xml" => gumin::model(source, path)?,
-            Some(path) => learned::model(source, formats::read(source, path)?)?,
+        let special = crate::method::stages::model(source).or_else(|| formats::tiled::wang_model(source));
+        let mut model = match (special, &recipe.source) {
+            (Some(model), _) => model?,
+            (_, None) => listed::model(source)?,
+            (_, Some(path)) if files::extension(path) == "xml" => gumin::model(source, path)?,
+            (_, Some(path)) => learned::model(source, formats::read(source, path)?)?,
         };
         if model.learned.is_none() {
             refuse_sample_options(&recipe.learning)?;

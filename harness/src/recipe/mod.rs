@@ -7,10 +7,12 @@ mod constraints;
 mod finishing;
 mod learning;
 mod measuring;
+mod melody;
 mod parse;
 mod shape;
 mod solving;
 mod structure;
+mod tiled;
 mod tiles;
 mod words;
 
@@ -21,10 +23,12 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+pub use self::tiled::*;
 pub use constraints::*;
 pub use finishing::*;
 pub use learning::*;
 pub use measuring::*;
+pub use melody::*;
 pub(crate) use parse::{from_toml, resolve, span_of};
 pub use shape::*;
 pub use solving::*;
@@ -46,6 +50,9 @@ pub struct Recipe {
     /// The tiles, or with a `source`, what to change about its tiles.
     #[arg(skip)]
     pub tiles: IndexMap<String, TileSpec>,
+    /// Rules of harmony and rhythm, in place of tiles.
+    #[arg(skip)]
+    pub melody: Option<MelodySpec>,
     /// The map's size and wrap.
     #[command(flatten)]
     #[serde(flatten)]
@@ -54,6 +61,10 @@ pub struct Recipe {
     #[command(flatten)]
     #[serde(flatten)]
     pub learning: Learning,
+    /// Options for Tiled maps.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub tiled: TiledOptions,
     /// How to search.
     #[command(flatten)]
     #[serde(flatten)]
@@ -70,7 +81,7 @@ pub struct Recipe {
     #[command(flatten)]
     #[serde(flatten)]
     pub measuring: Measuring,
-    /// Worlds, stages and melodies.
+    /// Worlds and stages.
     #[command(flatten)]
     #[serde(flatten)]
     pub structure: Structure,

@@ -1,5 +1,22 @@
 //! Tests of the library and the command line, as one program so that they link once.
 
-mod support;
-
+mod animation;
+mod batch;
+mod choosing;
+mod constraints;
+mod corpus;
+mod diagnosis;
+mod docs;
+mod experiments;
+mod finishing;
 mod generate;
+mod inputs;
+mod melodies;
+mod metrics;
+mod recipes;
+mod runs;
+mod stages;
+mod support;
+mod tiled;
+mod voxels;
+mod worlds;

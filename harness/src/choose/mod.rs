@@ -1,0 +1,1 @@
+//! Choosing the best levels of a run.

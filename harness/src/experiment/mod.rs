@@ -1,0 +1,1 @@
+//! Comparing sources and searches on the same seeds.
