@@ -1,1 +1,159 @@
-//! The parts that reports are made of.
+//! One self-contained HTML page: the finding first, then sections of text, tables, plots and maps.
+//!
+//! All text is escaped by the template. Text between backticks is set as code.
+
+mod axis;
+pub mod plot;
+pub mod sheet;
+pub mod text;
+
+use std::path::Path;
+
+use askama::Template;
+use base64::Engine;
+use image::{RgbaImage, imageops};
+
+use crate::formats::{picture, png};
+use crate::{Error, Level, Result, Tileset, files};
+pub use axis::Axis;
+pub use plot::Plot;
+
+/// The longest side of a picture in a page.
+const MOST_SIDE: u32 = 640;
+
+/// A report. What is added goes to the end of the last section, or under the findings if there is none yet.
+#[derive(Template)]
+#[template(path = "report.html")]
+pub struct Page {
+    title: String,
+    findings: Vec<String>,
+    headlines: Vec<[String; 3]>,
+    blocks: Vec<Block>,
+    command: String,
+}
+
+enum Block {
+    Section(String),
+    Heading(String),
+    Text(String),
+    Verdict(String),
+    Code(String),
+    Table(Table),
+    Plots(Vec<(String, Plot)>),
+    Gallery(Vec<Picture>),
+}
+
+struct Table {
+    /// Each heading, and whether its column holds numbers.
+    header: Vec<(String, bool)>,
+    rows: Vec<Vec<String>>,
+}
+
+/// A picture for a gallery.
+#[derive(Clone)]
+pub struct Picture {
+    caption: String,
+    base64: String,
+    size: (u32, u32),
+}
+
+impl Picture {
+    /// A picture with a caption. A large one is scaled down.
+    pub fn new(caption: impl ToString, image: &RgbaImage) -> Result<Self> {
+        let smaller = fitted(image, MOST_SIDE);
+        let image = smaller.as_ref().unwrap_or(image);
+        let base64 = base64::engine::general_purpose::STANDARD.encode(png::encode(image)?);
+        Ok(Self { caption: caption.to_string(), base64, size: image.dimensions() })
+    }
+
+    /// A picture of a level. An error means that its art is unreadable or it is too large to draw.
+    pub fn of(caption: impl ToString, level: &Level, tileset: &Tileset) -> Result<Self> {
+        Self::new(caption, &picture::draw(level, tileset)?)
+    }
+}
+
+/// The image scaled down to have no side longer than `most`, if it needs to be.
+fn fitted(image: &RgbaImage, most: u32) -> Option<RgbaImage> {
+    let (width, height) = image.dimensions();
+    let shrink = width.max(height).div_ceil(most);
+    (shrink > 1).then(|| imageops::thumbnail(image, width.div_ceil(shrink), height.div_ceil(shrink)))
+}
+
+impl Page {
+    /// An empty page, and the command that makes it again.
+    pub fn new(title: impl ToString, command: impl ToString) -> Self {
+        let (title, command) = (title.to_string(), command.to_string());
+        Self { title, command, findings: Vec::new(), headlines: Vec::new(), blocks: Vec::new() }
+    }
+
+    /// A sentence for the box at the top.
+    pub fn finding(&mut self, text: impl ToString) -> &mut Self {
+        self.findings.push(text.to_string());
+        self
+    }
+
+    /// A large figure under the findings, such as ("contradicted", "5.6%", "5.4% to 5.8%").
+    pub fn headline(&mut self, label: impl ToString, value: impl ToString, note: impl ToString) -> &mut Self {
+        self.headlines.push([label.to_string(), value.to_string(), note.to_string()]);
+        self
+    }
+
+    /// Starts a section.
+    pub fn section(&mut self, title: impl ToString) -> &mut Self {
+        self.add(Block::Section(title.to_string()))
+    }
+
+    /// A heading within a section.
+    pub fn heading(&mut self, title: impl ToString) -> &mut Self {
+        self.add(Block::Heading(title.to_string()))
+    }
+
+    /// A paragraph.
+    pub fn text(&mut self, text: impl ToString) -> &mut Self {
+        self.add(Block::Text(text.to_string()))
+    }
+
+    /// A paragraph that stands out.
+    pub fn verdict(&mut self, text: impl ToString) -> &mut Self {
+        self.add(Block::Verdict(text.to_string()))
+    }
+
+    /// Lines of code, such as a recipe.
+    pub fn code(&mut self, text: impl ToString) -> &mut Self {
+        self.add(Block::Code(text.to_string()))
+    }
+
+    /// A table. Columns of numbers are set to the right.
+    pub fn table(&mut self, header: &[impl ToString], rows: impl IntoIterator<Item = Vec<String>>) -> &mut Self {
+        let mut rows: Vec<Vec<String>> = rows.into_iter().collect();
+        rows.iter_mut().for_each(|row| row.resize(header.len(), String::new()));
+        let is_number = |cell: &str| cell.is_empty() || cell.starts_with(|c: char| "0123456789+-–<".contains(c));
+        let numeric = |column: usize| column > 0 && rows.iter().all(|row| is_number(&row[column]));
+        let header = header.iter().enumerate().map(|(column, name)| (name.to_string(), numeric(column))).collect();
+        self.add(Block::Table(Table { header, rows }))
+    }
+
+    /// A plot. Plots that follow one another stand side by side where there is room.
+    pub fn plot(&mut self, caption: impl ToString, plot: Plot) -> &mut Self {
+        match self.blocks.last_mut() {
+            Some(Block::Plots(plots)) => plots.push((caption.to_string(), plot)),
+            _ => self.blocks.push(Block::Plots(vec![(caption.to_string(), plot)])),
+        }
+        self
+    }
+
+    /// Pictures with their captions.
+    pub fn gallery(&mut self, pictures: impl IntoIterator<Item = Picture>) -> &mut Self {
+        self.add(Block::Gallery(pictures.into_iter().collect()))
+    }
+
+    /// Writes the page.
+    pub fn save(&self, path: &Path) -> Result<()> {
+        files::write(path, self.render().map_err(|error| Error::io(path, error))?.as_bytes())
+    }
+
+    fn add(&mut self, block: Block) -> &mut Self {
+        self.blocks.push(block);
+        self
+    }
+}

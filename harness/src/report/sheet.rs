@@ -1,0 +1,65 @@
+//! A sheet of pictures with text under each, as one image.
+
+use font8x8::UnicodeFonts;
+use image::{Rgba, RgbaImage, imageops};
+
+use crate::Result;
+use crate::formats::picture;
+
+const PAPER: Rgba<u8> = Rgba([246, 245, 241, 255]);
+const INK: Rgba<u8> = Rgba([32, 36, 44, 255]);
+const GAP: u32 = 12;
+const GLYPH: u32 = 8;
+const LINE: u32 = 11;
+/// Pictures are scaled by whole factors to have their longest side between these.
+const LEAST_SIDE: u32 = 48;
+const MOST_SIDE: u32 = 512;
+/// A longer line of a label is cut short, unless the picture is wider.
+const MOST_LETTERS: u32 = 24;
+
+/// The pictures in a grid that is about 3:2, each above its label. A label may have several lines.
+pub fn sheet(pictures: &[(String, RgbaImage)]) -> Result<RgbaImage> {
+    let most = |size: &dyn Fn(&(String, RgbaImage)) -> u32| pictures.iter().map(size).max().unwrap_or(0).max(1);
+    let (width, height) = (most(&|(_, image)| image.width()), most(&|(_, image)| image.height()));
+    let (grow, shrink) = (LEAST_SIDE.div_ceil(width.max(height)), width.max(height).div_ceil(MOST_SIDE));
+    let scaled = |side: u32| (side * grow).div_ceil(shrink);
+    let letters = most(&|(label, _)| label.lines().map(|line| line.chars().count() as u32).max().unwrap_or(0));
+    let room = scaled(width).max(letters.min(MOST_LETTERS) * GLYPH);
+    let lines = most(&|(label, _)| label.lines().count() as u32);
+    let (across, down) = (room + GAP, scaled(height) + 4 + lines * LINE + GAP);
+
+    let count = pictures.len().max(1) as u64;
+    let columns = (3 * count * u64::from(down)).div_ceil(2 * u64::from(across)).isqrt().clamp(1, count);
+    let side = |cells: u64, cell: u32| cells * u64::from(cell) + u64::from(GAP);
+    let mut sheet = picture::canvas(side(columns, across), side(count.div_ceil(columns), down))?;
+    sheet.pixels_mut().for_each(|pixel| *pixel = PAPER);
+    for (index, (label, image)) in (0..).zip(pictures) {
+        let (x, y) = (side(index % columns, across) as u32, side(index / columns, down) as u32);
+        let (wide, tall) = (scaled(image.width()), scaled(image.height()));
+        let image = match shrink {
+            1 => imageops::resize(image, wide, tall, imageops::FilterType::Nearest),
+            _ => imageops::thumbnail(image, wide, tall),
+        };
+        imageops::overlay(&mut sheet, &image, x.into(), y.into());
+        for (line, text) in (0..).zip(label.lines()) {
+            let text = super::text::shortened(text, (room / GLYPH) as usize).replace('…', "~");
+            write(&mut sheet, (x, y + scaled(height) + 4 + line * LINE), &text, INK);
+        }
+    }
+    Ok(sheet)
+}
+
+/// Writes a line of 8×8 letters with its top left corner at `(x, y)`. A letter the font lacks shows as `?`.
+pub fn write(image: &mut RgbaImage, (x, y): (u32, u32), text: &str, ink: Rgba<u8>) {
+    use font8x8::{BASIC_FONTS, BLOCK_FONTS, BOX_FONTS, GREEK_FONTS, HIRAGANA_FONTS, LATIN_FONTS};
+    let fonts: [&dyn UnicodeFonts; 6] =
+        [&BASIC_FONTS, &LATIN_FONTS, &GREEK_FONTS, &BOX_FONTS, &BLOCK_FONTS, &HIRAGANA_FONTS];
+    for (left, letter) in (x..).step_by(GLYPH as usize).zip(text.chars()) {
+        let rows = fonts.iter().find_map(|font| font.get(letter)).or(BASIC_FONTS.get('?')).unwrap_or_default();
+        for (top, row) in (y..).zip(rows) {
+            for column in (0..GLYPH).filter(|column| row >> column & 1 == 1) {
+                image.get_pixel_mut_checked(left + column, top).into_iter().for_each(|pixel| *pixel = ink);
+            }
+        }
+    }
+}
