@@ -8,6 +8,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use wavemill_engine::{Direction, MAX_VALUES, TileId};
 
 use crate::formats::Native;
+use crate::formats::vox::Voxels;
 use crate::recipe::Colour;
 use crate::{Error, Result};
 
@@ -43,6 +44,8 @@ pub enum Art {
     None,
     /// An image, already turned.
     Image(Arc<RgbaImage>),
+    /// A model, already turned.
+    Voxels(Arc<Voxels>),
     /// It has art that could not be read, which matters only when something is drawn.
     Unreadable(Error),
 }
@@ -50,13 +53,21 @@ pub enum Art {
 impl Art {
     /// The mean colour of the picture.
     fn colour(&self) -> Option<Colour> {
-        let Self::Image(image) = self else { return None };
-        let alpha: u64 = image.pixels().map(|pixel| u64::from(pixel[3])).sum();
-        let mean = |part: usize| {
-            image.pixels().map(|pixel| u64::from(pixel[part]) * u64::from(pixel[3])).sum::<u64>() / alpha.max(1)
-        };
-        Some(Colour([mean(0) as u8, mean(1) as u8, mean(2) as u8, if alpha == 0 { 0 } else { 255 }]))
+        match self {
+            Self::Image(image) => Some(mean(image.pixels().map(|pixel| Colour(pixel.0)))),
+            Self::Voxels(model) => Some(mean(model.colours())),
+            Self::None | Self::Unreadable(_) => None,
+        }
     }
+}
+
+/// The mean of colours, each counted by its alpha. Clear if they all are.
+fn mean(colours: impl Iterator<Item = Colour>) -> Colour {
+    let [red, green, blue, alpha] = colours.fold([0u64; 4], |sums, Colour([red, green, blue, alpha])| {
+        let parts = [red, green, blue, 1];
+        std::array::from_fn(|part| sums[part] + u64::from(parts[part]) * u64::from(alpha))
+    });
+    Colour([red, green, blue, 255 * alpha].map(|sum| (sum / alpha.max(1)) as u8))
 }
 
 impl Tile {
@@ -158,6 +169,22 @@ impl Tileset {
     /// Whether any tile is walkable.
     pub fn has_walkable(&self) -> bool {
         self.tiles.iter().any(|tile| tile.walkable)
+    }
+
+    /// Whether any tile has a voxel model.
+    pub fn has_models(&self) -> bool {
+        self.tiles.iter().any(|tile| matches!(tile.art, Art::Voxels(_)))
+    }
+
+    /// Makes clear the tiles whose names mean empty space in 3D, unless they were given a colour.
+    pub(crate) fn clear_air(&mut self) {
+        for (id, tile) in (0..).zip(&mut self.tiles) {
+            let is_air = |name: &String| ["air", "empty", "sky", ".", " "].contains(&&*name.to_lowercase());
+            let mut names = [&tile.name].into_iter().chain(&tile.groups);
+            if names.clone().any(is_air) && names.any(|name| tile.colour == usual_colour(name, id)) {
+                tile.colour = Colour([244, 244, 240, 0]);
+            }
+        }
     }
 
     /// Gives each tile that lacks a glyph a letter of its name, or else any that is free.

@@ -9,6 +9,7 @@ pub(crate) mod rows;
 pub mod terminal;
 mod text;
 pub mod tiled;
+pub mod vox;
 pub(crate) mod xml;
 
 use std::path::Path;
@@ -32,6 +33,8 @@ pub enum Native {
     Picture,
     /// A Tiled map.
     Tiled(Arc<tiled::Layout>),
+    /// Voxels, with the palette slot of each tile of a .vox sample.
+    Voxels(Arc<[u8]>),
 }
 
 impl Native {
@@ -42,7 +45,13 @@ impl Native {
             Self::Csv => "csv",
             Self::Pixels | Self::Picture => "png",
             Self::Tiled(_) => "tmx",
+            Self::Voxels(_) => "vox",
         }
+    }
+
+    /// The palette slot that a tile had in a .vox sample, or 0.
+    fn slot(&self, tile: usize) -> u8 {
+        if let Self::Voxels(slots) = self { slots.get(tile).copied().unwrap_or(0) } else { 0 }
     }
 }
 
@@ -68,6 +77,7 @@ const FORMATS: &[(&str, Option<Reader>, Writer)] = &[
     ("txt", Some(text::read), text::write),
     ("csv", Some(csv::read), csv::write),
     ("tmx", Some(tiled::read), tiled::write),
+    ("vox", Some(vox::read), vox::write),
     ("json", None, json::write),
 ];
 
@@ -108,7 +118,11 @@ pub(crate) fn read(source: &Source, path: &Path) -> Result<Sample> {
     reader(path).and_then(|read| read(source, path)).map_err(|error| error.in_file(path))
 }
 
-/// Reads a tile's picture.
+/// Reads a tile's picture or model.
 pub(crate) fn read_art(source: &Source, path: &Path) -> Art {
-    png::image(&source.files, path).map_or_else(Art::Unreadable, |image| Art::Image(Arc::new(image)))
+    let art = match &*files::extension(path) {
+        "vox" => vox::art(&source.files, path).map(|model| Art::Voxels(Arc::new(model))),
+        _ => png::image(&source.files, path).map(|image| Art::Image(Arc::new(image))),
+    };
+    art.unwrap_or_else(Art::Unreadable)
 }

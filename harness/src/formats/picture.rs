@@ -26,7 +26,7 @@ pub fn sprites(tileset: &Tileset, (width, height): (u32, u32)) -> Result<Vec<Rgb
         Art::Image(image) if image.dimensions() == (width, height) => Ok((**image).clone()),
         Art::Image(image) => Ok(imageops::resize(&**image, width, height, imageops::FilterType::Nearest)),
         Art::Unreadable(error) => Err(error.clone()),
-        Art::None => Ok(RgbaImage::from_pixel(width, height, Rgba(tile.colour.0))),
+        Art::None | Art::Voxels(_) => Ok(RgbaImage::from_pixel(width, height, Rgba(tile.colour.0))),
     };
     tileset.tiles.iter().map(sprite).collect()
 }
@@ -41,8 +41,16 @@ pub fn canvas(width: u64, height: u64) -> Result<RgbaImage> {
     Ok(RgbaImage::new(width as u32, height as u32))
 }
 
-/// A picture of the level, with its markers.
+/// Whether a picture of a map of this size shows it from above, as rows of cells.
+pub fn is_flat(tileset: &Tileset, size: [usize; 3]) -> bool {
+    size[2] == 1 && !matches!(tileset.native, Native::Voxels(_)) && !tileset.has_models()
+}
+
+/// A picture of the level, with its markers. A 3D map is isometric.
 pub fn draw(level: &Level, tileset: &Tileset) -> Result<RgbaImage> {
+    if !is_flat(tileset, level.map.size) {
+        return Ok(super::vox::isometric::draw(level, tileset)?.0);
+    }
     let mut picture = match &tileset.native {
         Native::Tiled(layout) => super::tiled::draw(layout, level, tileset)?,
         _ => draw_flat(level, tileset)?,

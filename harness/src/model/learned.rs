@@ -19,7 +19,8 @@ pub fn model(source: &Source, sample: Sample) -> Result<Model> {
     if asked.subset.is_some() {
         return Err(super::gumin::no_subsets());
     }
-    let implied = (asked.pattern_size.is_some() || asked.ground.is_some()).then_some(ModelKind::Overlapping);
+    let implied =
+        (asked.pattern_size.is_some() || asked.ground.is_some() && axes < 3).then_some(ModelKind::Overlapping);
     let kind = asked.model.or(implied).or(defaults.model).unwrap_or(ModelKind::Overlapping);
     let side = asked.pattern_size.or(defaults.pattern_size).unwrap_or(if axes == 3 { 2 } else { 3 });
     let side = within("pattern-size", side, 2, MOST_PATTERN_SIZE)?;
@@ -31,11 +32,14 @@ pub fn model(source: &Source, sample: Sample) -> Result<Model> {
     let windows = Windows { size, wrap: [wraps, wraps && axes > 1, false], symmetry };
 
     let factors = decorate::apply(source, &mut tileset)?;
-    let ground = asked.ground.and_then(|ground| ground.0);
+    let wraps_vertically = source.recipe.shape.periodic.is_some_and(|periodic| periodic.0[2]);
+    let ground = asked.ground.or(defaults.ground.filter(|_| !wraps_vertically)).and_then(|ground| ground.0);
+    let upright = axes == 3 && ground == Some(-1);
+    let ground = ground.filter(|_| !upright);
     let (rules, ground) = match kind {
         _ if ground.is_some() && (axes != 2 || kind == ModelKind::Adjacent) => {
-            let error = Error::input("`ground` needs the overlapping model on a flat sample").at_key(&["ground"]);
-            return Err(error.help("fix the bottom with a border instead"));
+            let error = Error::input("a ground pattern needs the overlapping model on a flat sample");
+            return Err(error.at_key(&["ground"]).help("fix the bottom with a border instead"));
         }
         ModelKind::Adjacent => (adjacent(&sample, axes, windows, &factors)?, None),
         ModelKind::Overlapping => overlapping(&sample, axes, windows, &factors, ground)?,
@@ -45,7 +49,7 @@ pub fn model(source: &Source, sample: Sample) -> Result<Model> {
         tileset,
         rules: Arc::new(rules),
         law,
-        learned: Some(Learned { sample, kind, windows, ground }),
+        learned: Some(Learned { sample, kind, windows, ground, upright }),
         usual_size,
     })
 }

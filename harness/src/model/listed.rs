@@ -69,7 +69,9 @@ pub fn model(source: &Source) -> Result<Model> {
         decorate::dress(&mut tileset, &ids, name, spec)?;
     }
     decorate::check_glyphs(&tileset)?;
-    if tileset.tiles.iter().any(|tile| !matches!(tile.art, Art::None)) {
+    if tileset.has_models() {
+        tileset.native = Native::Voxels(Arc::default());
+    } else if tileset.tiles.iter().any(|tile| !matches!(tile.art, Art::None)) {
         tileset.native = Native::Picture;
     }
 

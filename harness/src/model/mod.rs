@@ -1,6 +1,7 @@
 //! From a source to tiles and rules. Each way of stating rules has a file, and all give a [`Model`].
 
 pub(crate) mod decorate;
+mod ground;
 mod gumin;
 mod learned;
 mod listed;
@@ -9,7 +10,7 @@ pub mod transform;
 
 use std::sync::Arc;
 
-use wavemill_engine::{Grid, Limit, Map, Problem, Rules, TileId, Windows};
+use wavemill_engine::{Grid, Map, Problem, Rules, TileId, Windows};
 
 use crate::recipe::{Learning, ModelKind};
 use crate::verify::Law;
@@ -41,6 +42,8 @@ pub struct Learned {
     pub windows: Windows,
     /// The value that fills the bottom row and no other.
     pub ground: Option<usize>,
+    /// Whether a 3D map's bottom layer, and its top if it is as tall, hold only what the sample's do.
+    pub upright: bool,
 }
 
 /// A map read from a file, to learn from.
@@ -74,6 +77,9 @@ impl Model {
             refuse_sample_options(&recipe.learning)?;
         }
         model.tileset.complete_glyphs();
+        if model.rules.axes() == 3 {
+            model.tileset.clear_air();
+        }
         if !recipe.measuring.walkable.is_empty() {
             let walkable =
                 model.tileset.select_all(&recipe.measuring.walkable).map_err(|error| error.at_key(&["walkable"]))?;
@@ -87,18 +93,17 @@ impl Model {
     /// The problem of filling `grid` under these rules alone.
     pub fn problem(&self, grid: Grid) -> Problem {
         let mut problem = Problem::new(self.rules.clone(), grid);
-        if let Some(Learned { ground: Some(ground), windows, .. }) = self.learned {
-            // The ground pattern of a wrapped sample has the ground on top, and the sky below it.
-            problem.overhang[1] = windows.wrap[1];
-            let rows = if grid.wrap()[1] || windows.wrap[1] { 1 } else { windows.size[1] };
-            let (bottom, rest) = (0..grid.sites()).partition(|&site| grid.position(site)[1] + rows >= grid.size()[1]);
-            problem.limits.push(Limit::Values { sites: bottom, values: vec![ground] });
-            problem.limits.push(Limit::Values {
-                sites: rest,
-                values: (0..self.rules.values()).filter(|&value| value != ground).collect(),
-            });
+        match &self.learned {
+            Some(learned @ Learned { ground: Some(ground), .. }) => ground::flat(learned, *ground, &mut problem),
+            Some(learned @ Learned { upright: true, .. }) => problem.limits = ground::solid(learned, &grid),
+            _ => {}
         }
         problem
+    }
+
+    /// Whether [`Self::problem`] limits what may stand where, as a ground or a melody's bars do.
+    pub fn has_limits(&self) -> bool {
+        self.learned.as_ref().is_some_and(|learned| learned.ground.is_some() || learned.upright)
     }
 }
 

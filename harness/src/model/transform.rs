@@ -6,6 +6,7 @@ use std::sync::Arc;
 use image::imageops;
 use wavemill_engine::Direction;
 
+use crate::formats::vox::Voxels;
 use crate::tileset::Art;
 
 /// The transform that does `first` and then `second`.
@@ -29,20 +30,27 @@ pub fn sides(sides: impl IntoIterator<Item = Direction>, transform: u8) -> u8 {
     sides.into_iter().fold(0, |set, side| set | 1 << direction(side, transform).index())
 }
 
-/// The picture, transformed.
+/// The picture or model, transformed. A model turns about the vertical axis.
 pub fn art(art: &Art, transform: u8) -> Art {
-    let Art::Image(image) = art else { return art.clone() };
-    let mut turned = (0..transform % 4).fold((**image).clone(), |image, _| imageops::rotate270(&image));
-    if transform >= 4 {
-        imageops::flip_horizontal_in_place(&mut turned);
+    match art {
+        Art::Image(image) if transform > 0 => {
+            let turned = (0..transform % 4).fold((**image).clone(), |image, _| imageops::rotate270(&image));
+            Art::Image(Arc::new(if transform >= 4 { imageops::flip_horizontal(&turned) } else { turned }))
+        }
+        Art::Voxels(model) if transform > 0 => {
+            let turned = (0..transform % 4).fold(model.slots.clone(), |slots, _| slots.turned());
+            let slots = if transform >= 4 { turned.mirrored() } else { turned };
+            Art::Voxels(Arc::new(Voxels { slots, palette: model.palette.clone() }))
+        }
+        _ => art.clone(),
     }
-    Art::Image(Arc::new(turned))
 }
 
 /// Whether two pictures are the same.
 pub fn same_art(a: &Art, b: &Art) -> bool {
     match (a, b) {
         (Art::Image(a), Art::Image(b)) => a == b,
+        (Art::Voxels(a), Art::Voxels(b)) => a == b,
         _ => true,
     }
 }

@@ -20,7 +20,7 @@ pub struct TileSpec {
     /// Its colour where there is no art.
     #[serde(alias = "color")]
     pub colour: Option<Colour>,
-    /// Its picture.
+    /// Its picture: a .png image or a .vox model.
     pub art: Option<PathBuf>,
     /// Other names, which it may share with other tiles.
     #[serde(deserialize_with = "one_or_many")]

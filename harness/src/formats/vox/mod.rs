@@ -1,0 +1,91 @@
+//! MagicaVoxel .vox: samples with a voxel per tile, a model per tile as art, and maps.
+//!
+//! A file's y axis points north and a map's points south, so y is reversed on the way in and out.
+
+pub(super) mod isometric;
+mod scene;
+mod solid;
+mod write;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use wavemill_engine::{Map, TileId};
+
+pub(super) use write::write;
+
+use super::Native;
+use crate::model::Sample;
+use crate::recipe::{Colour, Ground, Learning};
+use crate::{Error, Files, Result, Source, Tileset};
+
+/// The longest side of a tile's model.
+const MOST_ART_SIDE: usize = 128;
+/// The palette slot of a place that holds no voxel.
+const EMPTY: TileId = 0;
+
+/// A box of voxels, on a map's axes.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Voxels {
+    /// The palette slot at each place, from 1 to 255, or 0 where it is empty.
+    pub slots: Map,
+    /// Each slot's colour.
+    pub palette: Arc<[Colour; 256]>,
+}
+
+impl Voxels {
+    /// The colour of each voxel.
+    pub fn colours(&self) -> impl Iterator<Item = Colour> {
+        self.slots.tiles.iter().filter(|&&slot| slot != EMPTY).map(|&slot| self.palette[usize::from(slot)])
+    }
+}
+
+/// Reads a tile's model.
+pub(super) fn art(files: &Files, path: &Path) -> Result<Voxels> {
+    let fits = |size: [usize; 3]| match size.iter().all(|&side| side <= MOST_ART_SIDE) {
+        true => Ok(()),
+        false => Err(Error::input(format!("a tile's model is past the limit of {MOST_ART_SIDE} voxels a side"))
+            .help("save one small model in each file")),
+    };
+    scene::read(&files.bytes(path)?, fits).map_err(|error| error.in_file(path))
+}
+
+pub(super) fn read(source: &Source, path: &Path) -> Result<Sample> {
+    let Voxels { slots: mut map, palette } = scene::read(&source.files.bytes(path)?, |_| Ok(()))?;
+    let [width, height, depth] = map.size;
+    if map.tiles.iter().all(|&slot| slot == EMPTY) {
+        return Err(Error::input("the file shows no voxels").help("draw some, or show the layers that hold them"));
+    }
+    let has_floor = !map.tiles[..width * height].contains(&EMPTY);
+
+    let (mut tileset, mut ids, mut slots) = (Tileset::default(), [None; 256], Vec::new());
+    for tile in &mut map.tiles {
+        let slot = *tile as u8;
+        *tile = match ids[usize::from(slot)] {
+            Some(id) => id,
+            None => {
+                slots.push(slot);
+                *ids[usize::from(slot)].insert(add_tile(&mut tileset, slot, palette[usize::from(slot)])?)
+            }
+        };
+    }
+    tileset.native = Native::Voxels(slots.into());
+    // Whoever sets the edges themselves does not want them set again.
+    let grounded = has_floor && !["border", "paint"].iter().any(|key| source.recipe.sets(key));
+    let defaults = Learning { symmetry: Some(8), ground: grounded.then_some(Ground(Some(-1))), ..Learning::default() };
+    Ok(Sample { tileset, map, axes: 3, defaults, usual_size: [24, 24, depth] })
+}
+
+/// Adds the tile for a palette slot. Slots of one colour stay apart, and that colour selects them all.
+fn add_tile(tileset: &mut Tileset, slot: u8, colour: Colour) -> Result<TileId> {
+    if TileId::from(slot) == EMPTY {
+        let id = tileset.intern("empty")?;
+        tileset[id].glyph = ".".into();
+        return Ok(id);
+    }
+    let name = colour.to_string();
+    let id = tileset.intern(&if tileset.id(&name).is_some() { format!("{name} {slot}") } else { name.clone() })?;
+    tileset[id].colour = colour;
+    tileset[id].groups.push(name);
+    Ok(id)
+}
