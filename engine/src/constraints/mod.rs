@@ -5,10 +5,23 @@
 //! [`Wave::keep`] and [`Wave::ban`], or report a [`Conflict`].
 
 mod connect;
+mod count;
+mod mirror;
+mod pace;
 mod passage;
+mod route;
+mod run;
+mod spacing;
+mod steering;
 
 pub use connect::Connect;
+pub use count::Count;
+pub use mirror::Mirror;
 pub use passage::Passage;
+pub use route::Route;
+pub use run::Run;
+pub use spacing::Spacing;
+pub use steering::Steering;
 
 use std::sync::Arc;
 
@@ -31,6 +44,21 @@ pub trait Constraint: Send + Sync {
     /// search goes on, and **grow** when it backtracks or repairs, which may undo this constraint's
     /// own bans. Once every site is decided, `Ok` must mean that the condition holds.
     fn check(&mut self, wave: &mut Wave, changed: &[u32]) -> Result<(), Conflict>;
+
+    /// Whether [`Self::steer`] is to be called before the next decision.
+    fn steers(&mut self) -> bool {
+        false
+    }
+
+    /// Scales the odds of the values that the decision at `site` is between. This changes which
+    /// maps are likely, and never which are possible.
+    fn steer(&mut self, _wave: &Wave, _site: usize, _odds: &mut [(usize, f64)]) {}
+
+    /// A distant site that would at once force this one back to what it was, so that repair must
+    /// reopen both.
+    fn twin(&self, _site: usize) -> Option<usize> {
+        None
+    }
 }
 
 /// A constraint's report that the search has gone wrong.

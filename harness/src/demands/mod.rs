@@ -1,20 +1,175 @@
 //! A recipe's constraints, resolved against the tiles and the grid.
 
-use wavemill_engine::{Grid, Problem};
+mod apply;
+mod drawing;
+mod resolve;
+
+use wavemill_engine::{Grid, TileId};
 
 use crate::model::Model;
-use crate::{Result, Source};
+use crate::recipe::Colour;
+use crate::{Error, Result, Source, Tileset};
 
 /// A recipe's constraints, in terms of sites and tile numbers.
 #[derive(Debug, Clone, Default)]
-pub struct Demands {}
+pub struct Demands {
+    /// Each thing that is asked of the map.
+    pub list: Vec<Demand>,
+    /// The sites outside the mask, in rising order, and the tile that marks them.
+    pub void: Option<(Vec<usize>, TileId)>,
+    /// The tile that goes where no other fits.
+    pub filler: Option<TileId>,
+}
+
+/// One thing that is asked of the map.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Demand {
+    /// In the user's words, such as `--pin 3,4=water`.
+    pub label: String,
+    /// What it asks.
+    pub kind: Kind,
+}
+
+/// What a demand asks. Lists of sites and of tiles are in rising order, and no site is void.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Kind {
+    /// Only these tiles stand at these sites: a pin, a ban, a border, or one mark of a painted file.
+    Limit {
+        /// Where.
+        sites: Vec<usize>,
+        /// What is allowed.
+        tiles: Vec<TileId>,
+    },
+    /// All walkable sites form one region, and there is at least one.
+    Connect,
+    /// A walk joins all these ends.
+    Path(Vec<End>),
+    /// From `min` to `max` sites hold one of the tiles.
+    Count {
+        /// What is counted.
+        tiles: Vec<TileId>,
+        /// The fewest.
+        min: usize,
+        /// The most.
+        max: usize,
+    },
+    /// No more than `longest` of the tiles stand in a line.
+    Run {
+        /// What a run is made of.
+        tiles: Vec<TileId>,
+        /// The most in a line.
+        longest: usize,
+        /// Whether lines along x, y and z are limited.
+        axes: [bool; 3],
+    },
+    /// A tile of one set is at least `distance` steps from any other of the second.
+    Spacing {
+        /// The two sets, which may be the same.
+        tiles: [Vec<TileId>; 2],
+        /// The fewest steps.
+        distance: usize,
+    },
+    /// The map is the same when flipped along an axis.
+    Mirror {
+        /// 0 for x, 1 for y, 2 for z.
+        axis: usize,
+        /// Each tile's mirror image.
+        images: Vec<TileId>,
+    },
+    /// The tiles are more or less likely at these sites.
+    Weight {
+        /// Where.
+        sites: Vec<usize>,
+        /// Whose weight.
+        tiles: Vec<TileId>,
+        /// What it is multiplied by: more than 0.
+        factor: f64,
+    },
+}
+
+/// An end of a path.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum End {
+    /// This site.
+    Site(usize),
+    /// Every site that holds one of these tiles, of which there is at least one.
+    Tiles(Vec<TileId>),
+}
 
 impl Demands {
     /// Resolves the constraints. A filler or a mask may add a tile to the model.
-    pub(crate) fn new(_source: &Source, _model: &mut Model, _grid: &Grid) -> Result<Self> {
-        Ok(Self {})
+    pub(crate) fn new(source: &Source, model: &mut Model, grid: &Grid) -> Result<Self> {
+        let asked = &source.recipe.constraints;
+        let filler = asked.filler.as_deref().map(|name| filler(&mut model.tileset, name));
+        let filler = filler.transpose().map_err(|error| error.at_key(&["filler"]))?;
+        let drawings = drawing::Drawings::read(source, &model.tileset, grid.axes())?;
+        let outside = drawings.outside(grid)?;
+        let void = match outside.is_empty() {
+            true => None,
+            false => Some((outside, void_tile(&mut model.tileset)?)),
+        };
+        let mut demands = Self { list: Vec::new(), void, filler };
+        demands.list = resolve::all(asked, &mut model.tileset, grid, &demands, drawings.painted(grid)?)?;
+        Ok(demands)
     }
 
-    /// Adds the constraints to a problem.
-    pub(crate) fn apply(&self, _model: &Model, _problem: &mut Problem) {}
+    /// The tile that marks the sites outside the mask.
+    pub fn void_tile(&self) -> Option<TileId> {
+        self.void.as_ref().map(|(_, tile)| *tile)
+    }
+
+    /// Whether the site lies outside the mask.
+    pub fn is_void(&self, site: usize) -> bool {
+        self.void.as_ref().is_some_and(|(sites, _)| sites.binary_search(&site).is_ok())
+    }
+
+    /// The sites and allowed tiles of each pin, ban, border and painted mark.
+    pub fn limits(&self) -> impl Iterator<Item = (&[usize], &[TileId])> {
+        self.list.iter().filter_map(|demand| match &demand.kind {
+            Kind::Limit { sites, tiles } => Some((&sites[..], &tiles[..])),
+            _ => None,
+        })
+    }
+
+    /// The ends of each path.
+    pub fn paths(&self) -> impl Iterator<Item = &[End]> {
+        self.list.iter().filter_map(|demand| match &demand.kind {
+            Kind::Path(ends) => Some(&ends[..]),
+            _ => None,
+        })
+    }
+}
+
+/// The tiles meant by a name, or by several with `|` between them.
+fn select(tileset: &Tileset, names: &str) -> Result<Vec<TileId>> {
+    tileset.select(names).or_else(|_| tileset.select_all(&names.split('|').map(str::trim).collect::<Vec<_>>()))
+}
+
+/// The tile of that name, which is added if there is none.
+fn filler(tileset: &mut Tileset, name: &str) -> Result<TileId> {
+    match tileset.select(name).as_deref() {
+        Ok(&[tile]) => Ok(tile),
+        Ok(several) => Err(Error::input(format!("`{name}` is {} tiles, and the filler is one", several.len()))
+            .help(format!("name one, such as `{}`, or a new tile", tileset[several[0]].name))),
+        Err(_) if name.is_empty() => Err(Error::input("the filler has no name").help("name a tile, known or new")),
+        Err(_) => {
+            let tile = tileset.intern(name)?;
+            let colour = name.parse().ok().filter(|_| name.starts_with('#'));
+            tileset[tile].colour = colour.unwrap_or(Colour([255, 0, 255, 255]));
+            tileset.complete_glyphs();
+            Ok(tile)
+        }
+    }
+}
+
+/// Adds a tile that is drawn as nothing.
+fn void_tile(tileset: &mut Tileset) -> Result<TileId> {
+    let mut name = "void".to_owned();
+    while tileset.select(&name).is_ok() {
+        name.push('_');
+    }
+    let glyph = [" ", "·"].into_iter().find(|glyph| tileset.tiles.iter().all(|tile| tile.glyph != *glyph));
+    let tile = tileset.intern(&name)?;
+    (tileset[tile].glyph, tileset[tile].colour) = (glyph.unwrap_or_default().to_owned(), Colour([0; 4]));
+    Ok(tile)
 }

@@ -1,17 +1,97 @@
 //! What the map must hold.
 
+mod values;
+
+use std::path::PathBuf;
+
 use clap::Args;
 use serde::{Deserialize, Serialize};
 
-/// What the map must hold.
+pub use values::*;
+
+use super::{Periodic, one_or_many};
+
+/// What the map must hold. Wherever a tile is named, `a|b` means either.
 #[derive(Debug, Clone, Default, PartialEq, Args, Serialize, Deserialize)]
 #[command(next_help_heading = "Constraints", about = None, long_about = None)]
 #[serde(default, rename_all = "kebab-case")]
-pub struct Constraints {}
+pub struct Constraints {
+    /// Fix a cell, as in 3,4=water, or an area, as in 0..9,4=water. 'water|sand' allows either
+    #[arg(long, value_name = "X,Y=TILE")]
+    #[serde(deserialize_with = "one_or_many")]
+    pub pin: Vec<Written<Pin>>,
+    /// Keep a tile off the map, or out of a cell or an area
+    #[arg(long, value_name = "[X,Y=]TILE")]
+    #[serde(deserialize_with = "one_or_many")]
+    pub ban: Vec<Written<Ban>>,
+    /// Fix the outermost ring, or one side: north, east, south, west, and in 3D sides, ground or sky
+    #[arg(long, value_name = "[SIDE=]TILE")]
+    #[serde(deserialize_with = "one_or_many")]
+    pub border: Vec<Written<Border>>,
+    /// The map's outline: text with `.` outside it, or a PNG that is transparent or black outside it
+    #[arg(long, value_name = "FILE")]
+    pub mask: Option<PathBuf>,
+    /// Finish this map: text or CSV with `?` for a free cell, a PNG with transparent cells, or .tmx
+    #[arg(long, value_name = "FILE")]
+    pub paint: Option<PathBuf>,
+    /// What a character or colour of the painted file stands for, as in 'W=water|sand'
+    #[arg(long, value_name = "MARK=TILE")]
+    #[serde(deserialize_with = "one_or_many")]
+    pub legend: Vec<Written<Legend>>,
+    /// A tile, new or known, that goes wherever no other fits
+    #[arg(long, value_name = "TILE")]
+    pub filler: Option<String>,
+    /// All walkable cells form one region
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    pub connect: Option<bool>,
+    /// A walk joins these cells, or these tiles, as in start:goal
+    #[arg(long, value_name = "X,Y:X,Y")]
+    #[serde(deserialize_with = "one_or_many")]
+    pub path: Vec<Written<Route>>,
+    /// How many cells hold a tile: water=10..40, water=25%.., water=..5 or key=1
+    #[arg(long, value_name = "TILE=MIN..MAX")]
+    #[serde(deserialize_with = "one_or_many")]
+    pub count: Vec<Written<Count>>,
+    /// At most N of a tile in a line; TILE=N:x limits rows alone
+    #[arg(long, value_name = "TILE=N")]
+    #[serde(deserialize_with = "one_or_many")]
+    pub max_run: Vec<Written<MaxRun>>,
+    /// At least N steps between two of a tile, or with A:B=N between the one and the other
+    #[arg(long, value_name = "TILE=N")]
+    #[serde(deserialize_with = "one_or_many")]
+    pub spacing: Vec<Written<Spacing>>,
+    /// Make the map its own mirror image: x (left and right), y or xy
+    #[arg(long, value_name = "AXES")]
+    pub mirror: Option<Periodic>,
+    /// Multiply a tile's weight, everywhere or in an area, as in 0..19,..:water=8
+    #[arg(long, value_name = "[X,Y:]TILE=FACTOR")]
+    #[serde(deserialize_with = "one_or_many")]
+    pub weight: Vec<Written<Reweigh>>,
+}
 
 impl Constraints {
+    /// The keys that are set and that speak of one whole map: of its edges, its cells' positions or
+    /// its totals. An endless world has none of these.
+    pub fn whole_map_keys(&self) -> Vec<&'static str> {
+        let keys = [
+            ("pin", !self.pin.is_empty()),
+            ("ban", self.ban.iter().any(|ban| ban.area.is_some())),
+            ("border", !self.border.is_empty()),
+            ("mask", self.mask.is_some()),
+            ("paint", self.paint.is_some()),
+            ("connect", self.connect == Some(true)),
+            ("path", !self.path.is_empty()),
+            ("count", !self.count.is_empty()),
+            ("max-run", !self.max_run.is_empty()),
+            ("spacing", !self.spacing.is_empty()),
+            ("mirror", self.mirror.is_some_and(|axes| axes.0.contains(&true))),
+            ("weight", self.weight.iter().any(|weight| weight.area.is_some())),
+        ];
+        keys.into_iter().filter(|(_, set)| *set).map(|(key, _)| key).collect()
+    }
+
     /// The options that name files.
-    pub(super) fn paths(&mut self) -> Vec<&mut std::path::PathBuf> {
-        Vec::new()
+    pub(super) fn paths(&mut self) -> Vec<&mut PathBuf> {
+        self.mask.iter_mut().chain(&mut self.paint).collect()
     }
 }

@@ -1,0 +1,189 @@
+//! From constraints as they are written to sites and tile numbers.
+
+use std::fmt::Display;
+
+use wavemill_engine::{Direction, Grid, TileId};
+
+use super::{Demand, Demands, End, Kind, select};
+use crate::recipe::{self, Amount, Area, Border, Constraints, Periodic, Size, Written};
+use crate::{Error, Result, Tileset};
+
+/// Every demand of a recipe. `base` has its mask and filler, and `painted` its painted cells.
+pub fn all(
+    asked: &Constraints,
+    tileset: &mut Tileset,
+    grid: &Grid,
+    base: &Demands,
+    painted: Vec<Demand>,
+) -> Result<Vec<Demand>> {
+    let mut to = Resolver { tileset, grid, base, list: Vec::new() };
+    to.each("pin", &asked.pin, |to, pin| {
+        let sites = to.sites(Some(&pin.area))?;
+        if sites.is_empty() {
+            return Err(Error::input("the pin lies outside the mask").help("move it, or change the mask"));
+        }
+        Ok(Kind::Limit { sites, tiles: select(to.tileset, &pin.tiles)? })
+    })?;
+    to.each("ban", &asked.ban, |to, ban| to.ban(ban.area.as_ref(), &ban.tiles))?;
+    to.each("border", &asked.border, |to, border| to.border(border, &asked.border))?;
+    to.list.extend(painted);
+    to.each("weight", &asked.weight, |to, weight| match weight.factor.get() {
+        0.0 => to.ban(weight.area.as_ref(), &weight.tiles),
+        factor => {
+            let (sites, tiles) = (to.sites(weight.area.as_ref())?, select(to.tileset, &weight.tiles)?);
+            Ok(Kind::Weight { sites, tiles, factor })
+        }
+    })?;
+    if let Some(axes) = asked.mirror {
+        let axes = to.axes(axes).map_err(|error| error.at_key(&["mirror"]))?;
+        for axis in (0..3).filter(|&axis| axes[axis]) {
+            let images = to.tileset.iter().map(|(id, _)| id).collect();
+            to.push("mirror", ["x", "y", "z"][axis], Kind::Mirror { axis, images });
+        }
+    }
+    to.each("max-run", &asked.max_run, |to, run| {
+        Ok(Kind::Run { tiles: select(to.tileset, &run.tiles)?, longest: run.longest, axes: to.axes(run.axes)? })
+    })?;
+    to.each("spacing", &asked.spacing, |to, spacing| to.spacing(spacing))?;
+    to.each("count", &asked.count, |to, count| to.count(count))?;
+    to.each("path", &asked.path, |to, route| {
+        to.require_walks()?;
+        route.0.iter().map(|end| to.end(end)).collect::<Result<_>>().map(Kind::Path)
+    })?;
+    if asked.connect == Some(true) {
+        to.require_walks().map_err(|error| error.at_key(&["connect"]))?;
+        to.list.push(Demand { label: "--connect".to_owned(), kind: Kind::Connect });
+    }
+    Ok(to.list)
+}
+
+struct Resolver<'a> {
+    tileset: &'a mut Tileset,
+    grid: &'a Grid,
+    base: &'a Demands,
+    list: Vec<Demand>,
+}
+
+impl Resolver<'_> {
+    fn push(&mut self, key: &str, value: impl Display, kind: Kind) {
+        self.list.push(Demand { label: format!("--{key} {value}"), kind });
+    }
+
+    fn each<T>(
+        &mut self,
+        key: &str,
+        values: &[Written<T>],
+        resolve: impl Fn(&mut Self, &T) -> Result<Kind>,
+    ) -> Result<()> {
+        for value in values {
+            let kind = resolve(self, value).map_err(|error| error.at_key(&[key]).about(&value.to_string()))?;
+            self.push(key, value, kind);
+        }
+        Ok(())
+    }
+
+    /// The sites of an area, or of the whole map, that are inside the mask.
+    fn sites(&self, area: Option<&Area>) -> Result<Vec<usize>> {
+        let (size, axes) = (self.grid.size(), self.grid.axes());
+        let ranges = area.map_or(&[][..], |area| &area.0);
+        if area.is_some() && !(axes..=3).contains(&ranges.len()) {
+            let error = Error::input(format!("a cell of this map has {axes} coordinates, not {}", ranges.len()));
+            return Err(error.help(format!("write it as {}", ["X", "X,Y", "X,Y,Z"][axes - 1])));
+        }
+        let mut spans = size.map(|side| 0..side);
+        for (axis, &[low, high]) in ranges.iter().enumerate() {
+            let name = ["x", "y", "z"][axis];
+            if let Some(at) = high.or(low).filter(|&at| at >= size[axis]) {
+                let error = Error::input(format!("{name} = {at} lies outside the {} map", Size::of(self.grid)));
+                return Err(error.help(format!("{name} runs from 0 to {}", size[axis] - 1)));
+            }
+            spans[axis] = low.unwrap_or(0)..high.map_or(size[axis], |high| high + 1);
+        }
+        let [xs, ys, zs] = spans;
+        let rows = zs.flat_map(|z| ys.clone().map(move |y| self.grid.site([0, y, z])));
+        Ok(rows.flat_map(|row| row + xs.start..row + xs.end).filter(|&site| !self.base.is_void(site)).collect())
+    }
+
+    /// The axes that are named, where naming all three means all that the map has.
+    fn axes(&self, Periodic(named): Periodic) -> Result<[bool; 3]> {
+        let axes = self.grid.axes();
+        if named != [true; 3] && named[axes..].contains(&true) {
+            let error = Error::input(format!("a {axes}D map has no such axis"));
+            return Err(error.help(format!("choose from {}", ["x", "y", "z"][..axes].join(", "))));
+        }
+        Ok(std::array::from_fn(|axis| named[axis] && axis < axes))
+    }
+
+    fn ban(&self, area: Option<&Area>, names: &str) -> Result<Kind> {
+        let banned = select(self.tileset, names)?;
+        let tiles = self.tileset.iter().map(|(id, _)| id).filter(|id| banned.binary_search(id).is_err()).collect();
+        Ok(Kind::Limit { sites: self.sites(area)?, tiles })
+    }
+
+    /// Where borders meet, a named side wins over the whole ring, and then the later one.
+    fn border(&self, border: &Border, all: &[Written<Border>]) -> Result<Kind> {
+        let ways = self.grid.directions();
+        if let Some(side) = border.sides.iter().find(|side| !ways.contains(side)) {
+            let names: Vec<_> = ways.iter().map(|way| way.name()).collect();
+            let error = Error::input(format!("a {}D map has no side that faces {}", self.grid.axes(), side.name()));
+            return Err(error.help(format!("choose from {}", names.join(", "))));
+        }
+        let unwrapped = self.grid.wrapping([false; 3]);
+        let is_edge = |site, way: Direction| unwrapped.neighbour(site, way).is_none_or(|next| self.base.is_void(next));
+        let covers = |border: &Border, site| {
+            let sides = if border.sides.is_empty() { ways } else { &border.sides };
+            sides.iter().any(|&way| is_edge(site, way))
+        };
+        let winner = |site| all.iter().filter(|other| covers(other, site)).max_by_key(|other| !other.sides.is_empty());
+        let mut sites = self.sites(None)?;
+        sites.retain(|&site| covers(border, site) && winner(site).is_some_and(|winner| **winner == *border));
+        sites.shrink_to_fit();
+        Ok(Kind::Limit { sites, tiles: select(self.tileset, &border.tiles)? })
+    }
+
+    fn spacing(&self, spacing: &recipe::Spacing) -> Result<Kind> {
+        let tiles = match (select(self.tileset, &spacing.tiles), spacing.tiles.split_once(':')) {
+            (Err(_), Some((first, second))) => [select(self.tileset, first)?, select(self.tileset, second)?],
+            (tiles, _) => [tiles.clone()?, tiles?],
+        };
+        Ok(Kind::Spacing { tiles, distance: spacing.distance })
+    }
+
+    /// Percentages round inwards, and a range that then holds no whole number takes the next above.
+    fn count(&self, count: &recipe::Count) -> Result<Kind> {
+        let cells = self.grid.sites() - self.base.void.as_ref().map_or(0, |(sites, _)| sites.len());
+        let of_map = |amount, rounding: u64| match amount {
+            Amount::Cells(cells) => cells,
+            Amount::Millionths(share) => ((share as u64 * cells as u64 + rounding) / 1_000_000) as usize,
+        };
+        let [low, high] = count.bounds;
+        let (min, max) = (low.map_or(0, |low| of_map(low, 999_999)), high.map_or(usize::MAX, |high| of_map(high, 0)));
+        let max = if low <= high { max.max(min) } else { max };
+        Ok(Kind::Count { tiles: select(self.tileset, &count.tiles)?, min, max })
+    }
+
+    fn require_walks(&self) -> Result<()> {
+        if self.grid.axes() == 3 {
+            let error = Error::input("a walk in 3D stands on one cell and passes through others, which the search cannot follow");
+            return Err(error.help("keep the maps that can be walked with `wavemill batch --require connected`"));
+        } else if !self.tileset.has_walkable() {
+            return Err(Error::input("no tile is walkable").help("name the tiles to walk on with --walkable TILE"));
+        }
+        Ok(())
+    }
+
+    /// A tile that ends a path becomes walkable.
+    fn end(&mut self, text: &str) -> Result<End> {
+        let named = select(self.tileset, text);
+        let Some(area) = Area::read(text).filter(|area| area.0.len() >= self.grid.axes() || named.is_err()) else {
+            let tiles: Vec<TileId> = named?;
+            tiles.iter().for_each(|&tile| self.tileset[tile].walkable = true);
+            return Ok(End::Tiles(tiles));
+        };
+        match self.sites(Some(&area))?[..] {
+            [site] => Ok(End::Site(site)),
+            [] => Err(Error::input(format!("{text} lies outside the mask")).help("move it, or change the mask")),
+            _ => Err(Error::input(format!("{text} is more than one cell")).help("write each end as X,Y")),
+        }
+    }
+}
