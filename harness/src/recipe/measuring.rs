@@ -12,7 +12,8 @@ pub struct Measuring {
     #[arg(long, value_name = "TILE")]
     #[serde(deserialize_with = "super::one_or_many")]
     pub walkable: Vec<String>,
-    /// The metrics to compute, or none
+    /// The metrics to compute: none, default, all, share, share.TILE, regions, largest_region, connected,
+    /// west_east, path_length, dead_ends, loops, kl_divergence, copied, bias
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     #[serde(deserialize_with = "super::one_or_many")]
     pub metrics: Vec<String>,

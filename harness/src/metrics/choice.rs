@@ -1,0 +1,78 @@
+//! From the names that a user gives to the metrics that they stand for.
+
+use indexmap::IndexMap;
+
+use super::{BUILT_IN, Metric, mended, share};
+use crate::{Error, Generator, Result};
+
+/// The metrics chosen so far, by name.
+struct Choice<'a> {
+    generator: &'a Generator,
+    own: &'a [Box<dyn Metric>],
+    chosen: IndexMap<String, Box<dyn Metric>>,
+}
+
+/// The recipe's metrics, those in `needed`, the user's own, and the counts of mended cells, each once.
+pub fn choose(generator: &Generator, needed: &[String], own: &[Box<dyn Metric>]) -> Result<Vec<Box<dyn Metric>>> {
+    let mut choice = Choice { generator, own, chosen: IndexMap::new() };
+    let asked = &generator.source().recipe.measuring.metrics;
+    if asked.is_empty() {
+        choice.add("default")?;
+    }
+    for entry in asked {
+        // A file may write the list as the flag does, unless the comma is part of a tile's name.
+        let is_one_share = entry.strip_prefix(share::PREFIX).is_some_and(|tile| generator.tileset().id(tile).is_some());
+        for name in entry.split(|letter| letter == ',' && !is_one_share) {
+            choice.add(name).map_err(|error| error.at_key(&["metrics"]).about(name))?;
+        }
+    }
+    needed.iter().try_for_each(|name| choice.add(name))?;
+    choice.extend(own.iter().map(|metric| metric.fork()));
+    choice.extend(mended::in_use(generator).filter_map(mended::named));
+    Ok(choice.chosen.into_values().collect())
+}
+
+impl Choice<'_> {
+    fn extend(&mut self, metrics: impl IntoIterator<Item = Box<dyn Metric>>) {
+        for metric in metrics {
+            self.chosen.entry(metric.column().name).or_insert(metric);
+        }
+    }
+
+    fn add(&mut self, name: &str) -> Result<()> {
+        let (generator, own) = (self.generator, self.own);
+        let applicable = |all: bool| {
+            let wanted = BUILT_IN.iter().filter(move |(_, by_default, _)| all || *by_default);
+            wanted.filter_map(|(name, _, make)| make(generator, name).ok())
+        };
+        // A tile's name may be, or end with, a space.
+        if let Some(tile) = name.trim_start().strip_prefix(share::PREFIX) {
+            self.extend([share::named(generator, tile)?]);
+            return Ok(());
+        }
+        match name.trim() {
+            name if own.iter().any(|metric| metric.column().name == name) => {}
+            "none" | "" => {}
+            "share" => self.extend(share::commonest(generator, usize::MAX)),
+            "default" => self.extend(share::commonest(generator, share::MOST_BY_DEFAULT).chain(applicable(false))),
+            "all" => self.extend(share::commonest(generator, usize::MAX).chain(applicable(true))),
+            name => {
+                let made = BUILT_IN.iter().find(|known| known.0 == name).map(|(_, _, make)| make(generator, name));
+                self.extend([made.transpose()?.or_else(|| mended::named(name)).ok_or_else(|| self.unknown(name))?]);
+            }
+        }
+        Ok(())
+    }
+
+    fn unknown(&self, name: &str) -> Error {
+        let words =
+            BUILT_IN.iter().map(|known| known.0).chain(mended::NAMES).chain(["share", "default", "all", "none"]);
+        let own = self.own.iter().map(|metric| metric.column().name);
+        let error = Error::unknown("metric", name, words.map(str::to_owned).chain(own));
+        let tile = name.strip_prefix("share_").unwrap_or(name);
+        match self.generator.tileset().select(tile) {
+            Ok(_) => error.help(format!("did you mean `{}{tile}`?", share::PREFIX)),
+            Err(_) => error,
+        }
+    }
+}

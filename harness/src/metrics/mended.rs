@@ -1,0 +1,25 @@
+//! `filled` and `broken`: the cells at which a map departs from its rules.
+
+use super::{Column, Formula, Kind, Metric};
+use crate::Generator;
+use crate::recipe::Fix;
+
+pub const NAMES: [&str; 2] = ["filled", "broken"];
+
+/// The names of those that the recipe can make other than 0. They are recorded even if not asked for.
+pub fn in_use(generator: &Generator) -> impl Iterator<Item = &'static str> {
+    let filler = generator.plan().is_some_and(|plan| plan.problem().search.filler.is_some());
+    let fix = generator.source().recipe.finishing.fix.is_some_and(|fix| fix != Fix::None);
+    NAMES.into_iter().zip([filler, fix]).filter_map(|(name, in_use)| in_use.then_some(name))
+}
+
+pub fn named(name: &str) -> Option<Box<dyn Metric>> {
+    let column = |about| Column::new(name, Kind::Count, about);
+    match name {
+        "filled" => Some(Formula::boxed(column("cells that hold the filler"), |survey| survey.level.filled as f64)),
+        "broken" => Some(Formula::boxed(column("cells where the post-pass broke the rules"), |survey| {
+            survey.level.broken.len() as f64
+        })),
+        _ => None,
+    }
+}

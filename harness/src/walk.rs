@@ -1,1 +1,0 @@
-//! Walking on a finished map.

@@ -1,0 +1,113 @@
+//! Each site's exits, and distances along them.
+
+use wavemill_engine::Direction;
+
+use super::bits;
+use super::ground::Ground;
+
+/// The distance of a site that no walk reaches.
+pub const FAR: u32 = u32::MAX;
+/// The most sweeps spent looking for two sites that are far apart.
+const MOST_SWEEPS: usize = 6;
+
+/// The steps that a walker can take on a map.
+#[derive(Clone, Default)]
+pub struct Routes {
+    /// For each site, four bits per horizontal direction: an index into `offsets`, or 0 for no exit.
+    exits: Vec<u16>,
+    offsets: [[isize; 16]; 4],
+    distances: Vec<u32>,
+    /// The first `reached` are the sites of the last spread, nearest first.
+    queue: Vec<u32>,
+    reached: usize,
+}
+
+impl Routes {
+    pub(super) fn read(&mut self, ground: &Ground) {
+        let sites = ground.grid.sites();
+        self.exits.clear();
+        self.exits.resize(sites, 0);
+        self.distances.resize(sites, FAR);
+        self.queue.resize(sites + 1, 0);
+        for (kind, (step, links)) in (1..).zip(ground.steps.iter().zip(&ground.links)) {
+            let (out, back) = (step.direction.index(), step.direction.opposite().index());
+            (self.offsets[out][kind], self.offsets[back][kind]) = (step.offset, -step.offset);
+            for (word, &link) in links.iter().enumerate() {
+                bits::each(word, link, |site| {
+                    self.exits[site] |= (kind as u16) << (4 * out);
+                    self.exits[site.wrapping_add_signed(step.offset)] |= (kind as u16) << (4 * back);
+                });
+            }
+        }
+    }
+
+    /// Where one step from a site leads, if it can be taken. A climb is a horizontal step.
+    #[inline]
+    pub fn next(&self, site: usize, direction: Direction) -> Option<usize> {
+        let kind = (usize::from(self.exits[site]) >> (4 * direction.index())) & 15;
+        (kind != 0).then(|| site.wrapping_add_signed(self.offsets[direction.index()][kind]))
+    }
+
+    /// For each site, in how many directions a walker can leave it.
+    pub fn exit_counts(&self) -> impl Iterator<Item = u16> {
+        self.exits.iter().map(|exits| (0..4).map(|side| u16::from(exits >> (4 * side) & 15 != 0)).sum())
+    }
+
+    /// How many steps the shortest walk between two sites has, if there is one.
+    pub fn distance(&mut self, from: usize, to: usize) -> Option<u32> {
+        self.distances_from(from);
+        Some(self.distances[to]).filter(|&steps| steps != FAR)
+    }
+
+    /// Two sites far apart in the region of `within`, and the steps between them. It goes to the
+    /// farthest site, and on to the farthest from there, for as long as the distance grows.
+    pub fn far_apart(&mut self, within: usize) -> ([usize; 2], u32) {
+        let mut best = ([within; 2], 0);
+        for _ in 0..MOST_SWEEPS {
+            let from = best.0[1];
+            let to = self.distances_from(from).last().map_or(from, |&site| site as usize);
+            if self.distances[to] == best.1 {
+                break;
+            }
+            best = ([from, to], self.distances[to]);
+        }
+        best
+    }
+
+    /// Measures distances afresh from one site, and returns its region's sites, nearest first.
+    pub(crate) fn distances_from(&mut self, site: usize) -> &[u32] {
+        self.forget();
+        self.spread(site);
+        &self.queue[..self.reached]
+    }
+
+    /// Makes every site [`FAR`].
+    pub(crate) fn forget(&mut self) {
+        self.distances.fill(FAR);
+    }
+
+    /// Each site's steps from the nearest site that was spread from.
+    pub(crate) fn distances(&self) -> &[u32] {
+        &self.distances
+    }
+
+    /// Lowers each site's distance to that from `from`, visiting only those that come nearer.
+    pub(crate) fn spread(&mut self, from: usize) {
+        let (exits, distances, queue) = (&self.exits[..], &mut self.distances[..], &mut self.queue[..]);
+        (distances[from], queue[0]) = (0, from as u32);
+        let (mut head, mut tail) = (0, 1);
+        while head < tail {
+            let site = queue[head] as usize;
+            let (kinds, steps) = (usize::from(exits[site]), distances[site] + 1);
+            for (side, offsets) in self.offsets.iter().enumerate() {
+                // No exit leads back to the site itself, which is never nearer, so nothing here branches.
+                let next = site.wrapping_add_signed(offsets[kinds >> (4 * side) & 15]);
+                queue[tail] = next as u32;
+                tail += usize::from(steps < distances[next]);
+                distances[next] = distances[next].min(steps);
+            }
+            head += 1;
+        }
+        self.reached = tail;
+    }
+}
