@@ -6,6 +6,9 @@ use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
+/// The most bytes of a file that an error marks, and shows after the mark.
+const MOST_QUOTED: usize = 1000;
+
 /// A result with this crate's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -36,12 +39,34 @@ struct Details {
     help: Option<String>,
     /// The file or flag at fault.
     place: Option<String>,
-    /// The file's text, and the part at fault.
-    excerpt: Option<(String, Range<usize>)>,
+    excerpt: Option<Excerpt>,
     /// The recipe key at fault, until a [`Source`](crate::Source) turns it into a place.
     key: Vec<String>,
     /// The text at fault within that key's value.
     subject: Option<String>,
+    /// What the engine refused, if that is the cause.
+    refusal: Option<wavemill_engine::Error>,
+}
+
+/// The lines of a file that hold a fault.
+#[derive(Debug, Clone)]
+struct Excerpt {
+    lines: String,
+    /// The number of the first of them.
+    first: usize,
+    /// The bytes of `lines` at fault.
+    span: Range<usize>,
+}
+
+impl Excerpt {
+    fn new(text: &str, span: Range<usize>) -> Self {
+        let start = text.floor_char_boundary(span.start);
+        let end = text.ceil_char_boundary(span.end.clamp(start, start + MOST_QUOTED));
+        let before = text[..start].rfind('\n').map_or(0, |at| at + 1);
+        let after = text[end..].find('\n').unwrap_or(text.len() - end).min(MOST_QUOTED);
+        let lines = text[before..text.ceil_char_boundary(end + after)].to_owned();
+        Self { lines, first: text[..before].matches('\n').count() + 1, span: start - before..end - before }
+    }
 }
 
 impl Error {
@@ -56,6 +81,7 @@ impl Error {
             excerpt: None,
             key: Vec::new(),
             subject: None,
+            refusal: None,
         }))
     }
 
@@ -111,8 +137,7 @@ impl Error {
     /// Points at bytes of a file's text, unless a place is already known.
     pub fn at(mut self, path: &Path, text: &str, span: Range<usize>) -> Self {
         if self.0.place.is_none() {
-            self.0.excerpt =
-                Some((text.to_owned(), text.floor_char_boundary(span.start)..text.ceil_char_boundary(span.end)));
+            self.0.excerpt = Some(Excerpt::new(text, span));
         }
         self.in_file(path)
     }
@@ -142,6 +167,15 @@ impl Error {
         &self.0.message
     }
 
+    /// What would mend it, if that is known.
+    pub fn mend(&self) -> Option<&str> {
+        self.0.help.as_deref()
+    }
+
+    pub(crate) fn refusal(&self) -> Option<&wavemill_engine::Error> {
+        self.0.refusal.as_ref()
+    }
+
     pub(crate) fn blamed_key(&self) -> (&[String], Option<&str>) {
         (&self.0.key, self.0.subject.as_deref())
     }
@@ -151,8 +185,8 @@ impl fmt::Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Details { message, help, place, excerpt, .. } = &*self.0;
         match (place, excerpt) {
-            (Some(place), Some((text, span))) => {
-                let snippet = Snippet::source(text).path(place).annotation(AnnotationKind::Primary.span(span.clone()));
+            (Some(place), Some(Excerpt { lines, first, span })) => {
+                let snippet = Snippet::source(lines).line_start(*first).path(place).annotation(AnnotationKind::Primary.span(span.clone()));
                 let report = [Level::ERROR.no_name().primary_title(message).element(snippet)];
                 out.write_str(&Renderer::plain().render(&report))?;
             }
@@ -168,7 +202,8 @@ impl std::error::Error for Error {}
 impl From<wavemill_engine::Error> for Error {
     fn from(error: wavemill_engine::Error) -> Self {
         use wavemill_engine::Error::*;
-        let converted = Self::input(&error);
+        let mut converted = Self::input(&error);
+        converted.0.refusal = Some(error.clone());
         match error {
             Size => converted
                 .at_key(&["size"])

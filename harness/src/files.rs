@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
 use path_clean::PathClean;
 
@@ -12,8 +12,13 @@ use crate::{Error, Exit, Result};
 
 /// The largest input file.
 const MOST_BYTES: u64 = 256 << 20;
+/// The largest recipe or .xml file, whose parsed tree takes many times its size.
+const MOST_MARKUP_BYTES: u64 = 8 << 20;
 /// The folder in which the built-in datasets seem to lie.
 const BUILT_IN: &str = "built-in:";
+
+/// Shared by whatever is writing a file, so that the process can wait for it before it ends.
+static WRITING: RwLock<()> = RwLock::new(());
 
 type Contents = BTreeMap<String, Arc<[u8]>>;
 
@@ -83,19 +88,22 @@ fn key(path: &Path) -> String {
 }
 
 fn read_from_disk(path: &Path) -> Result<Vec<u8>> {
-    let too_large =
-        || Error::input(format!("the file is larger than the limit of {} MB", MOST_BYTES >> 20)).in_file(path);
+    let most = if ["toml", "xml"].contains(&&*extension(path)) { MOST_MARKUP_BYTES } else { MOST_BYTES };
+    let too_large = || {
+        let error = Error::input(format!("the file is larger than the limit of {} MB", most >> 20));
+        error.in_file(path).help("see that it is the file you meant, or use a part of it")
+    };
     let metadata = path.metadata().map_err(|error| Error::io(path, error))?;
     if metadata.is_dir() {
         return Err(Error::input("this is a folder").in_file(path).help("name a file in it"));
-    } else if metadata.len() > MOST_BYTES {
+    } else if metadata.len() > most {
         return Err(too_large());
     }
     let mut bytes = Vec::with_capacity(metadata.len() as usize);
     std::fs::File::open(path)
-        .and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes))
+        .and_then(|file| file.take(most + 1).read_to_end(&mut bytes))
         .map_err(|error| Error::io(path, error))?;
-    if bytes.len() as u64 > MOST_BYTES { Err(too_large()) } else { Ok(bytes) }
+    if bytes.len() as u64 > most { Err(too_large()) } else { Ok(bytes) }
 }
 
 /// The path of a file among the built-in datasets.
@@ -121,6 +129,7 @@ pub fn extension(path: &Path) -> String {
 /// Writes a whole file or leaves the old one as it was. Makes the folders that lead to it.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let _writing = WRITING.read();
     let attempt = || {
         std::fs::create_dir_all(folder)?;
         let mut builder = tempfile::Builder::new();
@@ -132,4 +141,10 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
         file.persist(path).map(drop).map_err(|error| error.error)
     };
     attempt().map_err(|error| Error::new(Exit::Io, format!("cannot be written: {error}")).in_file(path))
+}
+
+/// Ends the process as soon as that would leave no temporary file behind.
+pub fn exit_between_writes(exit: Exit) -> ! {
+    let _no_writer = WRITING.write();
+    std::process::exit(exit as i32)
 }

@@ -3,57 +3,108 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use super::rows::{self, Row};
+use super::rows::{self, Rows};
 use super::{Native, Output};
 use crate::model::Sample;
 use crate::{Error, Result, Source, Tileset, files};
 
+const SEPARATORS: [char; 3] = [',', ';', '\t'];
+/// How much of a file its dialect is taken from.
+const SNIFFED_BYTES: usize = 1 << 16;
+/// The longest line. The reader holds a whole record, at many times its size.
+const MOST_LINE_BYTES: usize = 1 << 22;
+
 /// `text` as a cell that a spreadsheet will not run as a formula.
 pub fn inert(text: &str) -> Cow<'_, str> {
-    if is_formula(text.trim_start_matches('\'')) { format!("'{text}").into() } else { text.into() }
+    if is_formula(text) { format!("'{text}").into() } else { text.into() }
 }
 
-/// A lone sign or a plain number is only ever text or a number to a spreadsheet.
+/// A lone sign or a plain number is only ever text or a number to a spreadsheet. Apostrophes in
+/// front are looked past, so that taking one off again always gives back the name.
 fn is_formula(text: &str) -> bool {
-    text.starts_with(['=', '+', '-', '@', '\t', '\r']) && text.len() > 1 && text.parse::<f64>().is_err()
+    let text = text.trim_start_matches(['\'', ' ']);
+    text.starts_with(['=', '+', '-', '@', '\t', '\r']) && text.len() > 1 && !text.parse().is_ok_and(f64::is_finite)
 }
 
 pub fn read(source: &Source, path: &Path) -> Result<Sample> {
-    let text = source.files.text(path)?;
-    let delimiter = csv_nose::Sniffer::new().sniff_bytes(text.as_bytes()).map_or(b',', |found| found.dialect.delimiter);
+    let text = rows::text(source, path)?;
+    // A file that is painted over the map is read here too, and `header` does not speak of it.
+    let header = source.recipe.learning.header.filter(|_| source.recipe.source.as_deref() == Some(path));
     let mut builder = csv::ReaderBuilder::new();
-    let mut reader = builder
-        .delimiter(delimiter)
-        .has_headers(false)
-        .flexible(true)
-        .trim(csv::Trim::All)
-        .from_reader(text.as_bytes());
-    let (mut tileset, mut rows, mut record) = (Tileset::new(Native::Csv), Vec::<Row>::new(), csv::StringRecord::new());
+    builder.delimiter(delimiter(&text)).has_headers(false).flexible(true);
+    let (mut reader, mut record) = (builder.from_reader(text.as_bytes()), csv::StringRecord::new());
+    let (mut rows, mut skips, mut margin) = (Rows::new(path, &text, Tileset::new(Native::Csv)), header == Some(true), None);
+    if let Some(line) = text.lines().position(|line| line.len() > MOST_LINE_BYTES) {
+        let error = Error::input(format!("line {} is longer than the limit of {} MB", line + 1, MOST_LINE_BYTES >> 20));
+        return Err(error.help("write a line for each row"));
+    }
     while reader.read_record(&mut record).map_err(Error::input)? {
         let (start, end) = (record.position().map_or(0, |at| at.byte() as usize), reader.position().byte() as usize);
-        let line = text[start..end].trim_start_matches(['\r', '\n']);
-        let span = end - line.len()..end - line.len() + line.trim_end().len();
-        let mut cells: Vec<&str> = record.iter().collect();
-        while cells.pop_if(|cell| cell.is_empty()).is_some() {}
-        if let Some(column) = cells.iter().position(|cell| cell.is_empty()) {
-            let error = Error::input(format!("cell {} of this row is empty", column + 1)).at(path, &text, span);
-            return Err(error.help("give every cell a tile's name, such as `empty`"));
+        let line = text[start..end].trim_start_matches('\n');
+        let span = end - line.len()..end - line.len() + line.lines().next().map_or(0, str::len);
+        let mut names: Vec<&str> = record.iter().map(name_in).collect();
+        while names.pop_if(|name| name.is_empty()).is_some() {}
+        if names.is_empty() || line.starts_with("sep=") || std::mem::take(&mut skips) {
+            continue;
         }
-        let names = cells.iter().map(|cell| {
-            cell.strip_prefix('\'').filter(|name| is_formula(name.trim_start_matches('\''))).unwrap_or(cell)
-        });
-        let tiles: Vec<_> = names.map(|name| tileset.intern(name)).collect::<Result<_>>()?;
-        if !tiles.is_empty() {
-            let after_blank = rows.last().is_some_and(|last| text[last.span.end..span.start].matches('\n').count() > 1);
-            rows.push(Row { span, after_blank, tiles });
+        // A table need not begin in a sheet's first column.
+        let blank = names.iter().take_while(|name| name.is_empty()).count();
+        let margin = *margin.get_or_insert(blank);
+        let refuse = |message: String, help: &str| Err(Error::input(message).at(path, &text, span.clone()).help(help));
+        if blank < margin {
+            let help = "fill those cells; if they belong to a header or a column of row numbers, remove both";
+            return refuse("this row begins in a column that the rows above leave empty".into(), help);
+        } else if let Some(column) = names.iter().skip(margin).position(|name| name.is_empty()) {
+            let message = format!("cell {} of this row is empty", margin + column + 1);
+            return refuse(message, "give every cell a tile's name, such as `empty`");
+        } else if let Some(column) = names.iter().position(|name| name.contains(char::is_control)) {
+            let message = format!("cell {} of this row holds a line break or a control character", column + 1);
+            return refuse(message, "close its quotes, or remove that character; a tile called \" is written \"\"\"\"");
         }
+        rows.push(span, &names[margin..])?;
     }
-    rows::sample(source, path, &text, tileset, &rows)
+    let sample = rows.sample(source, "give all rows the same number of cells")?;
+    if header.is_none() && begins_with_header(&sample) {
+        let error = Error::input("this row looks like a header, for it gives each column a name of its own");
+        return Err(rows.blame_first(error).help("remove it, or skip it with --header, or keep it with --header=false"));
+    }
+    Ok(sample)
+}
+
+/// The sniffer sees only quotes and separators, for it would take the `#` or `~` of a map for one.
+fn delimiter(text: &str) -> u8 {
+    let is_shape = |character| SEPARATORS.contains(&character) || ['"', '\n'].contains(&character);
+    let lines = text[..text.floor_char_boundary(SNIFFED_BYTES)].lines().filter(|line| line.contains(SEPARATORS));
+    let shape: String = lines.take(32).flat_map(|line| line.chars().chain(['\n'])).map(|c| if is_shape(c) { c } else { 'x' }).collect();
+    csv_nose::Sniffer::new().sniff_bytes(shape.as_bytes()).map_or(b',', |found| found.dialect.delimiter)
+}
+
+/// The tile's name in a cell: without padding, the quotes that padding hid from the reader, or the
+/// apostrophe of [`inert`].
+fn name_in(cell: &str) -> &str {
+    let name = cell.trim();
+    let unquoted = name.strip_prefix('"').and_then(|name| name.strip_suffix('"'));
+    let name = unquoted.filter(|_| cell.starts_with(' ')).unwrap_or(name);
+    name.strip_prefix('\'').filter(|name| is_formula(name)).unwrap_or(name)
+}
+
+/// Whether the first row is all names of its own, in a map that otherwise repeats its tiles.
+fn begins_with_header(sample: &Sample) -> bool {
+    let width = sample.map.size[0];
+    let (first, rest) = sample.map.tiles.split_at(width);
+    // Tiles are numbered as they are met.
+    let differ = usize::from(first[width - 1]) + 1 == width;
+    let repeats = 2 * (sample.tileset.tiles.len().saturating_sub(width)) <= rest.len();
+    // Columns that a program numbered may share their names with tiles.
+    let is_numbered = width >= 8 && (0..width).all(|x| sample.tileset.tiles.get(x).is_some_and(|tile| tile.name == x.to_string()));
+    width >= 3 && differ && repeats && !rest.is_empty() && (is_numbered || rest.iter().all(|&tile| usize::from(tile) >= width))
 }
 
 pub fn write(output: &Output<'_>, path: &Path) -> Result<()> {
     let quoted = |name: &str| {
-        let mut writer = csv::Writer::from_writer(Vec::new());
+        // A spreadsheet may split at any separator, and then run what follows it.
+        let style = if name.contains(SEPARATORS) { csv::QuoteStyle::Always } else { csv::QuoteStyle::Necessary };
+        let mut writer = csv::WriterBuilder::new().quote_style(style).from_writer(Vec::new());
         writer.write_record([inert(name).as_bytes()]).map_err(Error::input)?;
         let mut cell = writer.into_inner().map_err(Error::input)?;
         cell.pop();

@@ -25,21 +25,27 @@ enum Tiles<'a> {
     Layers(Vec<Vec<&'a [TileId]>>),
 }
 
+impl Output<'_> {
+    /// The level as the object that a .json file holds.
+    pub(crate) fn document(&self) -> impl Serialize {
+        let map = &self.level.map;
+        let [width, height, depth] = map.size;
+        Document {
+            seed: self.level.seed,
+            size: &map.size[..if depth > 1 { 3 } else { 2 }],
+            names: self.tileset.tiles.iter().map(|tile| tile.name.as_str()).collect(),
+            tiles: match depth {
+                1 => Tiles::Rows(map.tiles.chunks(width).collect()),
+                _ => Tiles::Layers(map.tiles.chunks(width * height).map(|layer| layer.chunks(width).collect()).collect()),
+            },
+            markers: &self.level.markers,
+            metrics: self.metrics.iter().map(|(name, value)| (name.as_str(), *value)).collect(),
+        }
+    }
+}
+
 pub fn write(output: &Output<'_>, path: &Path) -> Result<()> {
-    let map = &output.level.map;
-    let [width, height, depth] = map.size;
-    let document = Document {
-        seed: output.level.seed,
-        size: &map.size[..if depth > 1 { 3 } else { 2 }],
-        names: output.tileset.tiles.iter().map(|tile| tile.name.as_str()).collect(),
-        tiles: match depth {
-            1 => Tiles::Rows(map.tiles.chunks(width).collect()),
-            _ => Tiles::Layers(map.tiles.chunks(width * height).map(|layer| layer.chunks(width).collect()).collect()),
-        },
-        markers: &output.level.markers,
-        metrics: output.metrics.iter().map(|(name, value)| (name.as_str(), *value)).collect(),
-    };
-    let mut bytes = serde_json::to_vec(&document).map_err(Error::input)?;
+    let mut bytes = serde_json::to_vec(&output.document()).map_err(Error::input)?;
     bytes.push(b'\n');
     files::write(path, &bytes)
 }

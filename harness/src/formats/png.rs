@@ -3,11 +3,12 @@
 use std::io::Cursor;
 use std::path::Path;
 
-use image::{ImageFormat, ImageReader, Limits, RgbaImage};
+use image::codecs::png::PngDecoder;
+use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, Limits, RgbaImage};
 use rustc_hash::FxHashMap;
 use wavemill_engine::Map;
 
-use super::{Native, Output, picture};
+use super::{Native, Output, picture, rows};
 use crate::model::Sample;
 use crate::recipe::{Colour, Learning};
 use crate::{Error, Files, Result, Source, Tileset, files};
@@ -17,17 +18,30 @@ const MOST_SIDE: u32 = 8192;
 
 /// Decodes a PNG of any colour type. All pixels that are wholly transparent come out the same.
 pub fn image(files: &Files, path: &Path) -> Result<RgbaImage> {
-    let mut reader = ImageReader::with_format(Cursor::new(files.bytes(path)?), ImageFormat::Png);
-    let mut limits = Limits::default();
-    (limits.max_image_width, limits.max_image_height) = (Some(MOST_SIDE), Some(MOST_SIDE));
-    reader.limits(limits);
-    let unreadable = |error| {
-        let error = Error::input(format!("cannot be read as a PNG: {error}")).in_file(path);
-        error.help(format!("save it again as a PNG of at most {MOST_SIDE} pixels a side"))
-    };
-    let mut image = reader.decode().map_err(unreadable)?.into_rgba8();
+    pixels(header(files, path)?, path)
+}
+
+/// Reads as far as the image's size, and refuses one past the limit.
+fn header(files: &Files, path: &Path) -> Result<impl ImageDecoder + use<>> {
+    let decoder = PngDecoder::with_limits(Cursor::new(files.bytes(path)?), Limits::default());
+    let decoder = decoder.map_err(|error| unreadable(path, &error))?;
+    let (width, height) = decoder.dimensions();
+    if width.max(height) > MOST_SIDE {
+        let error = Error::input(format!("{width}×{height} pixels is past the limit of {MOST_SIDE} a side"));
+        return Err(error.in_file(path).help("crop it or scale it down"));
+    }
+    Ok(decoder)
+}
+
+fn pixels(decoder: impl ImageDecoder, path: &Path) -> Result<RgbaImage> {
+    let mut image = DynamicImage::from_decoder(decoder).map_err(|error| unreadable(path, &error))?.into_rgba8();
     image.pixels_mut().filter(|pixel| pixel[3] == 0).for_each(|pixel| pixel.0 = [0; 4]);
     Ok(image)
+}
+
+fn unreadable(path: &Path, error: &ImageError) -> Error {
+    let error = Error::input(format!("cannot be read as a PNG: {error}")).in_file(path);
+    error.help("save it again as a PNG; it may be cut short, or be another format under this name")
 }
 
 /// The bytes of a PNG file.
@@ -38,7 +52,10 @@ pub fn encode(image: &RgbaImage) -> Result<Vec<u8>> {
 }
 
 pub fn read(source: &Source, path: &Path) -> Result<Sample> {
-    let image = image(&source.files, path)?;
+    let header = header(&source.files, path)?;
+    let (width, height) = header.dimensions();
+    rows::check_cells(width as usize * height as usize)?;
+    let image = pixels(header, path)?;
     let (mut tileset, mut ids) = (Tileset::new(Native::Pixels), FxHashMap::default());
     let mut map = Map { size: [image.width() as usize, image.height() as usize, 1], tiles: Vec::new() };
     for colour in image.pixels().map(|pixel| Colour(pixel.0)) {

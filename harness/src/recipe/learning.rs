@@ -28,6 +28,9 @@ pub struct Learning {
     /// Keep the sample's last pattern, or the one with this index, for the bottom row alone
     #[arg(long, value_name = "INDEX", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     pub ground: Option<Ground>,
+    /// Skip the first row of a .csv sample; =false keeps one that only looks like a header
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    pub header: Option<bool>,
     /// Use one named subset of an .xml tileset
     #[arg(long, value_name = "NAME")]
     pub subset: Option<String>,
