@@ -14,10 +14,11 @@ use std::ffi::OsString;
 use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
-use crate::{Cancel, Error, Exit, Generator, Recipe, Result, Source};
+use crate::{Cancel, Error, Exit, Generator, Recipe, Result, Source, diagnose, files};
 
 /// Wave Function Collapse in bulk: mass-produce levels, measure rates, compare heuristics
 #[derive(Parser)]
@@ -102,6 +103,7 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
 }
 
 const RED: anstyle::Style = anstyle::AnsiColor::Red.on_default().bold();
+const YELLOW: anstyle::Style = anstyle::AnsiColor::Yellow.on_default().bold();
 
 /// Writes a result to standard output. A reader that has gone away is not a failure.
 fn print(bytes: impl AsRef<[u8]>) -> Result<()> {
@@ -119,9 +121,29 @@ fn note(line: impl std::fmt::Display) {
     writeln!(anstream::stderr(), "{line}").ok();
 }
 
+/// Writes a warning to standard error.
+fn warning(text: impl std::fmt::Display) {
+    note(format_args!("{YELLOW}warning:{YELLOW:#} {text}"));
+}
+
+/// Warns of what is wrong with a source and cheap to see.
+fn warn(generator: &Generator) {
+    diagnose::warnings(generator).into_iter().for_each(warning);
+}
+
+/// Writes a value to standard output as one line of JSON.
+fn print_json(value: &impl serde::Serialize) -> Result<()> {
+    let mut bytes = serde_json::to_vec(value).map_err(Error::input)?;
+    bytes.push(b'\n');
+    print(bytes)
+}
+
 fn stdout_is_coloured() -> bool {
     anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never
 }
+
+/// Whether Ctrl-C ends the process. It does when there is nothing to save, and the second time.
+static ENDS_ON_INTERRUPT: AtomicBool = AtomicBool::new(false);
 
 /// A flag that Ctrl-C sets. A second Ctrl-C ends the process at once.
 fn cancel_on_interrupt() -> Cancel {
@@ -129,13 +151,21 @@ fn cancel_on_interrupt() -> Cancel {
     let install = || {
         let cancel = Cancel::default();
         let flag = cancel.clone();
-        ctrlc::set_handler(
-            move || if flag.is_set() { std::process::exit(Exit::Interrupted as i32) } else { flag.set() },
-        )
-        .ok();
+        let handler = move || match ENDS_ON_INTERRUPT.swap(true, Ordering::Relaxed) {
+            true => files::exit_between_writes(Exit::Interrupted),
+            false => flag.set(),
+        };
+        ctrlc::set_handler(handler).ok();
         cancel
     };
+    ENDS_ON_INTERRUPT.store(false, Ordering::Relaxed);
     CANCEL.get_or_init(install).clone()
+}
+
+/// Makes Ctrl-C end the process at once, for a command that has nothing to save.
+fn exit_on_interrupt() {
+    cancel_on_interrupt();
+    ENDS_ON_INTERRUPT.store(true, Ordering::Relaxed);
 }
 
 /// A table with no lines.
