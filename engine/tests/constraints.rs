@@ -1,0 +1,226 @@
+//! On small random problems, the complete searches agree with a SAT solver, and with trying every
+//! map, on whether there is one; and no recovery mode ever gives a map that breaks a constraint.
+
+use std::sync::Arc;
+
+use batsat::{BasicSolver, Lit, SolverInterface, lbool};
+use wavemill_engine::constraints::{Connect, Count, Mirror, Passage, Route, Run, Spacing};
+use wavemill_engine::{Direction, Grid, Limit, Plan, Problem, Random, Recover, Rules, Solver, Status, TileId};
+
+/// A constraint as plain data.
+#[derive(Debug)]
+enum Demand {
+    Pin(usize, Vec<TileId>),
+    Count(Vec<TileId>, usize, usize),
+    Run(Vec<TileId>, usize, usize),
+    Spacing(Vec<TileId>, Vec<TileId>, usize),
+    Mirror(usize, Vec<TileId>),
+    Connect,
+    Route(Vec<usize>, Vec<TileId>),
+}
+
+#[derive(Debug)]
+struct Puzzle {
+    grid: Grid,
+    tiles: usize,
+    /// By axis, then tile, then the tile after it.
+    allowed: Vec<bool>,
+    /// The walkable tiles and their open sides.
+    walkable: Vec<(TileId, u8)>,
+    demands: Vec<Demand>,
+}
+
+impl Puzzle {
+    /// Draws from the first `kinds` kinds of demand.
+    fn random(seed: u64, most_side: usize, most_tiles: usize, kinds: usize) -> Self {
+        let random = &mut Random::new(seed, 1 << 32);
+        let sides = [2 + random.below(most_side - 1), 1 + random.below(most_side)];
+        let grid = Grid::new(&sides).unwrap().wrapping([random.below(4) == 0, random.below(4) == 0, false]);
+        let (tiles, sites, density) = (2 + random.below(most_tiles - 1), grid.sites(), 6 + random.below(5));
+        let some = |random: &mut Random| {
+            let mut some = vec![random.below(tiles) as TileId, random.below(tiles) as TileId];
+            some.truncate(1 + random.below(3) / 2);
+            some
+        };
+        let allowed = (0..2 * tiles * tiles).map(|_| random.below(10) < density).collect();
+        let walkable = (1..tiles as TileId).map(|tile| (tile, random.below(32).min(15) as u8)).collect();
+        let demands = (0..1 + random.below(3)).map(|_| match random.below(kinds) {
+            0 => Demand::Pin(random.below(sites), some(random)),
+            1 => {
+                let min = random.below(sites);
+                Demand::Count(some(random), min, min + random.below(4))
+            }
+            2 => Demand::Run(some(random), 1 + random.below(2), random.below(2)),
+            3 => Demand::Spacing(some(random), some(random), 1 + random.below(4)),
+            4 => {
+                let mut images: Vec<TileId> = (0..tiles as TileId).collect();
+                images.swap(0, random.below(tiles));
+                Demand::Mirror(random.below(2), images)
+            }
+            5 => Demand::Connect,
+            6 => Demand::Route(vec![random.below(sites), random.below(sites)], Vec::new()),
+            _ => Demand::Route((0..random.below(2)).map(|_| random.below(sites)).collect(), some(random)),
+        });
+        Self { grid, tiles, allowed, walkable, demands: demands.collect() }
+    }
+
+    fn allows(&self, a: usize, axis: usize, b: usize) -> bool {
+        self.allowed[(axis * self.tiles + a) * self.tiles + b]
+    }
+
+    /// Each site, axis, and the next site on that axis.
+    fn pairs(&self) -> impl Iterator<Item = (usize, usize, usize)> {
+        let next = |site, axis: usize| Some((site, axis, self.grid.neighbour(site, Direction::ALL[2 * axis])?));
+        (0..self.grid.sites()).flat_map(move |site| (0..2).filter_map(move |axis| next(site, axis)))
+    }
+
+    fn problem(&self) -> Problem {
+        let rules = Rules::from_fn(2, &vec![1.0; self.tiles], |a, way, b| self.allows(a, way.axis(), b)).unwrap();
+        let (mut problem, passage) = (Problem::new(rules.clone(), self.grid), Passage::new(&rules, &self.walkable));
+        for demand in &self.demands {
+            problem.constraints.push(match demand {
+                Demand::Pin(site, tiles) => {
+                    problem.limits.push(Limit::Tiles { sites: vec![*site], tiles: tiles.clone() });
+                    continue;
+                }
+                Demand::Count(tiles, min, max) => Arc::new(Count::new(&rules, tiles, *min..=*max)),
+                Demand::Run(tiles, longest, axis) => {
+                    Arc::new(Run::new(&rules, tiles, *longest, [*axis == 0, *axis == 1, false]))
+                }
+                Demand::Spacing(first, second, distance) => Arc::new(Spacing::new(&rules, first, second, *distance)),
+                Demand::Mirror(axis, images) => Arc::new(Mirror::new(&rules, &self.grid, *axis, images)),
+                Demand::Connect => Arc::new(Connect::new(&self.grid, passage.clone())),
+                Demand::Route(sites, tiles) => Arc::new(Route::new(&rules, passage.clone(), sites, tiles)),
+            });
+        }
+        problem
+    }
+
+    fn is_solved_by(&self, map: &[TileId]) -> bool {
+        self.pairs().all(|(a, axis, b)| self.allows(map[a].into(), axis, map[b].into()))
+            && self.demands.iter().all(|demand| self.meets(demand, map))
+    }
+
+    fn meets(&self, demand: &Demand, map: &[TileId]) -> bool {
+        let (grid, size) = (self.grid, self.grid.size());
+        let holding = |tiles: &[TileId]| (0..map.len()).filter(|&site| tiles.contains(&map[site])).collect::<Vec<_>>();
+        let steps = |a: usize, b: usize, axis: usize| {
+            let straight = grid.position(a)[axis].abs_diff(grid.position(b)[axis]);
+            if grid.wrap()[axis] { straight.min(size[axis] - straight) } else { straight }
+        };
+        match demand {
+            Demand::Pin(site, tiles) => tiles.contains(&map[*site]),
+            Demand::Count(tiles, min, max) => (*min..=*max).contains(&holding(tiles).len()),
+            Demand::Run(tiles, longest, axis) => (0..map.len()).all(|first| {
+                let line = std::iter::successors(Some(first), |&site| grid.neighbour(site, Direction::ALL[2 * axis]));
+                line.take(size[*axis]).take_while(|&site| tiles.contains(&map[site])).count() <= *longest
+            }),
+            Demand::Spacing(first, second, distance) => holding(first)
+                .into_iter()
+                .all(|a| holding(second).into_iter().all(|b| a == b || steps(a, b, 0) + steps(a, b, 1) >= *distance)),
+            Demand::Mirror(axis, images) => (0..map.len()).all(|site| {
+                let mut at = grid.position(site);
+                at[*axis] = size[*axis] - 1 - at[*axis];
+                map[grid.site(at)] == images[usize::from(map[site])]
+            }),
+            Demand::Connect => {
+                let walkable = holding(&self.walkable.iter().map(|(tile, _)| *tile).collect::<Vec<_>>());
+                !walkable.is_empty() && self.joins(map, &walkable)
+            }
+            Demand::Route(sites, tiles) => self.joins(map, &[sites.clone(), holding(tiles)].concat()),
+        }
+    }
+
+    fn joins(&self, map: &[TileId], ends: &[usize]) -> bool {
+        let sides = |site: usize| self.walkable.iter().find(|(tile, _)| *tile == map[site]).map(|(_, sides)| *sides);
+        let opens = |site, way: usize| sides(site).is_some_and(|sides| sides >> way & 1 == 1);
+        let mut regions: Vec<usize> = (0..map.len()).collect();
+        for (a, _, b) in self.pairs().filter(|&(a, axis, b)| opens(a, 2 * axis) && opens(b, 2 * axis + 1)) {
+            let (from, to) = (regions[a], regions[b]);
+            regions.iter_mut().filter(|region| **region == from).for_each(|region| *region = to);
+        }
+        ends.iter().all(|&end| sides(end).is_some() && regions[end] == regions[ends[0]])
+    }
+
+    fn is_solvable_by_trying_every_map(&self) -> bool {
+        let mut map = vec![0; self.grid.sites()];
+        while !self.is_solved_by(&map) {
+            let Some(digit) = map.iter().position(|&tile| usize::from(tile) + 1 < self.tiles) else { return false };
+            map[..digit].fill(0);
+            map[digit] += 1;
+        }
+        true
+    }
+
+    /// For puzzles of pins and counts.
+    fn is_satisfiable(&self) -> bool {
+        let mut sat = BasicSolver::default();
+        let fresh = |sat: &mut BasicSolver, count: usize| -> Vec<Lit> {
+            (0..count).map(|_| Lit::new(sat.new_var_default(), true)).collect()
+        };
+        let holds: Vec<Vec<Lit>> = (0..self.grid.sites()).map(|_| fresh(&mut sat, self.tiles)).collect();
+        let tile_pairs = || (0..self.tiles).flat_map(|a| (0..self.tiles).map(move |b| (a, b)));
+        let mut clauses = holds.clone();
+        for site in &holds {
+            clauses.extend(tile_pairs().filter(|(a, b)| a < b).map(|(a, b)| vec![!site[a], !site[b]]));
+        }
+        for (site, axis, next) in self.pairs() {
+            let barred = tile_pairs().filter(|&(a, b)| !self.allows(a, axis, b));
+            clauses.extend(barred.map(|(a, b)| vec![!holds[site][a], !holds[next][b]]));
+        }
+        for demand in &self.demands {
+            match demand {
+                Demand::Pin(site, tiles) => clauses.push(tiles.iter().map(|&t| holds[*site][usize::from(t)]).collect()),
+                Demand::Count(tiles, min, max) => {
+                    // `total[n]` is implied when n of the sites so far are counted.
+                    let mut total = fresh(&mut sat, 1);
+                    clauses.push(total.clone());
+                    for site in &holds {
+                        let next = fresh(&mut sat, total.len() + 1);
+                        for (n, tile) in (0..total.len()).flat_map(|n| (0..self.tiles).map(move |tile| (n, tile))) {
+                            clauses.push(vec![!total[n], !site[tile], next[n + usize::from(tiles.contains(&(tile as TileId)))]]);
+                        }
+                        total = next;
+                    }
+                    clauses.extend((0..total.len()).filter(|n| !(min..=max).contains(&n)).map(|n| vec![!total[n]]));
+                }
+                other => panic!("{other:?} has no clauses"),
+            }
+        }
+        clauses.iter_mut().all(|clause| sat.add_clause_reuse(clause)) && sat.solve_limited(&[]) == lbool::TRUE
+    }
+}
+
+/// Runs every recovery mode on each puzzle, and holds it to what the oracle says.
+fn agree(puzzles: impl Iterator<Item = Puzzle>, oracle: fn(&Puzzle) -> bool) {
+    let (mut solvable_ones, mut proved_by_search) = (0, 0);
+    for (seed, puzzle) in (0..).zip(puzzles) {
+        let solvable = oracle(&puzzle);
+        solvable_ones += usize::from(solvable);
+        for recover in [Recover::None, Recover::Restart, Recover::Repair, Recover::Backtrack, Recover::Auto] {
+            let is_complete = matches!(recover, Recover::Backtrack | Recover::Auto);
+            let mut problem = puzzle.problem();
+            (problem.search.recover, problem.search.budget) = (recover, Some(if is_complete { 1 << 32 } else { 3000 }));
+            let mut solver = Solver::new(Plan::new(problem).unwrap());
+            let outcome = solver.solve(seed);
+            let right = match outcome.status {
+                Status::Solved => solvable && puzzle.is_solved_by(&solver.map().tiles),
+                Status::Impossible => !solvable,
+                Status::Contradiction | Status::GaveUp => !is_complete,
+            };
+            assert!(right, "{recover:?}, seed {seed}: {outcome:?}\n{:?}\n{puzzle:?}", solver.map());
+            proved_by_search += usize::from(recover == Recover::Backtrack && !solvable && outcome.decisions > 0);
+        }
+    }
+    assert!(solvable_ones > 300 && proved_by_search > 30, "{solvable_ones} solvable, {proved_by_search} proved by search");
+}
+
+#[test]
+fn complete_searches_agree_with_a_sat_solver_on_pins_and_counts() {
+    agree((0..1000).map(|seed| Puzzle::random(seed, 4, 4, 2)), Puzzle::is_satisfiable);
+}
+
+#[test]
+fn complete_searches_agree_with_trying_every_map_on_every_constraint() {
+    agree((0..3000).map(|seed| Puzzle::random(seed, 3, 3, 8)), Puzzle::is_solvable_by_trying_every_map);
+}
