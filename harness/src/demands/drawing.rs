@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use wavemill_engine::{Grid, Map, TileId};
 
 use super::{Demand, Kind, select};
-use crate::formats::rows::{self, Row};
+use crate::formats::rows::{self, Rows};
 use crate::formats::{self, Native};
 use crate::model::Sample;
 use crate::recipe::{Colour, Size};
@@ -176,23 +176,22 @@ fn marks(source: &Source, path: &Path, axes: usize) -> Result<Sample> {
 
 /// A table whose cells, unlike a sample's, may be blank or hold `a|b`.
 fn table(source: &Source, path: &Path) -> Result<Sample> {
-    let text = source.files.text(path)?;
-    let (mut marks, mut rows, mut start, mut after_blank) = (Tileset::new(Native::Csv), Vec::new(), 0, false);
-    let delimiter = text.bytes().find(|byte| b",;\t".contains(byte)).unwrap_or(b',');
+    let text = rows::text(source, path)?;
+    rows::check_cells(text.matches([',', ';', '\t']).count())?;
+    let delimiter = text.chars().find(|character| ",;\t".contains(*character)).unwrap_or(',');
+    // A separator that ends every row begins no column.
+    let is_trailing = text.lines().all(|line| line.trim().is_empty() || line.trim_end_matches(' ').ends_with(delimiter));
     let mut builder = csv::ReaderBuilder::new();
-    builder.delimiter(delimiter).has_headers(false).trim(csv::Trim::All).buffer_capacity(256);
-    for line in text.split_inclusive(if text.contains('\n') { '\n' } else { '\r' }) {
-        if line.bytes().any(|byte| byte == delimiter || !byte.is_ascii_whitespace()) {
-            let record = builder.from_reader(line.as_bytes()).records().next().transpose().map_err(Error::input)?;
-            let tiles = record.iter().flatten().map(|cell| marks.intern(cell)).collect::<Result<_>>()?;
-            rows.push(Row { span: start..start + line.trim_end().len(), after_blank, tiles });
+    builder.delimiter(delimiter as u8).has_headers(false).flexible(true).trim(csv::Trim::All);
+    let (mut reader, mut record) = (builder.from_reader(text.as_bytes()), csv::StringRecord::new());
+    let mut rows = Rows::new(path, &text, Tileset::new(Native::Csv));
+    while reader.read_record(&mut record).map_err(Error::input)? {
+        let (start, end) = (record.position().map_or(0, |at| at.byte() as usize), reader.position().byte() as usize);
+        let line = text[start..end].trim_start_matches('\n');
+        let span = end - line.len()..end - line.len() + line.trim_end_matches('\n').len();
+        if line.contains(delimiter) || !line.trim().is_empty() {
+            rows.push(span, record.iter().take(record.len() - usize::from(is_trailing)))?;
         }
-        after_blank = rows.last().is_none_or(|row: &Row| row.span.start < start);
-        start += line.len();
     }
-    let blank = marks.id("");
-    if rows.iter().all(|row| row.tiles.len() > 1 && row.tiles.last() == blank.as_ref()) {
-        rows.iter_mut().for_each(|row| row.tiles.truncate(row.tiles.len() - 1));
-    }
-    rows::sample(source, path, &text, marks, &rows)
+    rows.sample(source, "give all rows the same number of cells, with `?` in those that are free")
 }
