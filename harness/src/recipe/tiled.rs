@@ -3,8 +3,18 @@
 use clap::Args;
 use serde::{Deserialize, Serialize};
 
+use super::one_or_many;
+
 /// Options for Tiled maps.
 #[derive(Debug, Clone, Default, PartialEq, Args, Serialize, Deserialize)]
 #[command(next_help_heading = "Tiled", about = None, long_about = None)]
 #[serde(default, rename_all = "kebab-case")]
-pub struct TiledOptions {}
+pub struct TiledOptions {
+    /// Take the rules from this Wang set (terrain set) of a .tmx or .tsx file
+    #[arg(long, value_name = "NAME")]
+    pub wang_set: Option<String>,
+    /// A layer, or a tile's class, property, terrain or id, that stops a walk (repeatable)
+    #[arg(long, value_name = "NAME")]
+    #[serde(deserialize_with = "one_or_many")]
+    pub blocking: Vec<String>,
+}

@@ -1,35 +1,52 @@
-//! Tiled maps.
+//! Tiled maps and tilesets. The stack of layers in a cell is one tile.
+//!
+//! A file is parsed (`element`), checked and brought up to date (`mend`), and handed to the tiled
+//! crate (`load`). Its stacks become tiles (`stacks`), and a [`Layout`] keeps what writing and
+//! drawing need, so that neither goes back to the source's files.
 
-use std::path::Path;
+mod assets;
+mod element;
+mod gid;
+mod learn;
+mod load;
+mod mend;
+mod paint;
+mod scene;
+mod sprite;
+mod stacks;
+mod wang;
+mod write;
 
 use image::RgbaImage;
+use wavemill_engine::TileId;
 
-use super::Output;
-use crate::model::{Model, Sample};
-use crate::{Error, Level, Result, Source, Tileset};
+use self::gid::Gid;
+pub(crate) use self::{learn::read, paint::paint, wang::wang_model, write::write};
+use crate::{Level, Result, Tileset};
 
 /// A Tiled map's layers and tilesets, and what each of our tiles is in them.
 #[derive(Debug)]
-pub struct Layout {}
-
-pub(crate) fn read(_source: &Source, _path: &Path) -> Result<Sample> {
-    Err(Error::input("not written yet"))
+pub struct Layout {
+    /// The source's `<map>`, with its layers emptied and its paths leading to `assets`.
+    blank: element::Element,
+    assets: assets::Assets,
+    catalogue: gid::Catalogue,
+    /// The names of the tile layers, from the bottom up.
+    layers: Vec<String>,
+    /// For each of our tiles, its gid on each tile layer.
+    stacks: Vec<Vec<Gid>>,
+    scene: scene::Scene,
 }
 
-/// The rules of a Wang set, if the recipe asks for one or its source is a .tsx tileset.
-pub(crate) fn wang_model(_source: &Source) -> Option<Result<Model>> {
-    None
+impl Layout {
+    /// A tile that was added later, such as a filler, is empty on every layer.
+    fn gid(&self, tile: TileId, layer: usize) -> Gid {
+        self.stacks.get(usize::from(tile)).map_or(Gid::EMPTY, |stack| stack[layer])
+    }
 }
 
-/// A partly drawn map: its size, and for each site the tiles that it allows, or `None` if it is free.
-pub(crate) fn paint(_source: &Source, _path: &Path, _tileset: &Tileset) -> Result<([usize; 3], Vec<Option<Vec<u16>>>)> {
-    Err(Error::input("not written yet"))
-}
-
-pub(crate) fn write(_output: &Output<'_>, _path: &Path) -> Result<()> {
-    Err(Error::input("not written yet"))
-}
-
-pub(crate) fn draw(_layout: &Layout, _level: &Level, _tileset: &Tileset) -> Result<RgbaImage> {
-    Err(Error::input("not written yet"))
+/// Draws a level as Tiled would.
+pub(crate) fn draw(layout: &Layout, level: &Level, _tileset: &Tileset) -> Result<RgbaImage> {
+    let map = &level.map;
+    layout.scene.draw([map.size[0], map.size[1]], |site, layer| layout.gid(map.tiles[site], layer))
 }
