@@ -30,6 +30,8 @@ pub struct Tile {
     pub art: Art,
     /// `k % 4` quarter turns anticlockwise, then a mirror if `k >= 4`, make it from its first variant.
     pub transform: u8,
+    /// The tiles that it becomes when flipped left to right, and north to south.
+    pub mirrors: [TileId; 2],
     /// Whether a walk may stand on it.
     pub walkable: bool,
     /// The sides through which a walk may pass, a bit per [`Direction::index`].
@@ -116,6 +118,7 @@ impl Tileset {
             colour: usual_colour(name, id),
             art: Art::None,
             transform: 0,
+            mirrors: [id; 2],
             walkable: false,
             opens: ALL_SIDES,
         });
@@ -240,12 +243,7 @@ fn usual_colour(name: &str, id: TileId) -> Colour {
         "wall" | "rock" | "#" => [58, 54, 70],
         "floor" | "." => [222, 212, 190],
         " " | "empty" => [244, 244, 240],
-        _ => {
-            let hue = (f32::from(id) * 0.618_034 + 0.58).fract() * 6.0;
-            let shade = [200.0, 150.0, 110.0][usize::from(id) % 3];
-            [0.0, 4.0, 2.0]
-                .map(|shift: f32| (55.0 + shade * (((hue + shift) % 6.0 - 3.0).abs() - 1.0).clamp(0.15, 1.0)) as u8)
-        }
+        _ => return Colour::distinct(id),
     };
     Colour([red, green, blue, 255])
 }

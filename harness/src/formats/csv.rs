@@ -33,7 +33,8 @@ pub fn read(source: &Source, path: &Path) -> Result<Sample> {
     let mut builder = csv::ReaderBuilder::new();
     builder.delimiter(delimiter(&text)).has_headers(false).flexible(true);
     let (mut reader, mut record) = (builder.from_reader(text.as_bytes()), csv::StringRecord::new());
-    let (mut rows, mut skips, mut margin) = (Rows::new(path, &text, Tileset::new(Native::Csv)), header == Some(true), None);
+    let (mut rows, mut skips, mut margin) =
+        (Rows::new(path, &text, Tileset::new(Native::Csv)), header == Some(true), None);
     if let Some(line) = text.lines().position(|line| line.len() > MOST_LINE_BYTES) {
         let error = Error::input(format!("line {} is longer than the limit of {} MB", line + 1, MOST_LINE_BYTES >> 20));
         return Err(error.help("write a line for each row"));
@@ -66,7 +67,9 @@ pub fn read(source: &Source, path: &Path) -> Result<Sample> {
     let sample = rows.sample(source, "give all rows the same number of cells")?;
     if header.is_none() && begins_with_header(&sample) {
         let error = Error::input("this row looks like a header, for it gives each column a name of its own");
-        return Err(rows.blame_first(error).help("remove it, or skip it with --header, or keep it with --header=false"));
+        return Err(rows
+            .blame_first(error)
+            .help("remove it, or skip it with --header, or keep it with --header=false"));
     }
     Ok(sample)
 }
@@ -75,7 +78,8 @@ pub fn read(source: &Source, path: &Path) -> Result<Sample> {
 fn delimiter(text: &str) -> u8 {
     let is_shape = |character| SEPARATORS.contains(&character) || ['"', '\n'].contains(&character);
     let lines = text[..text.floor_char_boundary(SNIFFED_BYTES)].lines().filter(|line| line.contains(SEPARATORS));
-    let shape: String = lines.take(32).flat_map(|line| line.chars().chain(['\n'])).map(|c| if is_shape(c) { c } else { 'x' }).collect();
+    let shape: String =
+        lines.take(32).flat_map(|line| line.chars().chain(['\n'])).map(|c| if is_shape(c) { c } else { 'x' }).collect();
     csv_nose::Sniffer::new().sniff_bytes(shape.as_bytes()).map_or(b',', |found| found.dialect.delimiter)
 }
 
@@ -96,8 +100,13 @@ fn begins_with_header(sample: &Sample) -> bool {
     let differ = usize::from(first[width - 1]) + 1 == width;
     let repeats = 2 * (sample.tileset.tiles.len().saturating_sub(width)) <= rest.len();
     // Columns that a program numbered may share their names with tiles.
-    let is_numbered = width >= 8 && (0..width).all(|x| sample.tileset.tiles.get(x).is_some_and(|tile| tile.name == x.to_string()));
-    width >= 3 && differ && repeats && !rest.is_empty() && (is_numbered || rest.iter().all(|&tile| usize::from(tile) >= width))
+    let is_numbered =
+        width >= 8 && (0..width).all(|x| sample.tileset.tiles.get(x).is_some_and(|tile| tile.name == x.to_string()));
+    width >= 3
+        && differ
+        && repeats
+        && !rest.is_empty()
+        && (is_numbered || rest.iter().all(|&tile| usize::from(tile) >= width))
 }
 
 pub fn write(output: &Output<'_>, path: &Path) -> Result<()> {

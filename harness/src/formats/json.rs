@@ -36,7 +36,9 @@ impl Output<'_> {
             names: self.tileset.tiles.iter().map(|tile| tile.name.as_str()).collect(),
             tiles: match depth {
                 1 => Tiles::Rows(map.tiles.chunks(width).collect()),
-                _ => Tiles::Layers(map.tiles.chunks(width * height).map(|layer| layer.chunks(width).collect()).collect()),
+                _ => {
+                    Tiles::Layers(map.tiles.chunks(width * height).map(|layer| layer.chunks(width).collect()).collect())
+                }
             },
             markers: &self.level.markers,
             metrics: self.metrics.iter().map(|(name, value)| (name.as_str(), *value)).collect(),

@@ -3,6 +3,7 @@
 pub(crate) mod csv;
 mod json;
 mod markers;
+pub(crate) mod midi;
 pub mod picture;
 pub(crate) mod png;
 pub(crate) mod rows;
@@ -16,6 +17,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::model::Sample;
+use crate::model::music::Score;
 use crate::tileset::Art;
 use crate::{Error, Level, Result, Source, Tileset, files};
 
@@ -35,6 +37,8 @@ pub enum Native {
     Tiled(Arc<tiled::Layout>),
     /// Voxels, with the palette slot of each tile of a .vox sample.
     Voxels(Arc<[u8]>),
+    /// A melody.
+    Melody(Arc<Score>),
 }
 
 impl Native {
@@ -46,7 +50,13 @@ impl Native {
             Self::Pixels | Self::Picture => "png",
             Self::Tiled(_) => "tmx",
             Self::Voxels(_) => "vox",
+            Self::Melody(_) => "mid",
         }
+    }
+
+    /// How it is played, if it is a melody.
+    pub fn score(&self) -> Option<&Score> {
+        if let Self::Melody(score) = self { Some(score) } else { None }
     }
 
     /// The palette slot that a tile had in a .vox sample, or 0.
@@ -78,6 +88,8 @@ const FORMATS: &[(&str, Option<Reader>, Writer)] = &[
     ("csv", Some(csv::read), csv::write),
     ("tmx", Some(tiled::read), tiled::write),
     ("vox", Some(vox::read), vox::write),
+    ("mid", Some(midi::read), midi::write),
+    ("midi", Some(midi::read), midi::write),
     ("json", None, json::write),
 ];
 

@@ -43,12 +43,14 @@ pub fn canvas(width: u64, height: u64) -> Result<RgbaImage> {
 
 /// Whether a picture of a map of this size shows it from above, as rows of cells.
 pub fn is_flat(tileset: &Tileset, size: [usize; 3]) -> bool {
-    size[2] == 1 && !matches!(tileset.native, Native::Voxels(_)) && !tileset.has_models()
+    size[2] == 1 && !matches!(tileset.native, Native::Voxels(_) | Native::Melody(_)) && !tileset.has_models()
 }
 
-/// A picture of the level, with its markers. A 3D map is isometric.
+/// A picture of the level, with its markers. A 3D map is isometric, and a melody is a piano roll.
 pub fn draw(level: &Level, tileset: &Tileset) -> Result<RgbaImage> {
-    if !is_flat(tileset, level.map.size) {
+    if tileset.native.score().is_some() {
+        return super::midi::roll::draw(level, tileset);
+    } else if !is_flat(tileset, level.map.size) {
         return Ok(super::vox::isometric::draw(level, tileset)?.0);
     }
     let mut picture = match &tileset.native {

@@ -16,7 +16,8 @@ const MOST_ROWS: usize = 1 << 20;
 
 /// Refuses a sample with more cells than the limit.
 pub fn check_cells(cells: usize) -> Result<()> {
-    let refuse = || Error::input(format!("there are more cells than the limit of {MOST_CELLS}")).help("use a part of it");
+    let refuse =
+        || Error::input(format!("there are more cells than the limit of {MOST_CELLS}")).help("use a part of it");
     (cells <= MOST_CELLS).then_some(()).ok_or_else(refuse)
 }
 
@@ -59,9 +60,12 @@ impl<'a> Rows<'a> {
         if self.tiles.len() == before {
             return Ok(());
         } else if self.rows.len() == MOST_ROWS {
-            return Err(Error::input(format!("there are more rows than the limit of {MOST_ROWS}")).help("use a part of it"));
+            return Err(
+                Error::input(format!("there are more rows than the limit of {MOST_ROWS}")).help("use a part of it")
+            );
         }
-        let after_blank = self.rows.last().is_some_and(|last| self.text[last.span.end..span.start].matches('\n').count() > 1);
+        let after_blank =
+            self.rows.last().is_some_and(|last| self.text[last.span.end..span.start].matches('\n').count() > 1);
         self.rows.push(Row { span, after_blank, width: self.tiles.len() - before });
         Ok(())
     }
@@ -82,7 +86,9 @@ impl<'a> Rows<'a> {
         if let Some(odd) = rows.iter().position(|row| row.width != width) {
             let stray = match odd {
                 0 => "; if this line is a title or a header, remove it",
-                _ if odd + 1 == rows.len() => "; if this line is a note, remove it, and see that the file is not cut short",
+                _ if odd + 1 == rows.len() => {
+                    "; if this line is a note, remove it, and see that the file is not cut short"
+                }
                 _ => "",
             };
             let error = Error::input(format!("this row is {} wide, but other rows are {width} wide", rows[odd].width));
@@ -92,7 +98,8 @@ impl<'a> Rows<'a> {
         let axes = source.recipe.shape.stated_axes().unwrap_or(1).clamp(rows.len().min(2), 3);
         let layers: Vec<&[Row]> = rows.chunk_by(|_, next| axes < 3 || !next.after_blank).collect();
         if let Some(odd) = layers.iter().find(|layer| layer.len() != layers[0].len()) {
-            let error = Error::input(format!("this layer has {} rows, but the first has {}", odd.len(), layers[0].len()));
+            let error =
+                Error::input(format!("this layer has {} rows, but the first has {}", odd.len(), layers[0].len()));
             return Err(error
                 .at(path, text, odd[0].span.clone())
                 .help("make all layers the same size, with a blank line between them"));

@@ -19,7 +19,9 @@ pub fn read(source: &Source, path: &Path) -> Result<Sample> {
         if let Some((at, control)) = line.char_indices().find(|(_, character)| character.is_control()) {
             let error =
                 Error::input(format!("{control:?} cannot be a tile")).at(path, &text, start + at..start + at + 1);
-            return Err(error.help("write one printable character per tile, or name the file .csv if it has separators"));
+            return Err(
+                error.help("write one printable character per tile, or name the file .csv if it has separators")
+            );
         }
         rows.push(start..start + line.len(), line.graphemes(true))?;
         start += whole.len() + 1;

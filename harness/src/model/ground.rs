@@ -1,5 +1,7 @@
 //! Keeping a map the right way up: what `ground` puts at its bottom and top.
 
+use std::collections::BTreeSet;
+
 use wavemill_engine::{Grid, Limit, Problem, TileId};
 
 use super::Learned;
@@ -17,15 +19,23 @@ pub fn flat(learned: &Learned, ground: usize, problem: &mut Problem) {
 }
 
 /// Keeps a 3D map's bottom layer to the tiles of the sample's, and its top too if it is as tall as the sample.
+/// Under an open sky the same goes for its sides, so that nothing hangs in from beyond them.
 pub fn solid(learned: &Learned, grid: &Grid) -> Vec<Limit> {
-    let ([width, height, depth], sample) = (grid.size(), &learned.sample);
-    let like = |layer: usize, sample_layer: usize| {
-        let area = sample.size[0] * sample.size[1];
-        let mut tiles: Vec<TileId> = sample.tiles[sample_layer * area..][..area].to_vec();
-        tiles.sort_unstable();
-        tiles.dedup();
-        Limit::Tiles { sites: (layer * width * height..(layer + 1) * width * height).collect(), tiles }
+    let sample = &learned.sample;
+    let on_faces = |is_on: &dyn Fn([usize; 3], [usize; 3]) -> bool| {
+        let found = sample.positions().zip(&sample.tiles).filter(|&(at, _)| is_on(at, sample.size));
+        let tiles: BTreeSet<TileId> = found.map(|(_, &tile)| tile).collect();
+        let sites = (0..grid.sites()).filter(|&site| is_on(grid.position(site), grid.size())).collect();
+        Limit::Tiles { sites, tiles: tiles.into_iter().collect() }
     };
-    let sky = (depth >= sample.size[2]).then(|| like(depth - 1, sample.size[2] - 1));
-    [like(0, 0)].into_iter().chain(sky).collect()
+    let has_room = |axis: usize| grid.size()[axis] >= sample.size[axis] && !grid.wrap()[axis];
+    let mut limits = vec![on_faces(&|at, _| at[2] == 0)];
+    if has_room(2) {
+        let sky = on_faces(&|at, size| at[2] + 1 == size[2]);
+        if matches!(&sky, Limit::Tiles { tiles, .. } if tiles.len() == 1) && has_room(0) && has_room(1) {
+            limits.push(on_faces(&|at, size| (0..2).any(|axis| at[axis] == 0 || at[axis] + 1 == size[axis])));
+        }
+        limits.push(sky);
+    }
+    limits
 }

@@ -26,6 +26,34 @@ struct Variant {
     art: Art,
 }
 
+impl Variant {
+    fn transformed(&self, by: u8) -> Self {
+        let mut sockets = self.sockets.clone();
+        for (&way, socket) in Direction::ALL.iter().zip(&self.sockets) {
+            sockets[transform::direction(way, by).index()] = socket.transformed(by);
+        }
+        let opens = transform::sides(Direction::ALL.into_iter().filter(|way| self.opens >> way.index() & 1 == 1), by);
+        Self { transform: transform::compose(self.transform, by), sockets, opens, art: transform::art(&self.art, by) }
+    }
+}
+
+/// Which variant each one becomes in a mirror: its reflection if it has one, or else the one that has the
+/// reflection's sides, and best its art too.
+fn mirror_images(variants: &[Variant], family: &Family, by: u8) -> Vec<usize> {
+    let image = |(own, variant): (usize, &Variant)| {
+        let reflection = variant.transformed(by);
+        let has_sides = |&other: &usize| {
+            let Variant { sockets, opens, .. } = &variants[other];
+            *opens == reflection.opens && sockets.iter().take(4).eq(reflection.sockets.iter().take(4))
+        };
+        let likeness = |&other: &usize| (transform::same_art(&variants[other].art, &reflection.art), other == own);
+        let likest = || (0..variants.len()).filter(has_sides).max_by_key(likeness);
+        family[usize::from(reflection.transform)].map(usize::from).or_else(likest).unwrap_or(own)
+    };
+    let images: Vec<usize> = variants.iter().enumerate().map(image).collect();
+    (0..images.len()).map(|own| if images[images[own]] == own { images[own] } else { own }).collect()
+}
+
 /// For each transform that a recipe's tile allows, the variant that it gives.
 type Family = [Option<TileId>; 8];
 
@@ -49,7 +77,8 @@ pub fn model(source: &Source) -> Result<Model> {
         let (variants, family) =
             variants(source, spec, axes).map_err(|error| error.at_key(&["tiles", name, "sockets"]))?;
         let (first, count) = (tileset.tiles.len() as TileId, variants.len());
-        for variant in variants {
+        let mirrors = transform::MIRRORS.map(|by| mirror_images(&variants, &family, by));
+        for (index, variant) in variants.into_iter().enumerate() {
             let full_name = if count == 1 { name.clone() } else { format!("{name} {}", variant.transform) };
             let id = tileset.intern(&full_name)?;
             if usize::from(id) < weights.len() {
@@ -60,6 +89,7 @@ pub fn model(source: &Source) -> Result<Model> {
             }
             tileset[id].groups.push(name.clone());
             tileset[id].transform = variant.transform;
+            tileset[id].mirrors = mirrors.each_ref().map(|images| first + images[index] as TileId);
             tileset[id].set_art(variant.art);
             weights.push(spec.weight.map_or(1.0, |weight| weight.get()) / count as f64);
             sockets.push(variant.sockets);
@@ -86,18 +116,11 @@ pub fn model(source: &Source) -> Result<Model> {
 fn variants(source: &Source, spec: &TileSpec, axes: usize) -> Result<(Vec<Variant>, Family)> {
     let sockets = sockets(spec, axes)?;
     let art = spec.art.as_ref().map_or(Art::None, |path| formats::read_art(source, path));
+    let upright = Variant { transform: 0, sockets, opens: decorate::opens(spec, 0), art };
     let has_sides = Direction::within(2).iter().any(|&way| !spec.toward(way).is_empty());
     let (mut variants, mut family) = (Vec::<Variant>::new(), [None; 8]);
     for k in (0..8).filter(|k| (spec.rotate == Some(true) || k % 4 == 0) && (spec.reflect == Some(true) || *k < 4)) {
-        let mut variant = Variant {
-            transform: k,
-            sockets: sockets.clone(),
-            opens: decorate::opens(spec, k),
-            art: transform::art(&art, k),
-        };
-        for (&way, socket) in Direction::ALL.iter().zip(&sockets) {
-            variant.sockets[transform::direction(way, k).index()] = socket.transformed(k);
-        }
+        let variant = upright.transformed(k);
         let alike = |known: &Variant| {
             !has_sides
                 && (&known.sockets, known.opens) == (&variant.sockets, variant.opens)
@@ -110,7 +133,7 @@ fn variants(source: &Source, spec: &TileSpec, axes: usize) -> Result<(Vec<Varian
         }
     }
     // Which variants differ can depend on the art, so a map would depend on whether it was found.
-    match art {
+    match upright.art {
         Art::Unreadable(error) if family.iter().flatten().count() > 1 => Err(error),
         _ => Ok((variants, family)),
     }

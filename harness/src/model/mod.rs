@@ -3,8 +3,11 @@
 pub(crate) mod decorate;
 mod ground;
 mod gumin;
+pub mod harmony;
 mod learned;
 mod listed;
+pub(crate) mod melody;
+pub mod music;
 pub mod socket;
 pub mod transform;
 
@@ -42,7 +45,7 @@ pub struct Learned {
     pub windows: Windows,
     /// The value that fills the bottom row and no other.
     pub ground: Option<usize>,
-    /// Whether a 3D map's bottom layer, and its top if it is as tall, hold only what the sample's do.
+    /// Whether a 3D map's bottom, top and sides hold only what the sample's do, where it is large enough.
     pub upright: bool,
 }
 
@@ -66,10 +69,15 @@ impl Model {
     /// Reads a source's tiles and compiles its rules.
     pub fn build(source: &Source) -> Result<Self> {
         let recipe = &source.recipe;
+        if let Some((spec, path)) = recipe.melody.as_ref().zip(recipe.source.as_ref()) {
+            formats::midi::check_table(spec, path)?;
+        }
         let special = crate::method::stages::model(source).or_else(|| formats::tiled::wang_model(source));
         let mut model = match (special, &recipe.source) {
             (Some(model), _) => model?,
-            (_, None) => listed::model(source)?,
+            (_, None) => {
+                recipe.melody.as_ref().map_or_else(|| listed::model(source), |spec| melody::model(source, spec))?
+            }
             (_, Some(path)) if files::extension(path) == "xml" => gumin::model(source, path)?,
             (_, Some(path)) => learned::model(source, formats::read(source, path)?)?,
         };
@@ -96,7 +104,7 @@ impl Model {
         match &self.learned {
             Some(learned @ Learned { ground: Some(ground), .. }) => ground::flat(learned, *ground, &mut problem),
             Some(learned @ Learned { upright: true, .. }) => problem.limits = ground::solid(learned, &grid),
-            _ => {}
+            _ => problem.limits.extend(self.harmony().into_iter().flat_map(|rules| melody::limits(rules, &grid))),
         }
         problem
     }
@@ -104,6 +112,12 @@ impl Model {
     /// Whether [`Self::problem`] limits what may stand where, as a ground or a melody's bars do.
     pub fn has_limits(&self) -> bool {
         self.learned.as_ref().is_some_and(|learned| learned.ground.is_some() || learned.upright)
+            || self.harmony().is_some()
+    }
+
+    /// The rules of a `[melody]` table, which say more than [`Self::law`] can.
+    pub fn harmony(&self) -> Option<&harmony::Harmony> {
+        self.tileset.native.score()?.harmony.as_ref()
     }
 }
 

@@ -9,6 +9,9 @@ use wavemill_engine::Direction;
 use crate::formats::vox::Voxels;
 use crate::tileset::Art;
 
+/// The transforms that flip left to right, and north to south.
+pub const MIRRORS: [u8; 2] = [4, 6];
+
 /// The transform that does `first` and then `second`.
 pub fn compose(first: u8, second: u8) -> u8 {
     // A turn after a mirror is the opposite turn before it.

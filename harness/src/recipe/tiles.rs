@@ -124,6 +124,16 @@ impl FromStr for Weight {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Colour(pub [u8; 4]);
 
+impl Colour {
+    /// One of a series in which each colour is far from those just before it.
+    pub(crate) fn distinct(index: u16) -> Self {
+        let hue = (f32::from(index) * 0.618_034 + 0.58).fract() * 6.0;
+        let shade = [200.0, 150.0, 110.0][usize::from(index) % 3];
+        let part = |shift: f32| (55.0 + shade * (((hue + shift) % 6.0 - 3.0).abs() - 1.0).clamp(0.15, 1.0)) as u8;
+        Self([part(0.0), part(4.0), part(2.0), 255])
+    }
+}
+
 impl FromStr for Colour {
     type Err = String;
 

@@ -15,7 +15,8 @@ pub fn exempt(generator: &Generator, level: &Level) -> Vec<bool> {
 
 pub fn check(generator: &Generator, level: &Level) -> Result<(), Violation> {
     let (demands, view) = (generator.demands(), View { generator, tiles: &level.map.tiles, size: level.map.size });
-    let violation = |site, what: &str| Violation { position: view.position(site), reason: format!("{what} does not hold") };
+    let violation =
+        |site, what: &str| Violation { position: view.position(site), reason: format!("{what} does not hold") };
     if let Some(site) = view.sites().find(|&site| view.is_void(site) != demands.is_void(site)) {
         return Err(violation(site, "the mask"));
     }
@@ -70,7 +71,9 @@ impl View<'_> {
                 let mut across = self.position(site);
                 across[*axis] = self.size[*axis] - 1 - across[*axis];
                 let other = self.site(across);
-                !self.is_void(site) && !self.is_void(other) && self.tiles[other] != images[usize::from(self.tiles[site])]
+                !self.is_void(site)
+                    && !self.is_void(other)
+                    && self.tiles[other] != images[usize::from(self.tiles[site])]
             }),
         }
     }

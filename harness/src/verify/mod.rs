@@ -4,11 +4,13 @@
 
 mod demands;
 mod law;
+mod melody;
 
 use std::fmt;
 
 pub use law::{Law, Pair};
 
+use crate::model::music::Sound;
 use crate::{Generator, Level};
 
 /// How a map breaks its rules or constraints.
@@ -42,6 +44,14 @@ pub fn verify(generator: &Generator, level: &Level) -> Result<(), Violation> {
     }
     let mut exempt = demands::exempt(generator, level);
     level.broken.iter().for_each(|&site| exempt[site as usize] = true);
-    generator.model().law.check(map, grid.axes(), grid.wrap(), &exempt)?;
+    match generator.model().harmony() {
+        Some(harmony) => {
+            let sounds: Vec<_> = generator.tileset().tiles.iter().map(|tile| Some(Sound::of(tile)?.0)).collect();
+            let heard =
+                map.tiles.iter().zip(&exempt).map(|(&tile, exempt)| sounds[usize::from(tile)].filter(|_| !exempt));
+            melody::check(harmony, &heard.collect::<Vec<_>>(), grid.wrap()[0])?;
+        }
+        None => generator.model().law.check(map, grid.axes(), grid.wrap(), &exempt)?,
+    }
     demands::check(generator, level)
 }

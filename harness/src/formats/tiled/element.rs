@@ -189,7 +189,9 @@ fn parse(reader: &mut Reader<&[u8]>) -> Result<Element, Box<dyn std::error::Erro
             }
             Event::Text(text) => open[depth].text.push_str(&text.xml10_content()),
             Event::CData(text) => open[depth].text.push_str(&text.xml10_content()),
-            Event::GeneralRef(name) => open[depth].text.push_str(&quick_xml::escape::unescape(&format!("&{};", &*name))?),
+            Event::GeneralRef(name) => {
+                open[depth].text.push_str(&quick_xml::escape::unescape(&format!("&{};", &*name))?)
+            }
             Event::Eof if depth == 0 => Err("it holds no XML")?,
             Event::Eof => Err(format!("it ends inside <{}>", open[depth].name))?,
             _ => {}

@@ -74,7 +74,9 @@ impl Loaded {
             layer.prune(&["object"]);
         }
         blank.prune(&["editorsettings"]);
-        if blank.find_all(&["layer", "imagelayer"]).len() > MOST_LAYERS || blank.named("tileset").count() > MOST_TILESETS {
+        if blank.find_all(&["layer", "imagelayer"]).len() > MOST_LAYERS
+            || blank.named("tileset").count() > MOST_TILESETS
+        {
             let message = format!("the map is past the limit of {MOST_LAYERS} layers or {MOST_TILESETS} tilesets");
             return Err(origin.blame(&blank, message).help("merge or remove some"));
         }
@@ -82,9 +84,13 @@ impl Loaded {
         let mut mended = blank.clone();
         blank.find_all(&["layer"]).into_iter().for_each(|layer| layer.prune(&["data"]));
         for layer in mended.find_all(&["imagelayer"]) {
-            layer.children.retain(|child| child.name != "image" || child.get("source").is_some_and(|to| !to.is_empty()));
+            layer
+                .children
+                .retain(|child| child.name != "image" || child.get("source").is_some_and(|to| !to.is_empty()));
             // A layer's image is drawn at its own size, so only the crate asks for one.
-            layer.named_mut("image").for_each(|image| ["width", "height"].into_iter().for_each(|key| image.set(key, 0)));
+            layer
+                .named_mut("image")
+                .for_each(|image| ["width", "height"].into_iter().for_each(|key| image.set(key, 0)));
         }
 
         let (mut texts, mut external) = (FxHashMap::default(), FxHashMap::default());
@@ -103,7 +109,8 @@ impl Loaded {
             let (own_origin, mut own) = Origin::open(files, &path, "tileset")?;
             own.prune(&["editorsettings"]);
             texts.insert(path.clone(), mend::tileset(files, &own_origin, &own, &mut tiles)?.to_file());
-            *tileset = Element::new("tileset").with("firstgid", first).with("source", tileset.get("source").unwrap_or(""));
+            *tileset =
+                Element::new("tileset").with("firstgid", first).with("source", tileset.get("source").unwrap_or(""));
             external.insert(path, own);
         }
         // A name of its own, since a map made for a tileset has that tileset's path.

@@ -42,7 +42,8 @@ pub fn map(origin: &Origin, map: &mut Element) -> Result<()> {
     // The crate resolves a layer's gids against the tilesets that came before it.
     map.children.sort_by_key(|child| !["properties", "tileset"].contains(&child.name.as_str()));
     for layer in map.find_all(&["layer"]) {
-        let own = [origin.number(layer, "width", Some(width as u32))?, origin.number(layer, "height", Some(height as u32))?];
+        let own =
+            [origin.number(layer, "width", Some(width as u32))?, origin.number(layer, "height", Some(height as u32))?];
         let cells = u64::from(own[0]) * u64::from(own[1]);
         layer.set("width", own[0]);
         layer.set("height", own[1]);
@@ -162,7 +163,9 @@ pub fn tileset(files: &Files, origin: &Origin, tileset: &Element, spent: &mut u6
 pub fn images(files: &Files, origin: &Origin, element: &mut Element) -> Result<()> {
     for image in element.find_all(&["image"]) {
         let Some(source) = image.get("source") else {
-            return Err(origin.blame(image, "this image names no file").help("save it as a PNG, and use that in Tiled"));
+            return Err(origin
+                .blame(image, "this image names no file")
+                .help("save it as a PNG, and use that in Tiled"));
         };
         let bytes = files.bytes(&files::beside(&origin.path, Path::new(source)));
         let measure = |bytes| ImageReader::with_format(Cursor::new(bytes), ImageFormat::Png).into_dimensions().ok();
@@ -182,7 +185,8 @@ fn old_terrains(tileset: &Element) -> Option<Element> {
         colour.with("color", "#000000").with("tile", -1).with("probability", 1)
     });
     let tiles = tileset.named("tile").filter_map(|tile| {
-        let corners = tile.get("terrain")?.split(',').map(|corner| corner.parse::<u8>().map_or(0, |n| n.wrapping_add(1)));
+        let corners =
+            tile.get("terrain")?.split(',').map(|corner| corner.parse::<u8>().map_or(0, |n| n.wrapping_add(1)));
         let [north_west, north_east, south_west, south_east] = corners.collect::<Vec<_>>().try_into().ok()?;
         let id = format!("0,{north_east},0,{south_east},0,{south_west},0,{north_west}");
         Some(Element::new("wangtile").with("tileid", tile.get("id")?).with("wangid", id))

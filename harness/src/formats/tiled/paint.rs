@@ -76,6 +76,7 @@ fn translate(layout: &Layout, drawn: &Loaded, gid: Gid) -> Result<Gid> {
     let (name, sets) = (&drawn.catalogue.0[index].1.name, &layout.catalogue.0);
     let found = sets.get(index).into_iter().chain(sets).find(|(_, tileset)| tileset.name == *name);
     let (first, tileset) = found.ok_or_else(|| Error::unknown("tileset", name, sets.iter().map(|set| &set.1.name)))?;
-    let missing = || Error::input(format!("the source's tileset `{name}` has no tile {id}")).help("use the same tileset");
+    let missing =
+        || Error::input(format!("the source's tileset `{name}` has no tile {id}")).help("use the same tileset");
     tileset.get_tile(id).map(|_| Gid((first + id) | gid.flips())).ok_or_else(missing)
 }

@@ -48,7 +48,8 @@ impl Scene {
         let map = &loaded.map;
         let (mut sheets, cell) = (Sheets::new(files), [map.tile_width, map.tile_height]);
         let used: BTreeSet<Gid> = stacks.iter().flatten().copied().filter(|gid| !gid.is_empty()).collect();
-        let sprites = used.into_iter().map(|gid| (gid, Sprite::of(&mut sheets, &loaded.catalogue, gid, cell))).collect();
+        let sprites =
+            used.into_iter().map(|gid| (gid, Sprite::of(&mut sheets, &loaded.catalogue, gid, cell))).collect();
         let mut tile_layers = 0..;
         let mut planes = Vec::new();
         for lineage in layers {
@@ -70,8 +71,13 @@ impl Scene {
     /// A map of this size, given the gid at each site of each tile layer.
     pub fn draw(&self, size: [usize; 2], gid_at: impl Fn(usize, usize) -> Gid) -> Result<RgbaImage> {
         let (cell, [width, height]) = (self.cell.map(i64::from), size.map(|side| side as i64));
-        let extent = if self.isometric { cell.map(|side| (width + height) * side / 2) } else { [width * cell[0], height * cell[1]] };
-        let margin = |axis: usize, sign: i64| self.planes.iter().map(|plane| sign * plane.offset[axis]).fold(0, i64::max);
+        let extent = if self.isometric {
+            cell.map(|side| (width + height) * side / 2)
+        } else {
+            [width * cell[0], height * cell[1]]
+        };
+        let margin =
+            |axis: usize, sign: i64| self.planes.iter().map(|plane| sign * plane.offset[axis]).fold(0, i64::max);
         let whole = [0, 1].map(|axis| margin(axis, -1) + extent[axis] + margin(axis, 1));
         let mut picture = picture::canvas(whole[0] as u64, whole[1] as u64)?;
         let sites = self.sites(size);
@@ -93,7 +99,8 @@ impl Scene {
                 Content::Image(sprite, repeats) => {
                     let places = |axis: usize| {
                         let (side, at) = (sprite.size()[axis], origin[axis]);
-                        if repeats[axis] { at % side as i64 - side as i64..whole[axis] } else { at..at + 1 }.step_by(side)
+                        if repeats[axis] { at % side as i64 - side as i64..whole[axis] } else { at..at + 1 }
+                            .step_by(side)
                     };
                     places(1).for_each(|y| places(0).for_each(|x| sprite.draw(&mut picture, [x, y], plane.tint)));
                 }

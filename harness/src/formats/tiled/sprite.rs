@@ -65,17 +65,24 @@ impl Sprite {
 
     /// A tile, or the first frame of its animation, to be drawn at the bottom left corner of a cell.
     pub fn of(sheets: &mut Sheets<'_>, catalogue: &Catalogue, gid: Gid, cell: [u32; 2]) -> Result<Self> {
-        let pictureless = || Error::input(format!("tile {} has no picture", catalogue.id(gid))).help("give it one in Tiled");
+        let pictureless =
+            || Error::input(format!("tile {} has no picture", catalogue.id(gid))).help("give it one in Tiled");
         let (index, id) = catalogue.locate(gid).ok_or_else(pictureless)?;
         let set = &catalogue.0[index].1;
         let id = set.get_tile(id).and_then(|tile| Some(tile.animation.as_ref()?.first()?.tile_id)).unwrap_or(id);
         let tile = set.get_tile(id).ok_or_else(pictureless)?;
         let (image, corner, size) = match (&tile.image, tile.image_rect, &set.image) {
-            (Some(image), Some(part), _) => (image, [part.x, part.y].map(i64::from), [part.width, part.height].map(i64::from)),
+            (Some(image), Some(part), _) => {
+                (image, [part.x, part.y].map(i64::from), [part.width, part.height].map(i64::from))
+            }
             (.., Some(image)) if set.columns > 0 => {
                 let size = [set.tile_width, set.tile_height].map(i64::from);
                 let place = [id % set.columns, id / set.columns].map(i64::from);
-                (image, [0, 1].map(|axis| i64::from(set.margin) + place[axis] * (size[axis] + i64::from(set.spacing))), size)
+                (
+                    image,
+                    [0, 1].map(|axis| i64::from(set.margin) + place[axis] * (size[axis] + i64::from(set.spacing))),
+                    size,
+                )
             }
             _ => return Err(pictureless()),
         };
@@ -146,6 +153,8 @@ pub fn tinted(colour: [u8; 4], tint: [u8; 4]) -> [u8; 4] {
 fn over(above: [u8; 4], below: [u8; 4]) -> [u8; 4] {
     let shares = [255 * u32::from(above[3]), (255 - u32::from(above[3])) * u32::from(below[3])];
     let whole = shares[0] + shares[1];
-    let mix = |part: usize| (u32::from(above[part]) * shares[0] + u32::from(below[part]) * shares[1] + whole / 2) / whole.max(1);
+    let mix = |part: usize| {
+        (u32::from(above[part]) * shares[0] + u32::from(below[part]) * shares[1] + whole / 2) / whole.max(1)
+    };
     [mix(0), mix(1), mix(2), (whole + 127) / 255].map(|part| part as u8)
 }

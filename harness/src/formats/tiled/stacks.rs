@@ -106,8 +106,10 @@ fn walkable(source: &Source, catalogue: &Catalogue, layers: &[Vec<String>], stac
         let error = Error::input("`blocking` and `walkable` both say where a walk may go").at_key(&["blocking"]);
         return Err(error.help("leave one of them out"));
     }
-    let blocking = if named.is_empty() { USUALLY_BLOCKING.to_vec() } else { named.iter().map(String::as_str).collect() };
-    let blocks = |labels: &Vec<String>| labels.iter().any(|label| blocking.iter().any(|name| name.eq_ignore_ascii_case(label)));
+    let blocking =
+        if named.is_empty() { USUALLY_BLOCKING.to_vec() } else { named.iter().map(String::as_str).collect() };
+    let blocks =
+        |labels: &Vec<String>| labels.iter().any(|label| blocking.iter().any(|name| name.eq_ignore_ascii_case(label)));
     let blocked_layers: Vec<bool> = layers.iter().map(blocks).collect();
     let verdict = |(&gid, labels): (&Gid, &Vec<String>)| {
         let tile = catalogue.tile(gid)?;

@@ -55,11 +55,14 @@ fn model(source: &Source, loaded: &Loaded) -> Result<Model> {
             chances.chain([Some(f64::from(tile.probability))]).product::<Option<f64>>()
         });
         let Some(weight) = weight.filter(|weight| weight.is_finite() && *weight >= 0.0) else {
-            let message = format!("tile {id} of Wang set `{}` is missing, or has a bad terrain or probability", set.name);
+            let message =
+                format!("tile {id} of Wang set `{}` is missing, or has a bad terrain or probability", set.name);
             return Err(Error::input(message).in_file(&loaded.origin.path).help("mend it in Tiled's tileset editor"));
         };
-        let mut variants: Vec<(u32, Terrains)> = flips(tiles.transformations).map(|by| (by, flipped(own, by))).collect();
-        variants.retain(|(by, moved)| *by == 0 || !(tiles.transformations.prefer_untransformed && drawn.contains(moved)));
+        let mut variants: Vec<(u32, Terrains)> =
+            flips(tiles.transformations).map(|by| (by, flipped(own, by))).collect();
+        variants
+            .retain(|(by, moved)| *by == 0 || !(tiles.transformations.prefer_untransformed && drawn.contains(moved)));
         for &(by, moved) in &variants {
             stacks.push(vec![Gid((first_gid + id) | by)]);
             terrains.push(moved);
@@ -76,8 +79,10 @@ fn model(source: &Source, loaded: &Loaded) -> Result<Model> {
     weights.iter_mut().zip(decorate::apply(source, &mut tileset)?).for_each(|(weight, factor)| *weight *= factor);
     let side = |tile: usize, way: Direction| SIDES[way.index()].map(|place| terrains[tile][place]);
     let rules = Arc::new(Rules::from_sockets(2, &weights, |tile, way| (side(tile, way), side(tile, way)))?);
-    let socket = |along: [u8; 3]| Socket { name: along.map(|terrain| terrain.to_string()).join("-"), hand: Hand::Symmetric };
-    let sockets = (0..weights.len()).map(|tile| Direction::within(2).iter().map(|&way| socket(side(tile, way))).collect());
+    let socket =
+        |along: [u8; 3]| Socket { name: along.map(|terrain| terrain.to_string()).join("-"), hand: Hand::Symmetric };
+    let sockets =
+        (0..weights.len()).map(|tile| Direction::within(2).iter().map(|&way| socket(side(tile, way))).collect());
     let law = Law::Listed { pairs: Default::default(), sockets: sockets.collect() };
     let usual_size = [loaded.map.width as usize, loaded.map.height as usize, 1];
     Ok(Model { tileset, rules, law, learned: None, usual_size })

@@ -30,7 +30,8 @@ pub(crate) fn write(output: &Output<'_>, path: &Path) -> Result<()> {
         }
         _ => {
             let layers = level.map.tiles.chunks(width * height).enumerate().map(|(z, tiles)| {
-                let mut layer = Element::new("layer").with("name", if depth == 1 { "tiles".into() } else { format!("z {z}") });
+                let mut layer =
+                    Element::new("layer").with("name", if depth == 1 { "tiles".into() } else { format!("z {z}") });
                 fill(&mut layer, width, tiles, |tile| u32::from(tile) + 1);
                 layer
             });
@@ -94,7 +95,8 @@ fn describe(map: &mut Element, Output { level, metrics, .. }: &Output<'_>) {
     // Tiled's whole numbers have 32 bits.
     let seed = property("seed", if i32::try_from(level.seed).is_ok() { "int" } else { "string" }, level.seed);
     let measured = metrics.iter().filter(|(_, value)| value.is_finite());
-    let is_ours = |old: &Element| old.get("name").is_some_and(|old| old == "seed" || metrics.iter().any(|new| new.0 == old));
+    let is_ours =
+        |old: &Element| old.get("name").is_some_and(|old| old == "seed" || metrics.iter().any(|new| new.0 == old));
     let kept = map.children.extract_if(.., |child| child.name == "properties").flat_map(|old| old.children);
     let properties = (Element::new("properties").holding(kept.filter(|old| !is_ours(old))))
         .holding([seed])

@@ -80,7 +80,7 @@ fn face([column, row]: [i32; 2], nearness: u32) -> Option<([i32; 3], usize)> {
     })
 }
 
-/// The colour of a face, darker in corners and out of the sun, which stands in the south-west.
+/// The colour of a face, darker in corners and out of the sun, which stands in the west.
 fn shade(solid: &Solid<'_>, top: i32, voxel: [i32; 3], axis: usize) -> Option<Rgba<u8>> {
     let moved = |mut place: [i32; 3], axis: usize, by: i32| {
         place[axis % 3] += by;
@@ -90,7 +90,7 @@ fn shade(solid: &Solid<'_>, top: i32, voxel: [i32; 3], axis: usize) -> Option<Rg
     let beside = [(1, -1), (1, 1), (2, -1), (2, 1)].map(|(turn, by)| moved([x, y, z], axis + turn, by));
     let crowd = beside.into_iter().filter(|&place| solid.at(place).is_some()).count() as u32;
     let (sky, sun) = LIGHT[axis];
-    let mut to_sun = (1..(top - z).min(SHADOW_REACH)).map(|rise| [x - rise * 2 / 3, y + rise / 3, z + rise]);
+    let mut to_sun = (1..(top - z).min(SHADOW_REACH)).map(|rise| [x - rise * 2 / 3, y, z + rise]);
     let light = sky - 10 * crowd + if sun > 0 && to_sun.all(|place| solid.at(place).is_none()) { sun } else { 0 };
     let [red, green, blue, _] = solid.at(voxel)?.0.0;
     let lit = |part: u8, light: u32| (u32::from(part) * light / 256).min(255) as u8;
