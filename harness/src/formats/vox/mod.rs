@@ -72,7 +72,7 @@ pub(super) fn read(source: &Source, path: &Path) -> Result<Sample> {
     tileset.native = Native::Voxels(slots.into());
     // Whoever sets the edges themselves does not want them set again.
     let grounded = has_floor && !["border", "paint"].iter().any(|key| source.recipe.sets(key));
-    let defaults = Learning { symmetry: Some(8), ground: grounded.then_some(Ground(Some(-1))), ..Learning::default() };
+    let defaults = Learning { ground: grounded.then_some(Ground(Some(-1))), ..Learning::default() };
     Ok(Sample { tileset, map, axes: 3, defaults, usual_size: [24, 24, depth] })
 }
 
