@@ -2,14 +2,13 @@
 
 use super::{Column, Formula, Kind, Metric};
 use crate::Generator;
-use crate::recipe::Fix;
 
 pub const NAMES: [&str; 2] = ["filled", "broken"];
 
 /// The names of those that the recipe can make other than 0. They are recorded even if not asked for.
 pub fn in_use(generator: &Generator) -> impl Iterator<Item = &'static str> {
-    let filler = generator.plan().is_some_and(|plan| plan.problem().search.filler.is_some());
-    let fix = generator.source().recipe.finishing.fix.is_some_and(|fix| fix != Fix::None);
+    let filler = generator.demands().filler.is_some();
+    let fix = generator.source().recipe.finishing.mending().is_some();
     NAMES.into_iter().zip([filler, fix]).filter_map(|(name, in_use)| in_use.then_some(name))
 }
 

@@ -18,6 +18,7 @@ mod west_east;
 
 use std::sync::Arc;
 
+pub(crate) use share::tile_weights;
 use survey::Notes;
 pub use survey::Survey;
 

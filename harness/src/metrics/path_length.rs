@@ -5,9 +5,9 @@ use crate::walk::{self, GOAL, START};
 use crate::{Generator, Result};
 
 pub fn new(generator: &Generator, name: &str) -> Result<Box<dyn Metric>> {
-    let about = match generator.source().recipe.finishing.start_goal == Some(true) {
-        true => "steps on the shortest walk from start to goal",
-        false => "steps across the largest region (approximate: may fall short where the region has loops)",
+    let about = match (generator.demands().paths().next(), generator.source().recipe.finishing.start_goal) {
+        (Some(_), _) | (_, Some(true)) => "steps on the shortest walk from start to goal",
+        _ => "steps across the largest region (approximate: may fall short where the region has loops)",
     };
     walking(generator, Column::new(name, Kind::Count, about), |survey| steps(survey).map_or(0.0, f64::from))
 }

@@ -15,5 +15,5 @@ pub fn largest(generator: &Generator, name: &str) -> Result<Box<dyn Metric>> {
 
 pub fn connected(generator: &Generator, name: &str) -> Result<Box<dyn Metric>> {
     let column = Column::new(name, Kind::Flag, "the walkable cells form exactly one region");
-    walking(generator, column, |survey| (survey.regions().sizes().len() == 1).into())
+    walking(generator, column, |survey| survey.walk().is_connected().into())
 }

@@ -29,7 +29,7 @@ pub fn commonest(generator: &Generator, most: usize) -> impl Iterator<Item = Box
 /// The tiles that a map can hold within its mask, with the variants of each together under its name.
 pub fn kinds(generator: &Generator) -> IndexMap<&str, Vec<TileId>> {
     let mut kinds = IndexMap::<_, Vec<_>>::new();
-    for (id, tile) in generator.tileset().iter().filter(|&(id, _)| Some(id) != void(generator)) {
+    for (id, tile) in generator.tileset().iter().filter(|&(id, _)| Some(id) != generator.demands().void_tile()) {
         kinds.entry(kind(tile)).or_default().push(id);
     }
     kinds
@@ -53,12 +53,8 @@ pub(crate) fn tile_weights(generator: &Generator) -> Vec<f64> {
     weights
 }
 
-fn void(generator: &Generator) -> Option<TileId> {
-    generator.plan()?.problem().void.as_ref().map(|void| void.1)
-}
-
 fn of(generator: &Generator, name: &str, mut tiles: Vec<TileId>) -> Box<dyn Metric> {
-    let (void, sites) = (void(generator), generator.grid().sites() as u32);
+    let (void, sites) = (generator.demands().void_tile(), generator.grid().sites() as u32);
     tiles.retain(|&tile| Some(tile) != void);
     let column = Column::new(format!("{PREFIX}{name}"), Kind::Real, format!("share of cells that hold {name}"));
     Formula::boxed(column, move |survey| {

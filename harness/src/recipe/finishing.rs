@@ -28,6 +28,13 @@ pub struct Finishing {
     pub marker_spacing: Option<u32>,
 }
 
+impl Finishing {
+    /// How maps are to be made connected, if they are.
+    pub(crate) fn mending(&self) -> Option<Fix> {
+        self.fix.filter(|&fix| fix != Fix::None)
+    }
+}
+
 /// How a map with several regions is made connected.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]

@@ -115,9 +115,4 @@ impl Ground {
             }));
         }
     }
-
-    #[inline]
-    pub fn stands(&self, site: usize) -> bool {
-        bits::contains(&self.standing, site)
-    }
 }

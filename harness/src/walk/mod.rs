@@ -15,6 +15,7 @@ use ground::Ground;
 pub use regions::Regions;
 pub use routes::Routes;
 
+use crate::demands::End;
 use crate::{Error, Generator, Level, Result, Tileset};
 
 /// The name of the marker at which a level begins.
@@ -44,9 +45,9 @@ impl Walk {
         (self.has_regions, self.has_routes) = (false, false);
     }
 
-    #[inline]
-    pub fn stands(&self, site: usize) -> bool {
-        self.ground.stands(site)
+    /// Whether there is exactly one region.
+    pub fn is_connected(&mut self) -> bool {
+        self.regions().sizes().len() == 1
     }
 
     pub fn regions(&mut self) -> &Regions {
@@ -71,9 +72,20 @@ impl Walk {
     }
 }
 
-/// The sites of a level's start and goal, where the recipe's `path` gives them.
-pub fn path_ends(_generator: &Generator, _level: &Level) -> Option<[usize; 2]> {
-    None
+/// The sites of a level's start and goal, where the recipe has a `path`: its first and last end. Of
+/// several sites with an end's tile, the start takes the first and the goal the last.
+pub fn path_ends(generator: &Generator, level: &Level) -> Option<[usize; 2]> {
+    let (ends, tiles) = (generator.demands().paths().next()?, &level.map.tiles);
+    let site = |end: &End, is_goal: bool| match end {
+        End::Site(site) => Some(*site),
+        End::Tiles(wanted) if is_goal => tiles.iter().rposition(|tile| wanted.contains(tile)),
+        End::Tiles(wanted) => tiles.iter().position(|tile| wanted.contains(tile)),
+    };
+    // In 3D an end may be in mid-air, and the walker lands below it.
+    let layer = level.map.size[0] * level.map.size[1];
+    let fall = |site: &usize| site.checked_sub(layer).filter(|&below| generator.tileset()[tiles[below]].walkable);
+    let landing = |site| std::iter::successors(site, fall).last();
+    Some([landing(site(ends.first()?, false))?, landing(site(ends.last()?, true))?])
 }
 
 /// Refuses `what`, which needs a walk, if no tile is walkable.

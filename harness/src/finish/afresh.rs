@@ -1,0 +1,52 @@
+//! The last resort: solving the whole map again under all its constraints, as close to a draft as can be.
+
+use std::sync::Arc;
+
+use wavemill_engine::{Plan, Problem, Recover, Search, Solver, Status};
+
+use super::editor::Editor;
+use super::likeness::Likeness;
+use super::palette::Need;
+use crate::Level;
+use crate::demands::{Demand, Demands, Kind};
+
+/// A solver for the generator's own problem, which must also come out connected.
+pub struct Afresh {
+    likeness: Likeness,
+    solver: Option<Solver>,
+}
+
+impl Afresh {
+    pub fn new(editor: &Editor, problem: &Problem) -> Self {
+        let (likeness, mut problem) = (Likeness::default(), problem.clone());
+        if problem.grid.size()[2] == 1 {
+            let connect = Demand { label: "--fix".into(), kind: Kind::Connect };
+            let mut connected = Problem::new(problem.rules.clone(), problem.grid);
+            Demands { list: vec![connect], ..Demands::default() }.apply(editor.generator.model(), &mut connected);
+            problem.constraints.extend(connected.constraints);
+        }
+        problem.search = Search { recover: Recover::Auto, ..problem.search };
+        problem.picker = Some(Arc::new(likeness.clone()));
+        Self { likeness, solver: Plan::new(problem).ok().map(Solver::new) }
+    }
+
+    /// Replaces the level's map, if a solution is found.
+    pub fn solve(&mut self, editor: &mut Editor, level: &mut Level) -> bool {
+        let Some(solver) = &mut self.solver else { return false };
+        self.likeness.model().clone_from(&level.map.tiles);
+        let Editor { generator, palette, random, .. } = editor;
+        // No constraint knows how to walk in 3D, so there each site stays as open or as solid as it is.
+        let sites = level.map.tiles.iter().enumerate().take_while(|_| level.map.size[2] > 1);
+        let given = sites.filter_map(|(site, &tile)| {
+            let need = Need::like(&generator.tileset()[tile]);
+            palette.can_replace(site, tile, need).then(|| (site, palette.mask(site, need)))
+        });
+        let outcome = solver.solve_given(random.bits(), given);
+        if outcome.status == Status::Solved {
+            solver.swap_map(&mut level.map);
+            level.filled = outcome.filled;
+            level.broken.clear();
+        }
+        outcome.status == Status::Solved
+    }
+}

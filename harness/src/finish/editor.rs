@@ -1,0 +1,190 @@
+//! Granting wishes on a solved map: within the rules where that can be done, and otherwise by force.
+//!
+//! Invariant: every pair or pattern of the map that has no inert site obeys the rules.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use wavemill_engine::{Limit, Map, Problem, Random, Status, TileId, TileMask};
+
+use super::palette::{Need, Palette};
+use super::window::{Solvers, Window};
+use crate::{Generator, Level, Tile};
+
+/// How far around a wish other sites may change, in each attempt at it.
+const RADII: [usize; 3] = [0, 2, 5];
+
+/// A site, and what it has to become.
+pub type Wish = (usize, Need);
+
+/// What a site near a wish has to remain, given the site and its tile.
+pub type Keep<'a> = &'a dyn Fn(usize, &Tile) -> Need;
+
+/// Edits one map after another.
+pub struct Editor {
+    pub generator: Generator,
+    pub palette: Palette,
+    /// The map being edited.
+    pub map: Map,
+    pub random: Random,
+    solvers: Solvers,
+    /// The axes that a box must span: the model's limits, and a walker's support, depend on them.
+    whole: [bool; 3],
+    /// Whether the rules leave each site alone: it is void, holds the filler, or was forced.
+    inert: Vec<bool>,
+    forced: Vec<u32>,
+    /// For each site of a box, what its tile has to be, if it may change.
+    needs: Vec<Option<Need>>,
+    given: Vec<(usize, Arc<TileMask>)>,
+}
+
+impl Editor {
+    pub fn new(generator: &Generator, problem: &Problem) -> Self {
+        let last = generator.grid().axes() - 1;
+        Self {
+            generator: generator.clone(),
+            palette: Palette::new(generator, problem),
+            map: Map::default(),
+            random: Random::new(0, 0),
+            solvers: Solvers::default(),
+            whole: std::array::from_fn(|axis| axis == 2 || axis == last && generator.model().has_limits()),
+            inert: Vec::new(),
+            forced: Vec::new(),
+            needs: Vec::new(),
+            given: Vec::new(),
+        }
+    }
+
+    /// Takes the level's map, until [`Self::close`] gives it back.
+    pub fn open(&mut self, level: &mut Level, random: Random) {
+        std::mem::swap(&mut self.map, &mut level.map);
+        self.random = random;
+        self.forced.clear();
+        let (void, filler) = (self.generator.demands().void_tile(), self.generator.demands().filler);
+        self.inert.clear();
+        self.inert.extend(self.map.tiles.iter().map(|&tile| Some(tile) == void));
+        // The filler may be an ordinary tile too, which stands within the rules at other sites.
+        for site in (0..self.inert.len()).take_while(|_| level.filled > 0) {
+            self.inert[site] |= Some(self.map.tiles[site]) == filler && !self.is_lawful(site);
+        }
+    }
+
+    /// Gives the map back, and lists as broken the forced sites that the rules do not allow after all.
+    pub fn close(&mut self, level: &mut Level) {
+        self.forced.sort_unstable();
+        self.forced.dedup();
+        for index in 0..self.forced.len() {
+            let site = self.forced[index] as usize;
+            if std::mem::take(&mut self.inert[site]) && !self.is_lawful(site) {
+                self.inert[site] = true;
+                level.broken.push(site as u32);
+            }
+        }
+        if let Some(filler) = self.generator.demands().filler {
+            level.filled = level.filled.min(self.map.tiles.iter().filter(|&&tile| tile == filler).count());
+        }
+        std::mem::swap(&mut self.map, &mut level.map);
+    }
+
+    #[inline]
+    pub fn tile(&self, site: usize) -> &Tile {
+        &self.generator.tileset()[self.map.tiles[site]]
+    }
+
+    /// Whether the site meets the need, or the limits allow a tile there that does.
+    #[inline]
+    pub fn allows(&self, (site, need): Wish) -> bool {
+        need.is_met_by(self.tile(site)) || self.palette.can_replace(site, self.map.tiles[site], need)
+    }
+
+    /// Grants wishes that the limits allow, by solving the sites around them again. If the rules
+    /// leave no way, it changes nothing and returns false.
+    pub fn grant(&mut self, wishes: &[Wish], keep: Keep<'_>) -> bool {
+        wishes.iter().all(|&(site, need)| need.is_met_by(self.tile(site)))
+            || RADII.into_iter().any(|radius| self.solve_within(radius, wishes, keep).is_some())
+    }
+
+    /// Grants wishes that the limits allow, whatever the rules say, with the tiles that are
+    /// commonest around them.
+    pub fn force(&mut self, wishes: &[Wish]) {
+        let mut nearby = FxHashMap::<TileId, usize>::default();
+        for site in wishes.iter().flat_map(|&(site, _)| self.generator.grid().around(site, 1)) {
+            *nearby.entry(self.map.tiles[site]).or_default() += 1;
+        }
+        for &(site, need) in wishes {
+            let merit = |&tile: &TileId| {
+                let closed_sides = self.generator.tileset()[tile].opens.count_zeros();
+                let closed_sides = if need == Need::Solid { 0 } else { closed_sides };
+                (closed_sides, nearby.get(&tile), self.palette.weights[usize::from(tile)].to_bits())
+            };
+            let best = self.palette.tiles(site, need).max_by_key(merit);
+            if let Some(tile) = best.filter(|_| !need.is_met_by(self.tile(site))) {
+                (self.map.tiles[site], self.inert[site]) = (tile, true);
+                self.forced.push(site as u32);
+            }
+        }
+    }
+
+    /// How far the rules carry a tile's influence.
+    fn reach(&self) -> usize {
+        self.generator.model().rules.footprint()[0].max(2) - 1
+    }
+
+    fn solve_within(&mut self, radius: usize, wishes: &[Wish], keep: Keep<'_>) -> Option<()> {
+        let sites = wishes.iter().map(|wish| wish.0);
+        let window = Window::around(*self.generator.grid(), sites.clone(), radius + self.reach(), self.whole);
+        self.needs.clear();
+        self.needs.resize(window.grid.sites(), None);
+        let near = sites.take_while(|_| radius > 0).flat_map(|site| self.generator.grid().around(site, radius));
+        for site in near.filter(|&site| !self.inert[site] && self.palette.is_movable(site, self.map.tiles[site])) {
+            self.needs[window.inner(site)] = Some(keep(site, self.tile(site)));
+        }
+        for &(site, need) in wishes {
+            let stays = self.inert[site] && need.is_met_by(self.tile(site));
+            self.needs[window.inner(site)] =
+                Some(need).filter(|_| !stays && self.palette.can_replace(site, self.map.tiles[site], need));
+        }
+
+        let (mut inert, mut pins) = (Vec::new(), Vec::new());
+        let mut model = self.solvers.likeness.model();
+        model.clear();
+        self.given.clear();
+        window.sites().enumerate().for_each(|(inner, site)| {
+            let tile = self.map.tiles[site];
+            model.push(tile);
+            match self.needs[inner] {
+                Some(need) => self.given.push((inner, self.palette.mask(site, need))),
+                None if self.inert[site] => inert.push(inner),
+                // A tile of weight 0 stands only where a plan's own limit asks for it.
+                None if self.palette.weights[usize::from(tile)] == 0.0 => {
+                    pins.push(Limit::Tiles { sites: vec![inner], tiles: vec![tile] });
+                }
+                None => self.given.push((inner, self.palette.single_mask(tile))),
+            }
+        });
+        drop(model);
+
+        let solver = self.solvers.get(&self.generator, window.grid, inert, pins)?;
+        (solver.solve_given(self.random.bits(), self.given.drain(..)).status == Status::Solved).then_some(())?;
+        window.sites().enumerate().filter(|&(inner, _)| self.needs[inner].is_some()).for_each(|(inner, site)| {
+            (self.map.tiles[site], self.inert[site]) = (solver.map().tiles[inner], false);
+        });
+        Some(())
+    }
+
+    /// Whether the pairs or patterns around a site obey the rules.
+    fn is_lawful(&self, site: usize) -> bool {
+        let grid = self.generator.grid();
+        let window = Window::around(*grid, [site].into_iter(), self.reach(), [false; 3]);
+        let is_near = |other: usize| {
+            let (here, there) = (grid.position(site), grid.position(other));
+            (0..3).all(|axis| {
+                let apart = here[axis].abs_diff(there[axis]);
+                apart <= self.reach() || grid.wrap()[axis] && grid.size()[axis] - apart <= self.reach()
+            })
+        };
+        let part = Map { size: window.grid.size(), tiles: window.sites().map(|site| self.map.tiles[site]).collect() };
+        let exempt: Vec<bool> = window.sites().map(|site| self.inert[site] || !is_near(site)).collect();
+        self.generator.model().law.check(&part, grid.axes(), window.grid.wrap(), &exempt).is_ok()
+    }
+}

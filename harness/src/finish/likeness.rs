@@ -1,0 +1,61 @@
+//! A picker that stays as close as it can to a given map, so that solving again changes little.
+
+use std::sync::{Arc, Mutex, MutexGuard};
+
+use wavemill_engine::{Choice, Picker, Random, Rules, TileId};
+
+/// A site decided more often than this is one where staying close keeps failing, and is drawn freely.
+const MOST_VISITS: u8 = 3;
+
+/// Picks the value that agrees with the model map at the most sites. Its copies share that map.
+#[derive(Clone, Default)]
+pub struct Likeness {
+    model: Arc<Mutex<Vec<TileId>>>,
+    visits: Vec<u8>,
+    /// The model's tiles under the cell being decided.
+    wanted: Vec<Option<TileId>>,
+}
+
+impl Likeness {
+    /// The tiles to stay close to, one for each site of the solver's grid.
+    pub fn model(&self) -> MutexGuard<'_, Vec<TileId>> {
+        self.model.lock().expect("only one thread uses it")
+    }
+}
+
+impl Picker for Likeness {
+    fn fork(&self) -> Box<dyn Picker> {
+        Box::new(self.clone())
+    }
+
+    fn start(&mut self, _: &Rules) {
+        let sites = self.model().len();
+        self.visits.clear();
+        self.visits.resize(sites, 0);
+    }
+
+    fn pick(&mut self, choice: &Choice<'_>, random: &mut Random) -> usize {
+        let (grid, rules) = (choice.wave.grid(), choice.wave.rules());
+        self.visits[choice.site] = self.visits[choice.site].saturating_add(1);
+        let mut wanted = std::mem::take(&mut self.wanted);
+        wanted.clear();
+        if self.visits[choice.site] <= MOST_VISITS {
+            let (model, corner) = (self.model(), grid.position(choice.site));
+            let [width, height, depth] = rules.footprint().map(|side| side as isize);
+            let offsets = (0..depth).flat_map(|z| (0..height).flat_map(move |y| (0..width).map(move |x| [x, y, z])));
+            wanted.extend(offsets.map(|offset| grid.shifted(corner, offset).map(|site| model[site])));
+        }
+        // The best so far, and the weight of all that tie with it, among which it is a weighted draw.
+        let (mut picked, mut most, mut tied) = (0, 0, 0);
+        for value in choice.values() {
+            let agreed = rules.tiles_of(value).iter().zip(&wanted).filter(|&(&tile, &want)| Some(tile) == want).count();
+            if agreed >= most {
+                let weight = choice.weights[value] as usize;
+                (most, tied) = (agreed, weight + if agreed == most { tied } else { 0 });
+                picked = if random.below(tied) < weight { value } else { picked };
+            }
+        }
+        self.wanted = wanted;
+        picked
+    }
+}

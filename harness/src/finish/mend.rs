@@ -1,0 +1,121 @@
+//! `--fix`: making a solved map connected, without undoing any constraint.
+
+use std::sync::Arc;
+
+use wavemill_engine::{Limit, Plan, Problem, Random};
+
+use super::afresh::Afresh;
+use super::carve::Carve;
+use super::editor::Editor;
+use super::fill::{Fill, Spare};
+use super::palette::Need;
+use crate::demands::Kind;
+use crate::recipe::Fix;
+use crate::verify::verify;
+use crate::walk::Walk;
+use crate::{Generator, Level};
+
+/// Solving again can make new pockets, so each way of mending is repeated, up to this many times.
+const MOST_ROUNDS: usize = 8;
+
+/// How to know that an edited map still meets the constraints that speak of more than one site.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Proof {
+    /// There are none.
+    Needless,
+    Verifier,
+    /// Some are a library user's, which only the solver can enforce.
+    Solver,
+}
+
+/// Mends one map after another.
+pub struct Mender {
+    fix: Fix,
+    plan: Arc<Plan>,
+    proof: Proof,
+    editor: Editor,
+    fill: Fill,
+    carve: Carve,
+    afresh: Option<Afresh>,
+}
+
+impl Mender {
+    pub fn new(generator: &Generator, plan: &Arc<Plan>, fix: Fix) -> Self {
+        let (editor, proof) = (Editor::new(generator, plan.problem()), proof(generator, plan.problem()));
+        Self { fix, plan: plan.clone(), proof, editor, fill: Fill::default(), carve: Carve::default(), afresh: None }
+    }
+
+    /// Whether the level could be made connected. `walk` is on its map, before and after.
+    pub fn mend(&mut self, level: &mut Level, walk: &mut Walk, random: Random) -> bool {
+        if walk.is_connected() {
+            return true;
+        }
+        self.editor.open(level, random);
+        self.edit(walk);
+        self.editor.close(level);
+        let holds = || match self.proof {
+            Proof::Needless => true,
+            Proof::Verifier => verify(&self.editor.generator, level).is_ok(),
+            Proof::Solver => false,
+        };
+        if walk.is_connected() && holds() {
+            return true;
+        }
+        let afresh = self.afresh.get_or_insert_with(|| Afresh::new(&self.editor, self.plan.problem()));
+        afresh.solve(&mut self.editor, level) && {
+            walk.read(&level.map);
+            walk.is_connected()
+        }
+    }
+
+    /// What the limits keep one way of mending from doing is left to the other.
+    fn edit(&mut self, walk: &mut Walk) {
+        if walk.regions().sizes().is_empty() {
+            self.clear_the_centre();
+            walk.read(&self.editor.map);
+        }
+        let fillings = [Some(Spare::Largest), None, Some(Spare::LargestIfAlone)];
+        for filling in fillings.into_iter().skip(usize::from(self.fix == Fix::Carve)) {
+            for _ in 0..MOST_ROUNDS {
+                let regions = walk.regions();
+                let edited = regions.sizes().len() > 1
+                    && match filling {
+                        Some(spare) => self.fill.run(&mut self.editor, regions, spare),
+                        None => self.carve.run(&mut self.editor, regions),
+                    };
+                if !edited {
+                    break;
+                }
+                walk.read(&self.editor.map);
+            }
+        }
+    }
+
+    /// A map with nowhere to stand is not connected, so it is given one place.
+    fn clear_the_centre(&mut self) {
+        let grid = *self.editor.generator.grid();
+        let off_centre = |site: usize| {
+            grid.position(site).into_iter().zip(grid.size()).map(|(at, side)| at.abs_diff(side / 2)).sum::<usize>()
+        };
+        let wishes = (0..grid.sites()).map(|site| (site, Need::Open(0))).filter(|&wish| self.editor.allows(wish));
+        if let Some(wish) = wishes.min_by_key(|wish| off_centre(wish.0))
+            && !self.editor.grant(&[wish], &|_, _| Need::Any)
+        {
+            self.editor.force(&[wish]);
+        }
+    }
+}
+
+fn proof(generator: &Generator, problem: &Problem) -> Proof {
+    let mut stated = generator.model().problem(problem.grid);
+    generator.demands().apply(generator.model(), &mut stated);
+    let beyond_tiles = |problem: &Problem| {
+        problem.constraints.len() + problem.limits.iter().filter(|limit| matches!(limit, Limit::Values { .. })).count()
+    };
+    let is_local = |kind: &Kind| matches!(kind, Kind::Limit { .. } | Kind::Weight { .. });
+    match generator.demands().list.iter().all(|demand| is_local(&demand.kind)) {
+        _ if beyond_tiles(problem) != beyond_tiles(&stated) => Proof::Solver,
+        true => Proof::Needless,
+        false => Proof::Verifier,
+    }
+}
