@@ -8,7 +8,7 @@ use super::editor::Editor;
 use super::likeness::Likeness;
 use super::palette::Need;
 use crate::Level;
-use crate::demands::{Demand, Demands, Kind};
+use crate::demands::{Demand, Kind};
 
 /// A solver for the generator's own problem, which must also come out connected.
 pub struct Afresh {
@@ -21,9 +21,7 @@ impl Afresh {
         let (likeness, mut problem) = (Likeness::default(), problem.clone());
         if problem.grid.size()[2] == 1 {
             let connect = Demand { label: "--fix".into(), kind: Kind::Connect };
-            let mut connected = Problem::new(problem.rules.clone(), problem.grid);
-            Demands { list: vec![connect], ..Demands::default() }.apply(editor.generator.model(), &mut connected);
-            problem.constraints.extend(connected.constraints);
+            editor.generator.demands().apply_only([&connect], editor.generator.model(), &mut problem);
         }
         problem.search = Search { recover: Recover::Auto, ..problem.search };
         problem.picker = Some(Arc::new(likeness.clone()));

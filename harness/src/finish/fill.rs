@@ -49,7 +49,9 @@ impl Fill {
         self.doomed.resize(sites, false);
         pockets.iter().flatten().for_each(|&(site, _)| self.doomed[site] = true);
         let any = pockets.iter().any(|pocket| !pocket.is_empty());
-        let keep = |site: usize, tile: &_| if self.doomed[site] && Need::like(tile) != Need::Solid { Need::Any } else { Need::like(tile) };
+        let keep = |site: usize, tile: &_| {
+            if self.doomed[site] && Need::like(tile) != Need::Solid { Need::Any } else { Need::like(tile) }
+        };
         for pocket in pockets.iter_mut() {
             if editor.grant(pocket, &keep) {
                 pocket.clear();

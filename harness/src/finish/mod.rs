@@ -39,16 +39,29 @@ impl Finisher {
         for (key, _) in used.into_iter().chain([("marker", !asked.marker.is_empty())]).filter(|(_, used)| *used) {
             require_walkable(generator.tileset(), key).map_err(|error| error.at_key(&[key]))?;
         }
-        let (markers, sites) = (asked.marker.iter().map(|spec| u64::from(spec.count)).sum::<u64>(), generator.grid().sites());
+        let (markers, sites) =
+            (asked.marker.iter().map(|spec| u64::from(spec.count)).sum::<u64>(), generator.grid().sites());
         if asked.mending().is_some() && generator.plan().is_none() {
             let message = "`fix` needs a map that is solved whole, and this one is put together from parts";
             refuse("fix", message.into(), "leave out `fix`, or leave out --origin or the stages")
         } else if let Some(spec) = asked.marker.iter().find(|spec| [START, GOAL].contains(&&*spec.name)) {
-            refuse("marker", format!("`{}` is not a name for a marker", spec.name), "use --start-goal, which places both")
+            refuse(
+                "marker",
+                format!("`{}` is not a name for a marker", spec.name),
+                "use --start-goal, which places both",
+            )
         } else if markers > sites as u64 {
-            refuse("marker", format!("{markers} markers do not fit on {sites} cells"), "ask for fewer, or a larger --size")
+            refuse(
+                "marker",
+                format!("{markers} markers do not fit on {sites} cells"),
+                "ask for fewer, or a larger --size",
+            )
         } else if asked.marker_spacing.is_some() && !has_markers(asked) {
-            refuse("marker-spacing", "there are no markers to space out".into(), "add --marker NAME=COUNT or --start-goal")
+            refuse(
+                "marker-spacing",
+                "there are no markers to space out".into(),
+                "add --marker NAME=COUNT or --start-goal",
+            )
         } else {
             Ok(())
         }
@@ -63,15 +76,22 @@ impl Finisher {
         is_asked.then(|| Self { walk: Walk::new(*generator.grid(), generator.tileset()), mender, populator })
     }
 
+    /// Until `Worker` calls [`Self::run`].
+    pub fn finish(&mut self, generator: &Generator, level: &mut Level) {
+        self.run(generator, level).ok();
+    }
+
     /// Finishes a solved level, or says why this one cannot be what the recipe asks for.
-    pub fn finish(&mut self, generator: &Generator, level: &mut Level) -> Result<()> {
+    pub fn run(&mut self, generator: &Generator, level: &mut Level) -> Result<()> {
         let (walk, seed) = (&mut self.walk, level.seed);
         walk.read(&level.map);
         if self.mender.as_mut().is_some_and(|mender| !mender.mend(level, walk, Random::new(seed, MENDING))) {
-            return Err(no_level(seed, "--fix found no way to connect the map and keep its constraints")
-                .help("free the cells between the parts that pins, paint or the mask keep apart, or try another seed"));
+            return Err(no_level(seed, "--fix found no way to connect the map and keep its constraints").help(
+                "free the cells between the parts that pins, paint or the mask keep apart, or try another seed",
+            ));
         }
-        let populate = |populator: &mut Populator| populator.populate(generator, level, walk, Random::new(seed, MARKING));
+        let populate =
+            |populator: &mut Populator| populator.populate(generator, level, walk, Random::new(seed, MARKING));
         self.populator.as_mut().map_or(Ok(()), populate)
     }
 }

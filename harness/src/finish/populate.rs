@@ -40,7 +40,13 @@ impl Populator {
     }
 
     /// `walk` is on the level's map.
-    pub fn populate(&mut self, generator: &Generator, level: &mut Level, walk: &mut Walk, random: Random) -> Result<()> {
+    pub fn populate(
+        &mut self,
+        generator: &Generator,
+        level: &mut Level,
+        walk: &mut Walk,
+        random: Random,
+    ) -> Result<()> {
         let (seed, least) = (level.seed, self.least_steps);
         let no_room = |what: String| {
             let apart = if least > 1 { format!(", {least} steps apart") } else { String::new() };

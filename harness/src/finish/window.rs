@@ -81,7 +81,13 @@ pub struct Solvers {
 
 impl Solvers {
     /// A solver for a box in which the rules leave the sites `inert` alone, and `pins` hold.
-    pub fn get(&mut self, generator: &Generator, grid: Grid, inert: Vec<usize>, pins: Vec<Limit>) -> Option<&mut Solver> {
+    pub fn get(
+        &mut self,
+        generator: &Generator,
+        grid: Grid,
+        inert: Vec<usize>,
+        pins: Vec<Limit>,
+    ) -> Option<&mut Solver> {
         if !inert.is_empty() || !pins.is_empty() {
             let mut problem = self.problem(generator, grid);
             problem.void = Some((inert, 0));

@@ -1,9 +1,10 @@
-//! A level as coloured text for a terminal. Where there is no colour, it is the map's .txt form.
+//! A level as coloured text for a terminal. With no colour and no markers, it is the map's .txt form.
 
 use anstyle::{RgbColor, Style};
 use unicode_width::UnicodeWidthStr;
+use wavemill_engine::TileId;
 
-use super::{Native, rows};
+use super::{Native, markers, rows};
 use crate::{Level, Tileset};
 
 /// Two columns of `colour`, which make a square, with `glyph` in a shade that can be read on it.
@@ -16,12 +17,29 @@ pub fn cell(glyph: &str, [red, green, blue, _]: [u8; 4]) -> String {
     format!("{style}{glyph}{}{style:#}", " ".repeat(2usize.saturating_sub(glyph.width())))
 }
 
-/// The level, a line per row.
+/// The level, a line per row. Markers hide their tiles, and a key to them follows a blank line.
 pub fn view(level: &Level, tileset: &Tileset, coloured: bool) -> Vec<u8> {
-    let cell = |tile: &crate::Tile| match tileset.native {
+    let tile_cell = |tile: &crate::Tile| match tileset.native {
         _ if !coloured => tile.glyph.clone(),
         Native::Pixels => cell("", tile.colour.0),
         _ => cell(&tile.glyph, tile.colour.0),
     };
-    rows::lines(&level.map, &tileset.tiles.iter().map(cell).collect::<Vec<_>>(), b"")
+    let mut cells: Vec<String> = tileset.tiles.iter().map(tile_cell).collect();
+    if level.markers.is_empty() {
+        return rows::lines(&level.map, &cells, b"");
+    }
+    let (looks, tiles) = (markers::looks(level, tileset), cells.len());
+    let badge = |look: &markers::Look| {
+        let [red, green, blue, _] = look.colour;
+        let style = RgbColor(0, 0, 0).on(RgbColor(red, green, blue)).bold();
+        if coloured { format!("{style}{} {style:#}", look.glyph) } else { look.glyph.into() }
+    };
+    cells.extend(looks.values().map(badge));
+    let mut map = level.map.clone();
+    for marker in &level.markers {
+        let ([x, y, z], look) = (marker.position, looks.get_index_of(marker.name.as_str()).unwrap_or(0));
+        map.tiles[(z * map.size[1] + y) * map.size[0] + x] = (tiles + look) as TileId;
+    }
+    let key: Vec<String> = looks.keys().zip(&cells[tiles..]).map(|(name, badge)| format!("{badge} {name}")).collect();
+    [rows::lines(&map, &cells, b""), format!("\n{}\n", key.join("   ")).into_bytes()].concat()
 }
