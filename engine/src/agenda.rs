@@ -3,9 +3,9 @@
 //! Ranked orders keep a bucket of cells per level and a two-level bitmap of the buckets in use.
 //! Fixed orders keep a cursor that skips settled cells.
 //!
-//! Invariant, when ranked: a cell whose level is not `SETTLED` is `items[start + slot]` of that
-//! level's bucket, `slot < len <= capacity`, `start + capacity <= items.len()`, and a bucket's bit
-//! is set exactly when it holds a cell. The `SETTLED` bucket is one scratch item and stays empty.
+//! Invariant, when ranked: each bucket is `items[start..end]` with `end <= limit <= items.len()`; a
+//! cell whose level is not `SETTLED` is `items[slot]`, in that level's bucket; and a bucket's bit is
+//! set exactly when it holds a cell. The `SETTLED` bucket is scratch space, and its bit is always set.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -15,27 +15,20 @@ use crate::random::scale;
 use crate::rank::{LEVELS, SETTLED};
 use crate::unchecked::{at, at_mut};
 
+const SCRATCH: u32 = 1024;
+
 /// What the solver knows of a cell besides its domain.
 #[derive(Clone, Copy)]
 pub struct Cell {
     slot: u32,
-    pub level: u16,
+    level: u16,
     pub kind: u8,
-    pub queued: bool,
 }
 
 impl Cell {
     pub fn new(kind: u8) -> Self {
-        Self { slot: 0, level: SETTLED, kind, queued: false }
+        Self { slot: 0, level: SETTLED, kind }
     }
-}
-
-#[derive(Clone, Copy, Default)]
-#[repr(align(16))]
-struct Bucket {
-    start: u32,
-    len: u32,
-    capacity: u32,
 }
 
 /// A fixed order of cells, and each cell's place in it.
@@ -44,75 +37,87 @@ pub struct Tour {
     pub places: Vec<u32>,
 }
 
+/// The arrays lie in the struct itself, so that the propagation loop needs one register for them all.
 pub struct Agenda {
-    pub ranked: bool,
+    ranked: bool,
     /// Cells from this one on are left out of the buckets, which narrows a ranked order to a sweep.
     pub horizon: usize,
-    buckets: Box<[Bucket; LEVELS]>,
     items: Vec<u32>,
-    used: [u64; LEVELS / 64],
     used_words: u64,
+    used: [u64; LEVELS / 64],
+    starts: [u32; LEVELS],
+    ends: [u32; LEVELS],
+    limits: [u32; LEVELS],
     /// The fixed order, where it is not that of the cells' numbers.
     tour: Option<Arc<Tour>>,
     cursor: usize,
 }
 
 impl Agenda {
-    pub fn new(cells: usize, tour: Option<Arc<Tour>>) -> Self {
-        let mut buckets = Box::new([Bucket::default(); LEVELS]);
-        buckets[usize::from(SETTLED)].capacity = 1;
+    pub fn new(cells: usize, tour: Option<Arc<Tour>>) -> Box<Self> {
         // Room for buckets to grow into, so that no job allocates. Unused pages cost nothing.
         let mut items = Vec::with_capacity(2 * cells + 64 * cells.min(1 << 14) + 8 * LEVELS);
-        items.push(0);
-        Self { ranked: true, horizon: cells, buckets, items, used: [0; LEVELS / 64], used_words: 0, tour, cursor: 0 }
+        items.resize(SCRATCH as usize, 0);
+        let (used, none) = ([0; LEVELS / 64], [0; LEVELS]);
+        let mut agenda =
+            Box::new(Self { ranked: false, horizon: cells, items, used_words: 0, used, starts: none, ends: none, limits: none, tour, cursor: 0 });
+        agenda.limits[usize::from(SETTLED)] = SCRATCH;
+        agenda
     }
 
     /// Empties the agenda. Every cell must then be given to [`Self::admit`].
     pub fn clear(&mut self, ranked: bool, horizon: usize) {
         for word in bits::ones(std::mem::take(&mut self.used_words)) {
-            for bit in bits::ones(std::mem::take(&mut self.used[word])) {
-                self.buckets[word * 64 + bit].len = 0;
+            for level in bits::ones(std::mem::take(&mut self.used[word])).map(|bit| word * 64 + bit) {
+                self.ends[level] = self.starts[level];
             }
         }
+        self.mark_used(SETTLED.into());
         (self.ranked, self.horizon, self.cursor) = (ranked, horizon, 0);
     }
 
     /// Enters a run of cells that are on no list, all at one level.
     pub fn admit(&mut self, cells: &mut [Cell], run: Range<usize>, level: u16) {
         let listed = run.start..run.end.min(self.horizon).max(run.start);
-        for cell in &mut cells[listed.end..run.end] {
-            (cell.level, cell.queued) = (SETTLED, false);
+        cells[listed.end..run.end].iter_mut().for_each(|cell| cell.level = SETTLED);
+        let (index, count) = (usize::from(level), listed.len() as u32);
+        let mut first_slot = 0;
+        if self.ranked && level != SETTLED && count > 0 {
+            if self.ends[index] + count > self.limits[index] {
+                self.make_room(cells, index, count);
+            }
+            first_slot = self.ends[index];
+            self.ends[index] += count;
+            let items = &mut self.items[first_slot as usize..][..listed.len()];
+            items.iter_mut().zip(listed.start as u32..listed.end as u32).for_each(|(item, cell)| *item = cell);
+            self.mark_used(index);
         }
-        let index = usize::from(level);
-        let first_slot = self.buckets[index].len;
-        for (cell, slot) in cells[listed.clone()].iter_mut().zip(first_slot..) {
-            *cell = Cell { slot, level, kind: cell.kind, queued: false };
+        for (cell, slot) in cells[listed].iter_mut().zip(first_slot..first_slot + count) {
+            (cell.slot, cell.level) = (slot, level);
         }
-        if !self.ranked || level == SETTLED || listed.is_empty() {
-            return;
-        }
-        let len = first_slot + listed.len() as u32;
-        if len > self.buckets[index].capacity {
-            self.grow(index, len);
-        }
-        let bucket = &mut self.buckets[index];
-        bucket.len = len;
-        let items = &mut self.items[(bucket.start + first_slot) as usize..][..listed.len()];
-        items.iter_mut().zip(listed).for_each(|(item, cell)| *item = cell as u32);
-        self.used[index / 64] |= 1 << (index % 64);
-        self.used_words |= 1 << (index / 64);
     }
 
-    /// Moves a bucket to the end of the items, with room for `needed` cells.
+    #[inline(always)]
+    fn mark_used(&mut self, level: usize) {
+        self.used[level / 64 % 64] |= 1 << (level % 64);
+        self.used_words |= 1 << (level / 64 % 64);
+    }
+
+    /// Moves a bucket to the end of the items, with room for `more` cells.
     #[cold]
     #[inline(never)]
-    fn grow(&mut self, level: usize, needed: u32) {
-        let bucket = &mut self.buckets[level];
-        let (old, start) = (bucket.start as usize, self.items.len());
-        bucket.capacity = needed.max(2 * bucket.capacity).max(8);
-        bucket.start = start as u32;
-        self.items.extend_from_within(old..old + bucket.len as usize);
-        self.items.resize(start + bucket.capacity as usize, 0);
+    fn make_room(&mut self, cells: &mut [Cell], level: usize, more: u32) {
+        if level == usize::from(SETTLED) {
+            self.ends[level] = 0;
+            return;
+        }
+        let (old, start) = (self.starts[level] as usize..self.ends[level] as usize, self.items.len());
+        let end = (start + old.len()) as u32;
+        self.items.extend_from_within(old.clone());
+        self.items[start..].iter().zip(start as u32..).for_each(|(&cell, slot)| cells[cell as usize].slot = slot);
+        (self.starts[level], self.ends[level]) = (start as u32, end);
+        self.limits[level] = end + more.max(old.len() as u32).max(8);
+        self.items.resize(self.limits[level] as usize, 0);
     }
 
     /// Records a cell's new level.
@@ -130,29 +135,26 @@ impl Agenda {
             }
             if old != SETTLED {
                 let old = usize::from(old);
-                let bucket = at_mut(&mut *self.buckets, old);
-                bucket.len -= 1;
-                let Bucket { start, len, .. } = *bucket;
-                let last = *at(&self.items, (start + len) as usize);
-                *at_mut(&mut self.items, (start + slot) as usize) = last;
+                let end = *at(&self.ends, old) - 1;
+                *at_mut(&mut self.ends, old) = end;
+                let last = *at(&self.items, end as usize);
+                *at_mut(&mut self.items, slot as usize) = last;
                 at_mut(cells, last as usize).slot = slot;
                 let word = at_mut(&mut self.used, old / 64);
-                *word ^= u64::from(len == 0) << (old % 64);
+                *word ^= u64::from(end == *at(&self.starts, old)) << (old % 64);
                 self.used_words ^= u64::from(*word == 0) << (old / 64);
             }
             let level = std::hint::select_unpredictable(cell < self.horizon, level, SETTLED);
-            let (new, listed) = (usize::from(level), level != SETTLED);
-            let Bucket { len, capacity, .. } = *at(&*self.buckets, new);
-            if len == capacity {
-                self.grow(new, len + 1);
+            let new = usize::from(level);
+            if at(&self.ends, new) == at(&self.limits, new) {
+                self.make_room(cells, new, 1);
             }
-            let bucket = at_mut(&mut *self.buckets, new);
-            bucket.len = len + u32::from(listed);
-            *at_mut(&mut self.items, (bucket.start + len) as usize) = cell as u32;
-            *at_mut(&mut self.used, new / 64) |= u64::from(listed) << (new % 64);
-            self.used_words |= u64::from(listed) << (new / 64);
+            let slot = *at(&self.ends, new);
+            *at_mut(&mut self.ends, new) = slot + 1;
+            *at_mut(&mut self.items, slot as usize) = cell as u32;
+            self.mark_used(new);
             let state = at_mut(cells, cell);
-            (state.slot, state.level) = (len, level);
+            (state.slot, state.level) = (slot, level);
         }
     }
 
@@ -165,12 +167,10 @@ impl Agenda {
     #[inline(always)]
     pub fn next(&mut self, cells: &[Cell], draw: u32) -> Option<usize> {
         if self.ranked {
-            if self.used_words == 0 {
-                return None;
-            }
-            let word = self.used_words.trailing_zeros() as usize;
-            let bucket = self.buckets[(word * 64 + self.used[word].trailing_zeros() as usize) % LEVELS];
-            return Some(self.items[(bucket.start + scale(draw, bucket.len)) as usize] as usize);
+            let word = self.used_words.trailing_zeros() as usize % 64;
+            let level = (word * 64 + self.used[word].trailing_zeros() as usize) % LEVELS;
+            let (start, end) = (self.starts[level], self.ends[level]);
+            return (level != usize::from(SETTLED)).then(|| self.items[(start + scale(draw, end - start)) as usize] as usize);
         }
         while self.cursor < self.horizon {
             let cell = self.tour.as_ref().map_or(self.cursor, |tour| tour.cells[self.cursor] as usize);

@@ -6,16 +6,16 @@
 use crate::grid::positions;
 use crate::{Error, Grid};
 
-/// Added to any cell's number, this gives one past the last cell or more, and never overflows.
-const NO_NEIGHBOUR: u32 = 1 << 30;
+/// For each kind of cell, what to add to its number to step in each direction. Where the grid has no
+/// neighbour, the step is the number of cells, which leads to a stand-in past the last.
+pub type Steps = [[isize; 8]; 64];
 
 pub struct Layout {
     pub sites: Grid,
     pub cells: Grid,
     footprint: [usize; 3],
     same_grid: bool,
-    /// For each kind of cell, what to add (wrapping) to its number to step in each direction.
-    pub steps: Box<[[u32; 8]; 64]>,
+    pub steps: Box<Steps>,
 }
 
 impl Layout {
@@ -29,12 +29,12 @@ impl Layout {
         for (kind, steps) in steps.iter_mut().enumerate() {
             for &direction in cells.directions() {
                 let axis = direction.axis();
-                let stride = cells.size()[..axis].iter().product::<usize>() as i32;
+                let stride = cells.size()[..axis].iter().product::<usize>() as isize;
                 let step = if direction.is_forward() { stride } else { -stride };
                 steps[direction.index()] = match kind >> direction.index() & 1 {
-                    0 => step as u32,
-                    _ if cells.wrap()[axis] => (step * (1 - cells.size()[axis] as i32)) as u32,
-                    _ => NO_NEIGHBOUR,
+                    0 => step,
+                    _ if cells.wrap()[axis] => step * (1 - cells.size()[axis] as isize),
+                    _ => cells.sites() as isize,
                 };
             }
         }

@@ -35,6 +35,7 @@ mod patterns;
 mod plan;
 mod problem;
 mod propagate;
+mod queue;
 mod random;
 mod rank;
 mod rules;

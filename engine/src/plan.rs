@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use fearless_simd::Level;
+
 use crate::agenda::Tour;
 use crate::kernel::Tables;
 use crate::layout::Layout;
@@ -31,7 +33,9 @@ impl Plan {
         let (rules, search) = (&problem.rules, problem.search);
         let layout = Arc::new(Layout::new(problem.grid, rules.footprint(), problem.overhang)?);
         let cells = layout.cells.sites();
-        let kind = KernelKind::choose(rules, cells, problem.tuning.kernel);
+        let level = if problem.tuning.no_dispatch { Level::baseline() } else { Level::new() };
+        let level = if std::env::var("A2").is_ok() { Level::Avx2(level.as_avx2().unwrap()) } else { level };
+        let kind = KernelKind::choose(rules, cells, level, problem.tuning.kernel);
         let needed = solver_bytes(rules, cells, kind);
         if needed > MEMORY_LIMIT {
             return Err(Error::Memory { needed, limit: MEMORY_LIMIT });
@@ -45,7 +49,7 @@ impl Plan {
             zone.sites.iter().for_each(|&site| zone_of[layout.place(site).0] = zone_weights.len() as u16);
             zone_weights.push(integer_weights(&zone.weights));
         }
-        let tables = Arc::new(Tables::new(rules, kind, ranker, pick_weights, !problem.tuning.no_dispatch));
+        let tables = Arc::new(Tables::new(rules, kind, ranker, pick_weights, level));
         let start = Start::new(&problem, &layout, &tables);
         let tour = search.heuristic.tour(&layout.cells).map(Arc::new);
         Ok(Arc::new(Self { problem, layout, tables, tour, start, zone_of, zone_weights }))

@@ -2,12 +2,15 @@
 //!
 //! Every version makes the same changes in the same order, so all give the same maps.
 
-use multiversion::multiversion;
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, u64x2, u64x4, u64x8};
 
 use crate::agenda::{Agenda, Cell};
 use crate::kernel::{Kernel, Supports};
+use crate::layout::Steps;
+use crate::queue::{FAN_OUT, Queue};
+use crate::rank::SETTLED;
 use crate::unchecked::{at, at_mut, span, span_mut};
-use crate::wave::Queue;
 use crate::{Random, Wave, bits};
 
 /// Why the loop returned.
@@ -27,30 +30,47 @@ struct State<'a> {
     directions: usize,
     domains: &'a mut [u64],
     cells: &'a mut [Cell],
-    steps_of_kind: &'a [[u32; 8]; 64],
+    steps_of_kind: &'a Steps,
     queue: &'a mut Queue,
     agenda: &'a mut Agenda,
-    log: Option<&'a mut Vec<u32>>,
     steps: &'a mut u64,
     decisions: &'a mut u64,
-    random: Option<&'a mut Random>,
-    allowed: u64,
+    /// Where decisions draw from, and the count of decisions at which to pause.
+    deciding: Option<(&'a mut Random, u64)>,
 }
 
 impl Wave {
     /// Narrows until nothing changes, or returns a cell that died.
     pub(crate) fn propagate(&mut self) -> Result<(), usize> {
-        if self.queue.head == self.queue.tail {
-            return Ok(());
+        while !self.queue.is_empty() {
+            let first = self.queue.head;
+            let stop = self.run(None);
+            if self.logging {
+                self.log.extend_from_slice(&self.queue.cells[first..self.queue.head]);
+            }
+            match stop {
+                Some(Stop::Dead(cell)) => return Err(cell),
+                Some(_) => {}
+                None => self.queue.forget_revised(),
+            }
         }
-        match self.run(None, 0) {
-            Stop::Dead(cell) => Err(cell),
-            _ => Ok(()),
+        Ok(())
+    }
+
+    /// Propagates, then makes up to `allowed` decisions by the agenda and the plan's weights. It
+    /// keeps no log.
+    pub(crate) fn decide(&mut self, random: &mut Random, allowed: u64) -> Stop {
+        let last = self.decisions + allowed;
+        loop {
+            match self.run(Some((random, last))) {
+                Some(stop) => return stop,
+                None => self.queue.forget_revised(),
+            }
         }
     }
 
-    /// Propagates, then makes up to `allowed` decisions by the agenda and the plan's weights.
-    pub(crate) fn run(&mut self, random: Option<&mut Random>, allowed: u64) -> Stop {
+    /// `None` when the queue has run out of room.
+    fn run(&mut self, deciding: Option<(&mut Random, u64)>) -> Option<Stop> {
         let tables = &*self.tables;
         let state = State {
             words: self.words,
@@ -60,110 +80,141 @@ impl Wave {
             steps_of_kind: &self.layout.steps,
             queue: &mut self.queue,
             agenda: &mut self.agenda,
-            log: self.logging.then_some(&mut self.log),
             steps: &mut self.steps,
             decisions: &mut self.decisions,
-            random,
-            allowed,
+            deciding,
         };
-        let dispatch = tables.dispatch;
+        macro_rules! search {
+            ($words:literal, $directions:literal, $kernel:expr) => {
+                dispatch!(tables.level, simd => search::<_, $words, $directions>(simd, state, $kernel))
+            };
+        }
         match (&mut self.kernel, state.words, state.directions) {
-            (Kernel::Direct(table), _, 4) => run::<1, 4>(state, table.view(), dispatch),
-            (Kernel::Direct(table), ..) => run::<1, 0>(state, table.view(), dispatch),
-            (Kernel::Memo(memo), 1, 4) => run::<1, 4>(state, memo.view(tables), dispatch),
-            (Kernel::Memo(memo), 2, 4) => run::<2, 4>(state, memo.view(tables), dispatch),
-            (Kernel::Memo(memo), 4, 4) => run::<4, 4>(state, memo.view(tables), dispatch),
-            (Kernel::Memo(memo), 8, 4) => run::<8, 4>(state, memo.view(tables), dispatch),
-            (Kernel::Memo(memo), 1, 6) => run::<1, 6>(state, memo.view(tables), dispatch),
-            (Kernel::Memo(memo), 2, 6) => run::<2, 6>(state, memo.view(tables), dispatch),
-            (Kernel::Memo(memo), ..) => run::<0, 0>(state, memo.view(tables), dispatch),
-            (Kernel::Counters(counters), ..) => run::<0, 0>(state, counters.view(tables), dispatch),
+            (Kernel::Direct(table), _, 4) => search!(1, 4, table.view()),
+            (Kernel::Direct(table), ..) => search!(1, 0, table.view()),
+            (Kernel::Memo(memo), 1, 4) => search!(1, 4, memo.view(tables)),
+            (Kernel::Memo(memo), 2, 4) => search!(2, 4, memo.view(tables)),
+            (Kernel::Memo(memo), 4, 4) => search!(4, 4, memo.view(tables)),
+            (Kernel::Memo(memo), 8, 4) => search!(8, 4, memo.view(tables)),
+            (Kernel::Memo(memo), 1, 6) => search!(1, 6, memo.view(tables)),
+            (Kernel::Memo(memo), 2, 6) => search!(2, 6, memo.view(tables)),
+            (Kernel::Memo(memo), ..) => search!(0, 0, memo.view(tables)),
+            (Kernel::Shuffle(shuffles), 1, 4) => search!(1, 4, shuffles.view(tables)),
+            (Kernel::Shuffle(shuffles), 2, 4) => search!(2, 4, shuffles.view(tables)),
+            (Kernel::Shuffle(shuffles), 4, 4) => search!(4, 4, shuffles.view(tables)),
+            (Kernel::Shuffle(shuffles), 8, 4) => search!(8, 4, shuffles.view(tables)),
+            (Kernel::Shuffle(shuffles), ..) => search!(0, 0, shuffles.view(tables)),
+            (Kernel::Counters(counters), ..) => search!(0, 0, counters.view(tables)),
         }
     }
-}
-
-fn run<const WORDS: usize, const DIRECTIONS: usize>(state: State<'_>, kernel: impl Supports, dispatch: bool) -> Stop {
-    if dispatch {
-        vectorised::<WORDS, DIRECTIONS, _>(state, kernel)
-    } else {
-        search::<WORDS, DIRECTIONS>(state, kernel)
-    }
-}
-
-#[multiversion(targets(
-    "x86_64+avx512f+avx512vl+avx512bw+avx512dq+bmi1+bmi2+lzcnt+popcnt",
-    "x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"
-))]
-fn vectorised<const WORDS: usize, const DIRECTIONS: usize, K: Supports>(state: State<'_>, kernel: K) -> Stop {
-    search::<WORDS, DIRECTIONS>(state, kernel)
 }
 
 /// A constant of 0 stands for a number that is known only at run time.
 #[inline(always)]
-fn search<const WORDS: usize, const DIRECTIONS: usize>(state: State<'_>, mut kernel: impl Supports) -> Stop {
-    let State { domains, cells, steps_of_kind, queue, agenda, mut log, mut random, allowed, .. } = state;
+fn search<S: Simd, const WORDS: usize, const DIRECTIONS: usize>(simd: S, state: State<'_>, mut kernel: impl Supports) -> Option<Stop> {
+    let State { domains, cells, steps_of_kind, queue, agenda, mut deciding, .. } = state;
     let words = if WORDS == 0 { state.words } else { WORDS };
     let directions = if DIRECTIONS == 0 { state.directions } else { DIRECTIONS };
-    let (ring, mut head, mut tail) = (&mut queue.ring[..], queue.head, queue.tail);
-    let (mask, sink) = (ring.len() - 1, cells.len() as u32 - 1);
-    assert!(domains.len() == cells.len() * words && ring.len().is_power_of_two() && directions <= 6);
-    let (mut steps, mut decisions) = (0u64.wrapping_sub(head as u64), 0);
+    let (line, waiting, mut head, mut tail) = (&mut queue.cells[..], &mut queue.waiting[..], queue.head, queue.tail);
+    let room = line.len() - FAN_OUT;
+    assert!(waiting.len() == 2 * cells.len() && domains.len() == waiting.len() * words && directions <= 6);
+    *state.steps = state.steps.wrapping_sub(head as u64);
 
-    let stop = 'search: loop {
+    let mut found = [[0u32; 16]; 4];
+    let levels = &mut queue.levels[..];
+    let stop = loop {
+        let first = head;
+        let mut early = None;
         while head != tail {
-            // SAFETY: the queue holds only numbers up to `sink`, to which neighbours are clamped;
-            // `cells` and `domains` have an entry for each; the ring is indexed through its mask;
-            // and a kernel gives `directions` supports and a level no higher than `SETTLED`.
+            if tail > room {
+                early = Some(None);
+                break;
+            }
             unsafe {
-                let cell = *at(ring, head & mask);
-                head += 1;
-                let own = at_mut(cells, cell as usize);
-                own.queued = false;
-                let offsets = &steps_of_kind[usize::from(own.kind) % 64];
-                if let Some(log) = &mut log {
-                    note(log, cell);
+                let (mut fresh, mut count) = (0u64, 0);
+                let last = tail.min(head + BATCH / directions);
+                while head != last {
+                    let cell = *at(line, head) as usize;
+                    *at_mut(waiting, cell) = false;
+                    let steps = at(steps_of_kind, at(cells, cell).kind.into());
+                    let domain = span(domains, cell * words, words);
+                    if is_empty(simd, domain) {
+                        *at_mut(levels, head) = SETTLED;
+                        head += 1;
+                        early = Some(Some(Stop::Dead(cell)));
+                        break;
+                    }
+                    let (supports, level) = kernel.supports(simd, cell, domain, directions);
+                    *at_mut(levels, head) = level;
+                    head += 1;
+                    let mut own = 0;
+                    for direction in 0..directions {
+                        let neighbour = cell.wrapping_add_signed(*at(steps, direction));
+                        let narrowed = narrow(simd, span_mut(domains, neighbour * words, words), span(supports, direction * words, words));
+                        let waits = at_mut(waiting, neighbour);
+                        own |= u64::from(narrowed & !*waits) << direction;
+                        *waits |= narrowed;
+                        *at_mut(found.as_flattened_mut(), count + direction) = neighbour as u32;
+                    }
+                    fresh |= own << count;
+                    count += directions;
                 }
-                let domain = span(domains, cell as usize * words, words);
-                if bits::is_empty(domain) {
-                    agenda.update(cells, cell as usize, crate::rank::SETTLED);
-                    break 'search Stop::Dead(cell as usize);
-                }
-                let (supports, level) = kernel.supports(cell as usize, domain, directions);
-                // Without branches: which neighbours change cannot be predicted.
-                for direction in 0..directions {
-                    let neighbour = cell.wrapping_add(*at(offsets, direction)).min(sink);
-                    let narrowed = bits::narrow(
-                        span_mut(domains, neighbour as usize * words, words),
-                        span(supports, direction * words, words),
-                    );
-                    let queued = &mut at_mut(cells, neighbour as usize).queued;
-                    let fresh = narrowed & !*queued;
-                    *queued |= narrowed;
-                    *at_mut(ring, tail & mask) = neighbour;
-                    tail += usize::from(fresh);
-                }
-                agenda.update(cells, cell as usize, level);
+                for bit in bits::ones(fresh) { *at_mut(line, tail) = *at(found.as_flattened(), bit); tail += 1; }
+            }
+            if early.is_some() {
+                break;
             }
         }
-        let Some(random) = random.as_mut().filter(|_| decisions < allowed) else { break Stop::Paused };
+        for index in first..head {
+            unsafe { agenda.update(cells, *at(line, index) as usize, *at(levels, index)) };
+        }
+        if let Some(stop) = early {
+            break stop;
+        }
+        let Some((random, _)) = deciding.as_mut().filter(|(_, last)| *state.decisions < *last) else { break Some(Stop::Paused) };
         let (cell_draw, value_draw) = random.decision();
-        let Some(cell) = agenda.next(cells, cell_draw) else { break Stop::Done };
-        let domain = &mut domains[cell * words..][..words];
-        bits::assign(domain, kernel.pick(domain, value_draw));
-        decisions += 1;
-        steps = steps.wrapping_add(head as u64);
-        (ring[0], head, tail) = (cell as u32, 0, 1);
+        let Some(cell) = agenda.next(cells, cell_draw) else { break Some(Stop::Done) };
+        kernel.decide(simd, &mut domains[cell * words..][..words], value_draw);
+        *state.decisions += 1;
+        *state.steps = state.steps.wrapping_add(head as u64);
+        (line[0], head, tail) = (cell as u32, 0, 1);
     };
 
-    *state.steps += steps.wrapping_add(head as u64);
-    *state.decisions += decisions;
+    *state.steps = state.steps.wrapping_add(head as u64);
     (queue.head, queue.tail) = (head, tail);
     stop
 }
 
-/// Out of line, so that jobs which keep no log keep their registers.
-#[cold]
-#[inline(never)]
-fn note(log: &mut Vec<u32>, cell: u32) {
-    log.push(cell);
+/// [`bits::is_empty`], a vector at a time.
+#[inline(always)]
+fn is_empty<S: Simd>(simd: S, domain: &[u64]) -> bool {
+    match domain.len() {
+        4 => !u64x4::from_slice(simd, domain).simd_ne(0).any_true(),
+        8 => !u64x8::from_slice(simd, domain).simd_ne(0).any_true(),
+        _ => bits::is_empty(domain),
+    }
 }
+
+/// [`bits::narrow`], a vector at a time.
+#[inline(always)]
+fn narrow<S: Simd>(simd: S, domain: &mut [u64], allowed: &[u64]) -> bool {
+    match domain.len() {
+        1 => bits::narrow(domain, allowed),
+        2 => narrow_by::<S, u64x2<S>>(simd, domain, allowed),
+        4 => narrow_by::<S, u64x4<S>>(simd, domain, allowed),
+        _ => narrow_by::<S, u64x8<S>>(simd, domain, allowed),
+    }
+}
+
+#[inline(always)]
+fn narrow_by<S: Simd, V: SimdInt<S, Element = u64>>(simd: S, domain: &mut [u64], allowed: &[u64]) -> bool {
+    let mut lost = V::splat(simd, 0);
+    for (domain, allowed) in domain.chunks_exact_mut(V::LEN).zip(allowed.chunks_exact(V::LEN)) {
+        let old = V::from_slice(simd, domain);
+        let new = old & V::from_slice(simd, allowed);
+        lost |= old ^ new;
+        new.store_slice(domain);
+    }
+    lost.simd_ne(V::splat(simd, 0)).any_true()
+}
+const BATCH: usize = 64;

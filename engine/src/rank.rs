@@ -2,6 +2,7 @@
 //!
 //! Only integers and correctly rounded operations are used, so every platform ranks alike.
 
+use crate::unchecked::opaque;
 use crate::{Heuristic, bits};
 
 /// How many levels there are. Lower levels are decided first.
@@ -9,91 +10,98 @@ pub const LEVELS: usize = 4096;
 /// The level of a cell that needs no decision.
 pub const SETTLED: u16 = LEVELS as u16 - 1;
 
+/// Weights are scaled to sum to about 2 to this power.
+const WEIGHT_BITS: u32 = 31;
 /// Logarithms are base 2, with this many bits after the point.
 const FRACTION: u32 = 24;
+/// A value's surprise is stored divided by 2 to this power, so that all of them sum within 32 bits.
+const SURPRISE_SHIFT: u32 = 3;
 
 /// Scales weights to whole numbers of 1 or more whose sum fits in 32 bits.
 pub fn integer_weights(weights: &[f64]) -> Vec<u32> {
     let largest = weights.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
     let total = weights.iter().map(|weight| weight / largest).sum::<f64>().max(1.0);
-    weights.iter().map(|weight| ((weight / largest / total * f64::from(1u32 << 31)) as u32).max(1)).collect()
+    weights.iter().map(|weight| ((weight / largest / total * f64::from(1u32 << WEIGHT_BITS)) as u32).max(1)).collect()
 }
 
-/// Σ w and Σ w log w over a domain.
-#[derive(Clone, Copy, Default)]
-pub struct Sums {
-    weight: u64,
-    weighted_log: u64,
-}
-
-impl std::ops::AddAssign for Sums {
-    #[inline(always)]
-    fn add_assign(&mut self, other: Self) {
-        self.weight += other.weight;
-        self.weighted_log += other.weighted_log;
-    }
-}
-
-impl std::ops::SubAssign for Sums {
-    #[inline(always)]
-    fn sub_assign(&mut self, other: Self) {
-        self.weight -= other.weight;
-        self.weighted_log -= other.weighted_log;
-    }
-}
+/// Two sums over a domain, added as one word: of the weights w in the low half, and of the surprises
+/// w log(all weights / w) in the high half.
+pub type Sums = u64;
 
 pub struct Ranker {
     heuristic: Heuristic,
-    /// Each value's share of the sums.
-    pub terms: Vec<Sums>,
+    /// For each byte of a domain, the sums for each state of that byte.
+    byte_sums: Vec<[Sums; 256]>,
     /// log(1 + i / 256), between which [`Self::log`] interpolates.
-    logs: [u64; 257],
+    logs: [u32; 257],
     levels_per_bit: u64,
 }
 
 impl Ranker {
     pub fn new(heuristic: Heuristic, weights: &[u32]) -> Self {
-        let logs = std::array::from_fn(|i| (libm::log2(1.0 + i as f64 / 256.0) * f64::from(1u32 << FRACTION)) as u64);
+        let logs = std::array::from_fn(|i| (libm::log2(1.0 + i as f64 / 256.0) * f64::from(1u32 << FRACTION)) as u32);
         // As fine as the highest possible entropy allows.
         let levels_per_bit = (4000.0 / libm::log2(weights.len() as f64 + 1.0)).min(512.0) as u64;
-        let mut ranker = Self { heuristic, terms: Vec::new(), logs, levels_per_bit };
-        let term = |weight: u64| Sums { weight, weighted_log: weight * ranker.log(weight) };
-        ranker.terms = weights.iter().map(|&weight| term(weight.into())).collect();
+        let mut ranker = Self { heuristic, byte_sums: Vec::new(), logs, levels_per_bit };
+        let term = |weight: u32| {
+            let surprise = u64::from(weight) * u64::from((WEIGHT_BITS << FRACTION).saturating_sub(ranker.log(weight)));
+            (surprise >> (FRACTION + SURPRISE_SHIFT - 1)).div_ceil(2) << 32 | u64::from(weight)
+        };
+        let table = |weights: &[u32]| {
+            let mut sums = [0; 256];
+            for (bit, term) in weights.iter().map(|&weight| term(weight)).enumerate() {
+                (0..1 << bit).for_each(|state| sums[state | 1 << bit] = sums[state] + term);
+            }
+            sums
+        };
+        ranker.byte_sums = weights.chunks(8).map(table).collect();
+        ranker.byte_sums.resize(8 * bits::words_for(weights.len()), [0; 256]);
         ranker
     }
 
     #[inline(always)]
-    fn log(&self, x: u64) -> u64 {
+    fn log(&self, x: u32) -> u32 {
         let zeros = x.leading_zeros();
-        let mantissa = x << zeros;
-        let (index, between) = ((mantissa >> 55 & 0xff) as usize, mantissa >> 39 & 0xffff);
+        let mantissa = x << (zeros % 32);
+        let (index, between) = ((mantissa >> 23 & 0xff) as usize, mantissa >> 9 & 0x3fff);
         let (low, high) = (self.logs[index], self.logs[index + 1]);
-        (u64::from(63 - zeros) << FRACTION) + low + (((high - low) * between) >> 16)
+        (31u32.wrapping_sub(zeros) << FRACTION) + low + (((high - low) * between) >> 14)
     }
 
     /// The level of a domain of `count` values with these sums.
     #[inline(always)]
     pub fn level(&self, count: u32, sums: Sums) -> u16 {
-        if count <= 1 {
-            return SETTLED;
-        }
         let level = match self.heuristic {
             Heuristic::Random => 0,
             Heuristic::Mrv => u64::from(count),
             _ => {
-                let entropy = self.log(sums.weight).saturating_sub(sums.weighted_log / sums.weight);
+                let weight = (sums as u32).max(1);
+                let mean_surprise = (sums >> 32 << (FRACTION + SURPRISE_SHIFT)) / u64::from(weight);
+                let entropy = (mean_surprise + u64::from(self.log(weight))).saturating_sub(u64::from(WEIGHT_BITS) << FRACTION);
                 (entropy * self.levels_per_bit + (1 << (FRACTION - 1))) >> FRACTION
             }
         };
-        level.min(u64::from(SETTLED) - 1) as u16
+        std::hint::select_unpredictable(count > 1, level.min(u64::from(SETTLED) - 1) as u16, SETTLED)
     }
 
+    /// One value's share of the sums.
+    #[inline(always)]
+    pub fn term(&self, value: usize) -> Sums {
+        self.byte_sums[value / 8][1 << (value % 8)]
+    }
+
+    #[inline(always)]
     pub fn sums(&self, domain: &[u64]) -> Sums {
-        let mut sums = Sums::default();
-        bits::members(domain).for_each(|value| sums += self.terms[value]);
+        let mut sums = 0;
+        for (word, tables) in domain.iter().zip(self.byte_sums[..8 * domain.len()].as_chunks::<8>().0) {
+            for (byte, table) in word.to_le_bytes().into_iter().zip(tables) {
+                sums += opaque(&table[usize::from(byte)]);
+            }
+        }
         sums
     }
 
+    #[inline(always)]
     pub fn level_of(&self, domain: &[u64]) -> u16 {
         self.level(bits::count(domain), self.sums(domain))
     }

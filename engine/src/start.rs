@@ -56,10 +56,8 @@ impl Start {
             if bits::intersects(domain, &choosable) || bits::equal(domain, &all) && rules.values() > 1 {
                 bits::narrow(domain, &choosable);
             }
-            wave.enqueue(cell);
+            wave.queue.push(cell);
         }
-        // Without the agenda, which only an attempt needs.
-        wave.agenda.clear(false, cells);
         start.dead = std::iter::from_fn(|| wave.propagate().err()).find(|&cell| !start.may_fill(cell));
         for cell in 0..cells {
             let domain = wave.domain(cell);

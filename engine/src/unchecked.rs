@@ -34,3 +34,11 @@ pub unsafe fn span_mut<T>(slice: &mut [T], start: usize, len: usize) -> &mut [T]
     debug_assert!(start + len <= slice.len());
     unsafe { slice.get_unchecked_mut(start..start + len) }
 }
+
+/// Reads a word in a way that the compiler cannot merge into a gather instruction, which takes
+/// several times as long as the loads that it replaces.
+#[inline(always)]
+pub fn opaque(word: &u64) -> u64 {
+    // SAFETY: a reference is valid to read.
+    unsafe { std::ptr::read_volatile(word) }
+}

@@ -2,8 +2,8 @@
 //!
 //! Invariants: a cell whose domain changed is in the queue until its neighbours have been narrowed
 //! to match. An empty cell that is not in the queue is inert (void, or holding the filler): nothing
-//! can narrow it, so it is never queued and constrains nothing. One more inert cell lies past the
-//! last, and stands in for every neighbour that the grid lacks.
+//! can narrow it, so it is never queued and constrains nothing. As many inert cells again lie past the
+//! last, and stand in for the neighbours that the grid lacks; few of their pages are ever touched.
 
 use std::sync::Arc;
 
@@ -14,23 +14,9 @@ use crate::bits::{self, Lines};
 use crate::constraints::Conflict;
 use crate::kernel::{Kernel, Tables};
 use crate::layout::Layout;
+use crate::queue::Queue;
 use crate::start::Start;
 use crate::{Grid, Map, Problem, Rules, TileId, TileMask};
-
-/// A first-in-first-out ring of cells. Its length is a power of two above the number of cells.
-pub(crate) struct Queue {
-    pub ring: Vec<u32>,
-    pub head: usize,
-    pub tail: usize,
-}
-
-impl Queue {
-    /// The cells queued from position `from` on, as far back as the ring remembers.
-    pub fn since(&self, from: usize) -> impl Iterator<Item = usize> {
-        let mask = self.ring.len() - 1;
-        (from.max(self.tail.saturating_sub(mask))..self.tail).map(move |at| self.ring[at & mask] as usize)
-    }
-}
 
 /// What each site of a job may still be. Constraints narrow it; heuristics and animations read it.
 pub struct Wave {
@@ -42,7 +28,7 @@ pub struct Wave {
     pub(crate) domains: Lines,
     pub(crate) cells: Vec<Cell>,
     pub(crate) queue: Queue,
-    pub(crate) agenda: Agenda,
+    pub(crate) agenda: Box<Agenda>,
     /// Whether cells are noted in `log` as they leave the queue.
     pub(crate) logging: bool,
     pub(crate) log: Vec<u32>,
@@ -57,8 +43,8 @@ pub struct Wave {
 impl Wave {
     pub(crate) fn new(problem: &Problem, layout: Arc<Layout>, tables: Arc<Tables>, tour: Option<Arc<Tour>>) -> Self {
         let (count, words) = (layout.cells.sites(), problem.rules.words());
-        let mut cells = Vec::with_capacity(count + 1);
-        layout.kinds().chain([0]).for_each(|kind| cells.push(Cell::new(kind)));
+        let mut cells = Vec::with_capacity(count);
+        layout.kinds().for_each(|kind| cells.push(Cell::new(kind)));
         let mut void = BitVec::new();
         if let Some((sites, _)) = &problem.void {
             void.resize(problem.grid.sites(), false);
@@ -70,9 +56,9 @@ impl Wave {
             layout,
             tables,
             words,
-            domains: Lines::zeroed((count + 1) * words),
+            domains: Lines::zeroed(2 * count * words),
             cells,
-            queue: Queue { ring: vec![0; (count + 2).next_power_of_two()], head: 0, tail: 0 },
+            queue: Queue::new(count),
             agenda: Agenda::new(count, tour),
             logging: false,
             log: Vec::new(),
@@ -194,11 +180,16 @@ impl Wave {
         let (cell, offset) = self.layout.place(site);
         let values = tiles.values(offset, self.words);
         self.domain_mut(cell).iter_mut().zip(values).for_each(|(word, values)| *word &= values ^ invert);
-        self.enqueue(cell);
+        self.queue.push(cell);
     }
 
     pub(crate) fn cell_count(&self) -> usize {
-        self.cells.len() - 1
+        self.cells.len()
+    }
+
+    /// The real cells' domains, end to end.
+    pub(crate) fn all_domains(&self) -> &[u64] {
+        &self.domains[..self.cells.len() * self.words]
     }
 
     #[inline]
@@ -212,19 +203,10 @@ impl Wave {
         &mut self.domains[cell * self.words..][..self.words]
     }
 
-    #[inline]
-    pub(crate) fn enqueue(&mut self, cell: usize) {
-        if !std::mem::replace(&mut self.cells[cell].queued, true) {
-            let at = self.queue.tail & (self.queue.ring.len() - 1);
-            self.queue.ring[at] = cell as u32;
-            self.queue.tail += 1;
-        }
-    }
-
     /// Queues a cell that did not change, so that it is ranked and narrows its neighbours again.
     pub(crate) fn refresh(&mut self, cell: usize) {
         if !bits::is_empty(self.domain(cell)) {
-            self.enqueue(cell);
+            self.queue.push(cell);
         }
     }
 
@@ -236,8 +218,7 @@ impl Wave {
     }
 
     pub(crate) fn neighbour(&self, cell: usize, direction: usize) -> usize {
-        let step = self.layout.steps[usize::from(self.cells[cell].kind)][direction];
-        ((cell as u32).wrapping_add(step) as usize).min(self.cell_count())
+        cell.wrapping_add_signed(self.layout.steps[usize::from(self.cells[cell].kind)][direction])
     }
 
     /// Begins an attempt. Cells from `horizon` on wait to be admitted.
@@ -259,7 +240,7 @@ impl Wave {
             }
             self.agenda.admit(&mut self.cells, run, level);
         }
-        (self.queue.head, self.queue.tail) = (0, 0);
+        self.queue.clear();
         self.log.clear();
         self.kernel.reset();
         self.steps += self.cell_count() as u64 / 8;

@@ -6,6 +6,8 @@
 
 use std::sync::Arc;
 
+use fearless_simd::Simd;
+
 use super::{Supports, Tables};
 use crate::heuristics::weighted_pick;
 use crate::rank::{Ranker, Sums};
@@ -115,7 +117,7 @@ impl Counters {
 
 impl Supports for (&mut Counters, &Tables) {
     #[inline(always)]
-    fn supports(&mut self, cell: usize, domain: &[u64], directions: usize) -> (&[u64], u16) {
+    fn supports<S: Simd>(&mut self, _: S, cell: usize, domain: &[u64], directions: usize) -> (&[u64], u16) {
         let (Counters { classes, counts, words, sums, scratch }, Tables { ranker, .. }) = self;
         let counts = &mut counts[cell * classes.full_counts.len()..][..classes.full_counts.len()];
         let words = &mut words[cell * classes.full_words.len()..][..classes.full_words.len()];
@@ -129,7 +131,7 @@ impl Supports for (&mut Counters, &Tables) {
             scratch.fill(0);
             let mut sums = Sums::default();
             bits::members(domain).for_each(|value| {
-                sums += ranker.terms[value];
+                sums += ranker.term(value);
                 for class in classes.of(value) {
                     classes.row(class).iter().for_each(|&(place, word)| scratch[place as usize] |= word);
                 }
@@ -147,9 +149,9 @@ impl Supports for (&mut Counters, &Tables) {
             for bit in bits::ones(*seen ^ now) {
                 let (value, gained) = (index * 64 + bit, now >> bit & 1 == 1);
                 if gained {
-                    *sums += ranker.terms[value];
+                    *sums += ranker.term(value);
                 } else {
-                    *sums -= ranker.terms[value];
+                    *sums -= ranker.term(value);
                 }
                 for class in classes.of(value) {
                     counts[class] = if gained { counts[class] + 1 } else { counts[class] - 1 };
@@ -164,7 +166,7 @@ impl Supports for (&mut Counters, &Tables) {
     }
 
     #[inline(always)]
-    fn pick(&self, domain: &[u64], draw: u32) -> usize {
-        weighted_pick(domain, &self.1.pick_weights, draw)
+    fn decide<S: Simd>(&self, _: S, domain: &mut [u64], draw: u32) {
+        bits::assign(domain, weighted_pick(domain, &self.1.pick_weights, draw));
     }
 }

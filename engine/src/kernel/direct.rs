@@ -1,7 +1,11 @@
 //! The kernel for a few values: a row for every possible domain.
 
+use fearless_simd::prelude::*;
+use fearless_simd::u32x16;
+
 use super::Supports;
 use crate::rank::Ranker;
+use crate::unchecked::at;
 use crate::{Rules, bits};
 
 pub const MOST_VALUES: usize = 12;
@@ -9,7 +13,7 @@ pub const MOST_VALUES: usize = 12;
 #[derive(Clone, Default)]
 #[repr(C, align(64))]
 struct Row {
-    /// A draw picks the value whose number is how many of these it exceeds, less `first`.
+    /// The highest draw that picks each value from `first` on.
     last_draws: [u32; 16],
     supports: [u64; 6],
     level: u16,
@@ -50,14 +54,16 @@ impl DirectTable {
 
 impl Supports for &[Row] {
     #[inline(always)]
-    fn supports(&mut self, _: usize, domain: &[u64], _: usize) -> (&[u64], u16) {
-        let row = &self[domain[0] as usize];
+    fn supports<S: Simd>(&mut self, _: S, _: usize, domain: &[u64], _: usize) -> (&[u64], u16) {
+        // SAFETY: a domain holds only the rules' values, and every set of those has a row.
+        let row = unsafe { at(self, domain[0] as usize) };
         (&row.supports, row.level)
     }
 
     #[inline(always)]
-    fn pick(&self, domain: &[u64], draw: u32) -> usize {
+    fn decide<S: Simd>(&self, simd: S, domain: &mut [u64], draw: u32) {
         let row = &self[domain[0] as usize];
-        usize::from(row.first) + row.last_draws.iter().map(|&last| u32::from(draw > last)).sum::<u32>() as usize
+        // The values passed are a run of low bits, so adding one gives the next.
+        domain[0] = (u32x16::load_array_ref(simd, &row.last_draws).simd_lt(draw).to_bitmask() + 1) << row.first;
     }
 }

@@ -5,25 +5,26 @@
 
 use std::sync::Arc;
 
-use super::chunks::ChunkTables;
+use fearless_simd::Simd;
+
+use super::chunks::{self, ChunkTables};
 use super::{Supports, Tables};
 use crate::bits::{self, Lines};
 use crate::heuristics::weighted_pick;
 use crate::unchecked::span_mut;
 
-pub const MOST_BYTES: usize = 4 << 20;
+pub const MOST_BYTES: usize = 1 << 20;
 
 pub struct Memo {
     chunks: Arc<ChunkTables>,
     entries: Lines,
     /// A hash's top `64 - shift` bits number the entries.
     shift: u32,
-    scratch: Vec<u32>,
 }
 
 #[inline(always)]
 fn stride(words: usize, directions: usize) -> usize {
-    ((directions + 1) * words + 1).next_multiple_of(if words == 1 { 8 } else { words.min(8) })
+    (chunks::stride(words, directions) + words + 1).next_multiple_of(if words == 1 { 8 } else { words.min(8) })
 }
 
 #[inline(always)]
@@ -43,40 +44,40 @@ fn hash(domain: &[u64]) -> u64 {
 impl Memo {
     pub fn new(chunks: Arc<ChunkTables>, words: usize, directions: usize) -> Self {
         let stride = stride(words, directions);
-        let index_bits = (MOST_BYTES / 8 / stride).ilog2();
-        Self { entries: Lines::zeroed(stride << index_bits), shift: 64 - index_bits, scratch: chunks.scratch(), chunks }
+        let index_bits = (std::env::var("MK").map_or(1024, |k| k.parse::<usize>().unwrap()) * 128 / stride).ilog2();
+        Self { entries: Lines::zeroed(stride << index_bits), shift: 64 - index_bits, chunks }
     }
 
     pub fn view<'a>(&'a mut self, tables: &'a Tables) -> impl Supports {
-        View { entries: &mut self.entries, shift: self.shift, scratch: &mut self.scratch, chunks: &self.chunks, tables }
+        View { entries: &mut self.entries, shift: self.shift, chunks: &self.chunks, tables }
     }
 }
 
 struct View<'a> {
     entries: &'a mut [u64],
     shift: u32,
-    scratch: &'a mut [u32],
     chunks: &'a ChunkTables,
     tables: &'a Tables,
 }
 
 impl Supports for View<'_> {
     #[inline(always)]
-    fn supports(&mut self, _: usize, domain: &[u64], directions: usize) -> (&[u64], u16) {
+    fn supports<S: Simd>(&mut self, simd: S, _: usize, domain: &[u64], directions: usize) -> (&[u64], u16) {
         let (words, stride) = (domain.len(), stride(domain.len(), directions));
         // SAFETY: the shift leaves the number of an entry, and entries have this stride.
         let entry = unsafe { span_mut(self.entries, (hash(domain) >> self.shift) as usize * stride, stride) };
-        let (supports, rest) = entry.split_at_mut(directions * words);
+        let (supports, rest) = entry.split_at_mut(chunks::stride(words, directions));
         let (key, level) = rest.split_at_mut(words);
         if !bits::equal(key, domain) {
             key.copy_from_slice(domain);
-            level[0] = self.chunks.gather(domain, &self.tables.ranker, self.scratch, supports).into();
+            self.chunks.gather(simd, domain, supports);
+            level[0] = self.tables.ranker.level_of(domain).into();
         }
         (supports, level[0] as u16)
     }
 
     #[inline(always)]
-    fn pick(&self, domain: &[u64], draw: u32) -> usize {
-        weighted_pick(domain, &self.tables.pick_weights, draw)
+    fn decide<S: Simd>(&self, _: S, domain: &mut [u64], draw: u32) {
+        bits::assign(domain, weighted_pick(domain, &self.tables.pick_weights, draw));
     }
 }

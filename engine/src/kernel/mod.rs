@@ -5,8 +5,11 @@ mod chunks;
 mod counters;
 mod direct;
 mod memo;
+mod shuffle;
 
 use std::sync::Arc;
+
+use fearless_simd::{Level, Simd};
 
 use crate::Rules;
 use crate::rank::Ranker;
@@ -14,8 +17,11 @@ use chunks::ChunkTables;
 use counters::{Classes, Counters};
 use direct::DirectTable;
 use memo::Memo;
+use shuffle::Shuffles;
 
-/// Above this many values, counters beat the tables, which have outgrown the cache.
+/// Above this many values, the memo misses so often that permuting is faster.
+const SHUFFLE_FROM: usize = 64;
+/// From this many values, counters beat the tables, which have outgrown the cache.
 const COUNTERS_FROM: usize = 1024;
 /// Counters are kept per cell, so large grids go back to the tables.
 const COUNTER_BYTES: u64 = 256 << 20;
@@ -27,44 +33,63 @@ pub enum KernelKind {
     Direct,
     /// Support tables per byte of the domain, OR-ed as vectors, behind a memo of recent domains.
     Tables,
+    /// Byte permutations of the domain in one register. For 512 values or fewer.
+    Shuffle,
     /// Compatibility counters per cell and edge class. For rules whose classes support disjoint
     /// sets, as overlaps and sockets do.
     Counters,
 }
 
 impl KernelKind {
-    pub(crate) fn choose(rules: &Rules, cells: usize, wanted: Option<Self>) -> Self {
+    pub(crate) fn choose(rules: &Rules, cells: usize, level: Level, wanted: Option<Self>) -> Self {
         let suits = |kind: &Self| match kind {
             Self::Direct => rules.values() <= direct::MOST_VALUES,
             Self::Tables => true,
+            Self::Shuffle => rules.values() <= shuffle::MOST_VALUES,
             Self::Counters => kind.solver_bytes(rules, cells) <= COUNTER_BYTES && Classes::are_disjoint(rules),
         };
-        let fastest = if rules.values() > COUNTERS_FROM { Self::Counters } else { Self::Direct };
+        let fastest = match rules.values() {
+            ..=SHUFFLE_FROM => Self::Direct,
+            COUNTERS_FROM.. => Self::Counters,
+            _ if permutes_whole_registers(level) => Self::Shuffle,
+            _ => Self::Tables,
+        };
         wanted.into_iter().chain([fastest]).find(suits).unwrap_or(Self::Tables)
     }
 
     pub(crate) fn solver_bytes(self, rules: &Rules, cells: usize) -> u64 {
         match self {
-            Self::Direct => 0,
+            Self::Direct | Self::Shuffle => 0,
             Self::Tables => memo::MOST_BYTES as u64,
             Self::Counters => cells as u64 * Counters::bytes_per_cell(rules),
         }
     }
 }
 
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+fn permutes_whole_registers(level: Level) -> bool {
+    level.as_avx512().is_some()
+}
+
+#[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+fn permutes_whole_registers(_: Level) -> bool {
+    false
+}
+
 /// What the propagation loop asks of a kernel.
 pub trait Supports {
     /// The union of the rows of a domain that is not empty, one direction after another, and the
     /// domain's level.
-    fn supports(&mut self, cell: usize, domain: &[u64], directions: usize) -> (&[u64], u16);
+    fn supports<S: Simd>(&mut self, simd: S, cell: usize, domain: &[u64], directions: usize) -> (&[u64], u16);
 
-    /// The same value as [`weighted_pick`](crate::heuristics::weighted_pick).
-    fn pick(&self, domain: &[u64], draw: u32) -> usize;
+    /// Leaves only the value that [`weighted_pick`](crate::heuristics::weighted_pick) gives.
+    fn decide<S: Simd>(&self, simd: S, domain: &mut [u64], draw: u32);
 }
 
 enum Shared {
     Direct(Arc<DirectTable>),
     Chunks(Arc<ChunkTables>),
+    Shuffles(Arc<Shuffles>),
     Classes(Arc<Classes>),
 }
 
@@ -73,27 +98,29 @@ pub struct Tables {
     pub kind: KernelKind,
     pub directions: usize,
     pub ranker: Ranker,
-    /// Whether to use the processor's own vector instructions.
-    pub dispatch: bool,
+    /// The vector instructions to use.
+    pub level: Level,
     words: usize,
     pick_weights: Vec<u32>,
     shared: Shared,
 }
 
 impl Tables {
-    pub fn new(rules: &Rules, kind: KernelKind, ranker: Ranker, pick_weights: Vec<u32>, dispatch: bool) -> Self {
+    pub fn new(rules: &Rules, kind: KernelKind, ranker: Ranker, pick_weights: Vec<u32>, level: Level) -> Self {
         let shared = match kind {
             KernelKind::Direct => Shared::Direct(Arc::new(DirectTable::new(rules, &ranker, &pick_weights))),
-            KernelKind::Tables => Shared::Chunks(Arc::new(ChunkTables::new(rules, &ranker))),
+            KernelKind::Tables => Shared::Chunks(Arc::new(ChunkTables::new(rules))),
+            KernelKind::Shuffle => Shared::Shuffles(Arc::new(Shuffles::new(rules))),
             KernelKind::Counters => Shared::Classes(Arc::new(Classes::new(rules, &ranker))),
         };
-        Self { kind, directions: 2 * rules.axes(), ranker, dispatch, words: rules.words(), pick_weights, shared }
+        Self { kind, directions: 2 * rules.axes(), ranker, level, words: rules.words(), pick_weights, shared }
     }
 
     pub fn bytes(&self) -> u64 {
         (match &self.shared {
             Shared::Direct(table) => table.bytes(),
             Shared::Chunks(tables) => tables.bytes(),
+            Shared::Shuffles(shuffles) => shuffles.bytes(),
             Shared::Classes(classes) => classes.bytes(),
         }) as u64
     }
@@ -103,6 +130,7 @@ impl Tables {
 pub enum Kernel {
     Direct(Arc<DirectTable>),
     Memo(Memo),
+    Shuffle(Arc<Shuffles>),
     Counters(Counters),
 }
 
@@ -111,6 +139,7 @@ impl Kernel {
         match &tables.shared {
             Shared::Direct(table) => Self::Direct(table.clone()),
             Shared::Chunks(chunks) => Self::Memo(Memo::new(chunks.clone(), tables.words, tables.directions)),
+            Shared::Shuffles(shuffles) => Self::Shuffle(shuffles.clone()),
             Shared::Classes(classes) => Self::Counters(Counters::new(classes.clone(), cells)),
         }
     }

@@ -10,7 +10,7 @@ impl Solver {
     /// Settles the wave, then makes up to `allowed` decisions, settling after each.
     pub(super) fn observe(&mut self, allowed: u64) -> Result<Stop, Trouble> {
         if !self.wave.logging && self.picker.is_none() && self.plan.problem().zones.is_empty() {
-            return match self.wave.run(Some(&mut self.random), allowed) {
+            return match self.wave.decide(&mut self.random, allowed) {
                 Stop::Dead(cell) => Err(Trouble::Dead(cell)),
                 stop => Ok(stop),
             };
@@ -23,9 +23,9 @@ impl Solver {
             if self.attempt.keeps_trail() {
                 self.trail.open_level(cell, value);
             }
-            (self.wave.queue.head, self.wave.queue.tail) = (0, 0);
+            self.wave.queue.clear();
             bits::assign(self.wave.domain_mut(cell), value);
-            self.wave.enqueue(cell);
+            self.wave.queue.push(cell);
             self.wave.decisions += 1;
             self.settle()?;
         }
@@ -59,7 +59,7 @@ impl Solver {
             self.read_log();
             propagated.map_err(Trouble::Dead)?;
             self.watchers.check(&mut self.wave).map_err(Trouble::Conflict)?;
-            if self.wave.queue.head == self.wave.queue.tail {
+            if self.wave.queue.is_empty() {
                 return Ok(());
             }
         }

@@ -146,7 +146,7 @@ impl Solver {
                 self.repair.reopen(&mut self.wave, &self.plan.start, cell);
                 if let Some(mend) = conflict.and_then(|conflict| conflict.mend) {
                     // Advice only: if no such tile can stand there, the search goes on without it.
-                    if self.wave.propagate().map_err(|cell| self.wave.enqueue(cell)).is_ok() {
+                    if self.wave.propagate().map_err(|cell| self.wave.queue.push(cell)).is_ok() {
                         self.wave.keep(site, &mend).ok();
                     }
                 }

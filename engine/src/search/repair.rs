@@ -19,7 +19,7 @@ impl Repair {
     pub fn start(&mut self, floor: Option<&Wave>) {
         self.heat.clear();
         self.floor.clear();
-        self.floor.extend_from_slice(floor.map_or(&[], |wave| &wave.domains));
+        self.floor.extend_from_slice(floor.map_or(&[], Wave::all_domains));
     }
 
     /// How many repairs have covered the cell.
@@ -36,18 +36,13 @@ impl Repair {
         // All that the failed propagation touched, the box, and the undecided cells near the box,
         // whose bans came from inside it.
         self.reopened.clear();
-        self.reopened.extend(wave.queue.since(0));
+        self.reopened.extend(wave.queue.recent());
         self.reopened.extend(grid.around(dead, 2 * radius).filter(|&cell| bits::count(wave.domain(cell)) > 1));
         for cell in grid.around(dead, radius) {
             self.heat[cell] = self.heat[cell].max(heat);
             self.reopened.push(cell);
         }
-        wave.queue
-            .since(wave.queue.head)
-            .collect::<Vec<_>>()
-            .into_iter()
-            .for_each(|cell| wave.cells[cell].queued = false);
-        (wave.queue.head, wave.queue.tail) = (0, 0);
+        wave.queue.clear();
 
         let floor = |cell: usize, words: usize| match self.floor.is_empty() {
             true => start.domain(cell),

@@ -22,7 +22,7 @@ pub struct Trail {
 impl Trail {
     pub fn start(&mut self, wave: &Wave) {
         self.recorded.clear();
-        self.recorded.extend_from_slice(&wave.domains);
+        self.recorded.extend_from_slice(wave.all_domains());
         self.cells.clear();
         self.domains.clear();
         self.levels.clear();
@@ -47,7 +47,7 @@ impl Trail {
     /// Undoes the last decision and bans its value. False if there is no decision left to undo.
     pub fn backtrack(&mut self, wave: &mut Wave) -> bool {
         let Some(level) = self.levels.pop() else { return false };
-        self.record(wave, wave.queue.since(wave.queue.head));
+        self.record(wave, wave.queue.pending());
         let entries =
             self.cells[level.entries..].iter().zip(self.domains[level.entries * wave.words..].chunks_exact(wave.words));
         for (&cell, domain) in entries.rev() {
@@ -57,7 +57,7 @@ impl Trail {
         self.cells.truncate(level.entries);
         self.domains.truncate(level.entries * wave.words);
         bits::remove(wave.domain_mut(level.cell), level.value);
-        wave.enqueue(level.cell);
+        wave.queue.push(level.cell);
         true
     }
 }

@@ -51,7 +51,7 @@ impl Watchers {
     /// Lets the constraints speak, stopping after one that narrows the wave: each sees it settled.
     pub fn check(&mut self, wave: &mut Wave) -> Result<(), Conflict> {
         for (constraint, seen) in &mut self.constraints {
-            if *seen < self.changed.len() && wave.queue.head == wave.queue.tail {
+            if *seen < self.changed.len() && wave.queue.is_empty() {
                 wave.spend((self.changed.len() - *seen) / 2);
                 constraint.check(wave, &self.changed[*seen..])?;
                 *seen = self.changed.len();
