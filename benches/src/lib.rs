@@ -34,7 +34,9 @@ pub fn datasets() -> Vec<Workload> {
 
 /// The 15-workload suite. `folder` holds the `samples/` and `tilesets/` of Maxim Gumin's WaveFunctionCollapse.
 pub fn suite(folder: &Path) -> Vec<Workload> {
-    let tileset = |name: &str, file: &str, options: &str| Workload::new(name, folder.join(format!("tilesets/{file}.xml")), options);
+    let tileset = |name: &str, file: &str, options: &str| {
+        Workload::new(name, folder.join(format!("tilesets/{file}.xml")), options)
+    };
     let sample = |(file, symmetry): (&str, usize)| {
         let options = format!("symmetry = {symmetry}\nsize = 48\nperiodic = true");
         Workload::new(&format!("{file}.png, symmetry {symmetry}"), folder.join(format!("samples/{file}.png")), &options)
@@ -48,6 +50,15 @@ pub fn suite(folder: &Path) -> Vec<Workload> {
         tileset("Castle 20²", "Castle", "size = 20"),
         tileset("Rooms.xml 30²", "Rooms", "size = 30"),
     ];
-    let samples = [("Rooms", 8), ("Knot", 8), ("Flowers", 2), ("Cat", 2), ("Village", 2), ("Office", 8), ("Lake", 8), ("Skyline", 2)];
+    let samples = [
+        ("Rooms", 8),
+        ("Knot", 8),
+        ("Flowers", 2),
+        ("Cat", 2),
+        ("Village", 2),
+        ("Office", 8),
+        ("Lake", 8),
+        ("Skyline", 2),
+    ];
     tiled.into_iter().chain(samples.map(sample)).collect()
 }

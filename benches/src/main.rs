@@ -43,7 +43,8 @@ impl Score {
         let until = self.time + time;
         while self.time < until {
             let (solved, took) = contender(self.attempts.into());
-            (self.attempts, self.failed, self.time) = (self.attempts + 1, self.failed + u32::from(!solved), self.time + took);
+            (self.attempts, self.failed, self.time) =
+                (self.attempts + 1, self.failed + u32::from(!solved), self.time + took);
         }
     }
 
@@ -79,7 +80,11 @@ fn check_our_maps(generator: &Generator, timed: u32) -> Result<(), Box<dyn Error
 fn table(title: &str, workloads: &[Workload], options: &Options) -> Result<(), Box<dyn Error>> {
     let names: Vec<&str> = PEERS.iter().map(|peer| peer.0).collect();
     println!("\n{title}: ms per attempt (share that met a contradiction)\n");
-    println!("| Workload | Values | wavemill | {} | Ratio |\n|---|{}", names.join(" | "), "---:|".repeat(names.len() + 3));
+    println!(
+        "| Workload | Values | wavemill | {} | Ratio |\n|---|{}",
+        names.join(" | "),
+        "---:|".repeat(names.len() + 3)
+    );
     let mut ratios = Vec::new();
     for workload in workloads.iter().filter(|workload| workload.name.contains(&options.only)) {
         let generator = workload.generator()?;
@@ -92,13 +97,18 @@ fn table(title: &str, workloads: &[Workload], options: &Options) -> Result<(), B
         }
         let scores: Vec<&Score> = scored.iter().flatten().map(|(_, score)| score).collect();
         check_our_maps(&generator, scores[0].attempts)?;
-        let ratio = scores[1..].iter().map(|score| score.milliseconds()).fold(f64::NAN, f64::min) / scores[0].milliseconds();
-        let cells: Vec<String> = scored.iter().map(|entry| entry.as_ref().map_or("–".into(), |(_, score)| score.cell())).collect();
+        let ratio =
+            scores[1..].iter().map(|score| score.milliseconds()).fold(f64::NAN, f64::min) / scores[0].milliseconds();
+        let cells: Vec<String> =
+            scored.iter().map(|entry| entry.as_ref().map_or("–".into(), |(_, score)| score.cell())).collect();
         println!("| {} | {} | {} | {ratio:.1}× |", workload.name, generator.model().rules.values(), cells.join(" | "));
         ratios.push(ratio);
     }
     let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
-    println!("\nAgainst the fastest peer: geometric mean {mean:.1}×, least {:.1}×", ratios.iter().copied().fold(f64::NAN, f64::min));
+    println!(
+        "\nAgainst the fastest peer: geometric mean {mean:.1}×, least {:.1}×",
+        ratios.iter().copied().fold(f64::NAN, f64::min)
+    );
     Ok(())
 }
 
@@ -106,7 +116,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     let options = Options::parse();
     let solid = [Workload::new("buildings 16³", "buildings", "size = 16")];
     let tables = [("Built-in datasets", datasets()), ("3D", solid.into())];
-    for (title, workloads) in tables.into_iter().chain(options.corpus.as_deref().map(|folder| ("The suite", suite(folder)))) {
+    for (title, workloads) in
+        tables.into_iter().chain(options.corpus.as_deref().map(|folder| ("The suite", suite(folder))))
+    {
         if workloads.iter().any(|workload| workload.name.contains(&options.only)) {
             table(title, &workloads, &options)?;
         }

@@ -59,8 +59,18 @@ impl Agenda {
         let mut items = Vec::with_capacity(2 * cells + 64 * cells.min(1 << 14) + 8 * LEVELS);
         items.resize(SCRATCH as usize, 0);
         let (used, none) = ([0; LEVELS / 64], [0; LEVELS]);
-        let mut agenda =
-            Box::new(Self { ranked: false, horizon: cells, items, used_words: 0, used, starts: none, ends: none, limits: none, tour, cursor: 0 });
+        let mut agenda = Box::new(Self {
+            ranked: false,
+            horizon: cells,
+            items,
+            used_words: 0,
+            used,
+            starts: none,
+            ends: none,
+            limits: none,
+            tour,
+            cursor: 0,
+        });
         agenda.limits[usize::from(SETTLED)] = SCRATCH;
         agenda
     }
@@ -170,7 +180,8 @@ impl Agenda {
             let word = self.used_words.trailing_zeros() as usize % 64;
             let level = (word * 64 + self.used[word].trailing_zeros() as usize) % LEVELS;
             let (start, end) = (self.starts[level], self.ends[level]);
-            return (level != usize::from(SETTLED)).then(|| self.items[(start + scale(draw, end - start)) as usize] as usize);
+            return (level != usize::from(SETTLED))
+                .then(|| self.items[(start + scale(draw, end - start)) as usize] as usize);
         }
         while self.cursor < self.horizon {
             let cell = self.tour.as_ref().map_or(self.cursor, |tour| tour.cells[self.cursor] as usize);

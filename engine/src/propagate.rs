@@ -111,7 +111,11 @@ impl Wave {
 
 /// A constant of 0 stands for a number that is known only at run time.
 #[inline(always)]
-fn search<S: Simd, const WORDS: usize, const DIRECTIONS: usize>(simd: S, state: State<'_>, mut kernel: impl Supports) -> Option<Stop> {
+fn search<S: Simd, const WORDS: usize, const DIRECTIONS: usize>(
+    simd: S,
+    state: State<'_>,
+    mut kernel: impl Supports,
+) -> Option<Stop> {
     let State { domains, cells, steps_of_kind, queue, agenda, mut deciding, .. } = state;
     let words = if WORDS == 0 { state.words } else { WORDS };
     let directions = if DIRECTIONS == 0 { state.directions } else { DIRECTIONS };
@@ -150,7 +154,11 @@ fn search<S: Simd, const WORDS: usize, const DIRECTIONS: usize>(simd: S, state: 
                     let mut own = 0;
                     for direction in 0..directions {
                         let neighbour = cell.wrapping_add_signed(*at(steps, direction));
-                        let narrowed = narrow(simd, span_mut(domains, neighbour * words, words), span(supports, direction * words, words));
+                        let narrowed = narrow(
+                            simd,
+                            span_mut(domains, neighbour * words, words),
+                            span(supports, direction * words, words),
+                        );
                         let waits = at_mut(waiting, neighbour);
                         own |= u64::from(narrowed & !*waits) << direction;
                         *waits |= narrowed;
@@ -159,7 +167,10 @@ fn search<S: Simd, const WORDS: usize, const DIRECTIONS: usize>(simd: S, state: 
                     fresh |= own << count;
                     count += directions;
                 }
-                for bit in bits::ones(fresh) { *at_mut(line, tail) = *at(found.as_flattened(), bit); tail += 1; }
+                for bit in bits::ones(fresh) {
+                    *at_mut(line, tail) = *at(found.as_flattened(), bit);
+                    tail += 1;
+                }
             }
             if early.is_some() {
                 break;
@@ -171,7 +182,9 @@ fn search<S: Simd, const WORDS: usize, const DIRECTIONS: usize>(simd: S, state: 
         if let Some(stop) = early {
             break stop;
         }
-        let Some((random, _)) = deciding.as_mut().filter(|(_, last)| *state.decisions < *last) else { break Some(Stop::Paused) };
+        let Some((random, _)) = deciding.as_mut().filter(|(_, last)| *state.decisions < *last) else {
+            break Some(Stop::Paused);
+        };
         let (cell_draw, value_draw) = random.decision();
         let Some(cell) = agenda.next(cells, cell_draw) else { break Some(Stop::Done) };
         kernel.decide(simd, &mut domains[cell * words..][..words], value_draw);

@@ -16,7 +16,13 @@ pub struct Queue {
 
 impl Queue {
     pub fn new(cells: usize) -> Self {
-        Self { cells: vec![0; 2 * cells + 4096], levels: vec![0; 2 * cells + 4096], head: 0, tail: 0, waiting: vec![false; 2 * cells] }
+        Self {
+            cells: vec![0; 2 * cells + 4096],
+            levels: vec![0; 2 * cells + 4096],
+            head: 0,
+            tail: 0,
+            waiting: vec![false; 2 * cells],
+        }
     }
 
     pub fn is_empty(&self) -> bool {

@@ -77,7 +77,8 @@ impl Ranker {
             _ => {
                 let weight = (sums as u32).max(1);
                 let mean_surprise = (sums >> 32 << (FRACTION + SURPRISE_SHIFT)) / u64::from(weight);
-                let entropy = (mean_surprise + u64::from(self.log(weight))).saturating_sub(u64::from(WEIGHT_BITS) << FRACTION);
+                let entropy =
+                    (mean_surprise + u64::from(self.log(weight))).saturating_sub(u64::from(WEIGHT_BITS) << FRACTION);
                 (entropy * self.levels_per_bit + (1 << (FRACTION - 1))) >> FRACTION
             }
         };

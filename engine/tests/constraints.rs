@@ -178,7 +178,11 @@ impl Puzzle {
                     for site in &holds {
                         let next = fresh(&mut sat, total.len() + 1);
                         for (n, tile) in (0..total.len()).flat_map(|n| (0..self.tiles).map(move |tile| (n, tile))) {
-                            clauses.push(vec![!total[n], !site[tile], next[n + usize::from(tiles.contains(&(tile as TileId)))]]);
+                            clauses.push(vec![
+                                !total[n],
+                                !site[tile],
+                                next[n + usize::from(tiles.contains(&(tile as TileId)))],
+                            ]);
                         }
                         total = next;
                     }
@@ -212,7 +216,10 @@ fn agree(puzzles: impl Iterator<Item = Puzzle>, oracle: fn(&Puzzle) -> bool) {
             proved_by_search += usize::from(recover == Recover::Backtrack && !solvable && outcome.decisions > 0);
         }
     }
-    assert!(solvable_ones > 300 && proved_by_search > 30, "{solvable_ones} solvable, {proved_by_search} proved by search");
+    assert!(
+        solvable_ones > 300 && proved_by_search > 30,
+        "{solvable_ones} solvable, {proved_by_search} proved by search"
+    );
 }
 
 #[test]

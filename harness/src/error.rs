@@ -186,7 +186,10 @@ impl fmt::Display for Error {
         let Details { message, help, place, excerpt, .. } = &*self.0;
         match (place, excerpt) {
             (Some(place), Some(Excerpt { lines, first, span })) => {
-                let snippet = Snippet::source(lines).line_start(*first).path(place).annotation(AnnotationKind::Primary.span(span.clone()));
+                let snippet = Snippet::source(lines)
+                    .line_start(*first)
+                    .path(place)
+                    .annotation(AnnotationKind::Primary.span(span.clone()));
                 let report = [Level::ERROR.no_name().primary_title(message).element(snippet)];
                 out.write_str(&Renderer::plain().render(&report))?;
             }

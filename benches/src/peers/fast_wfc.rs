@@ -14,7 +14,10 @@ pub fn contender(generator: &Generator) -> Option<Contender> {
     let pixel = |x: u32, y: u32| Rgba(u32::from(sample.at([x as usize, y as usize, 0])).to_le_bytes());
     let image = RgbaImage::from_fn(sample.size[0] as u32, sample.size[1] as u32, pixel);
     let mut whole = Overlapping::new(grid.size()[1] as u64, grid.size()[0] as u64, side);
-    whole.symmetry(learned.windows.symmetry as u8).periodic_input(learned.windows.wrap[0]).periodic_output(grid.wrap()[0]);
+    whole
+        .symmetry(learned.windows.symmetry as u8)
+        .periodic_input(learned.windows.wrap[0])
+        .periodic_output(grid.wrap()[0]);
     let one_cell = Overlapping { out_height: side, out_width: side, periodic_output: false, ..whole };
     Some(Box::new(move |_| {
         let timed = |options: Overlapping| {

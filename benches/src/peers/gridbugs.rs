@@ -21,8 +21,12 @@ pub fn contender(generator: &Generator) -> Option<Contender> {
     // It takes whole weights.
     let scale = if rules.weights().iter().all(|weight| weight.fract() == 0.0) { 1.0 } else { 1000.0 };
     let describe = |(value, weight): (usize, &f64)| {
-        let allowed = [North, East, South, West].map(|way| rules.neighbours(value, way).map(|other| other as u32).collect());
-        PatternDescription::new(NonZeroU32::new((weight * scale).round() as u32), CardinalDirectionTable::new_array(allowed))
+        let allowed =
+            [North, East, South, West].map(|way| rules.neighbours(value, way).map(|other| other as u32).collect());
+        PatternDescription::new(
+            NonZeroU32::new((weight * scale).round() as u32),
+            CardinalDirectionTable::new_array(allowed),
+        )
     };
     let stats = GlobalStats::new(rules.weights().iter().enumerate().map(describe).collect());
     let size = Size::new(grid.size()[0] as u32, grid.size()[1] as u32);

@@ -36,7 +36,8 @@ impl Pace {
         };
         let shares: Vec<f64> = values.clone().map(share).collect();
         let mean = |of: &[f64], among: &mut dyn Iterator<Item = usize>| {
-            let sums = among.fold((0.0, 0.0), |sums, value| (sums.0 + weights[value] * of[value], sums.1 + weights[value]));
+            let sums =
+                among.fold((0.0, 0.0), |sums, value| (sums.0 + weights[value] * of[value], sums.1 + weights[value]));
             sums.0 / sums.1.max(f64::MIN_POSITIVE)
         };
         let mut leads = shares.clone();
@@ -44,7 +45,8 @@ impl Pace {
             let ways = Direction::within(rules.axes());
             let by_class = |way: &Direction| {
                 let relation = &rules.relations[way.index()];
-                let means: Vec<f64> = relation.rows.iter().map(|row| mean(&leads, &mut crate::bits::members(row))).collect();
+                let means: Vec<f64> =
+                    relation.rows.iter().map(|row| mean(&leads, &mut crate::bits::members(row))).collect();
                 relation.class_of.iter().map(|&class| means[class as usize]).collect()
             };
             let beside: Vec<Vec<f64>> = ways.iter().map(by_class).collect();
@@ -103,6 +105,7 @@ impl Pace {
 
 /// The amounts as pulls, from none for the least to the strongest for the greatest.
 fn graded(amounts: &[f64]) -> impl Iterator<Item = u8> {
-    let (least, most) = amounts.iter().fold((f64::MAX, 0.0), |(least, most), &amount| (amount.min(least), amount.max(most)));
+    let (least, most) =
+        amounts.iter().fold((f64::MAX, 0.0), |(least, most), &amount| (amount.min(least), amount.max(most)));
     amounts.iter().map(move |amount| ((amount - least) / (most - least).max(1e-12) * STRONGEST as f64).round() as u8)
 }

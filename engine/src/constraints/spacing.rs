@@ -44,7 +44,12 @@ impl Spacing {
 }
 
 impl Guard {
-    fn check(&mut self, wave: &mut Wave, radius: usize, changed: impl Iterator<Item = usize> + Clone) -> Result<(), Conflict> {
+    fn check(
+        &mut self,
+        wave: &mut Wave,
+        radius: usize,
+        changed: impl Iterator<Item = usize> + Clone,
+    ) -> Result<(), Conflict> {
         for site in changed.clone() {
             let placed = wave.must(site, &self.placed);
             if std::mem::replace(&mut self.is_placed[site], placed) == placed {

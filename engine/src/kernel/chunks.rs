@@ -33,7 +33,8 @@ impl ChunkTables {
         let (words, used_words) = (rules.words(), rules.values().div_ceil(64));
         let stride = stride(words, rules.relations.len());
         let entries = |chunk_bits: usize| (64 * used_words / chunk_bits) << chunk_bits;
-        let chunk_bits = MOST_BYTES.into_iter().find(|&(bits, most)| entries(bits) * stride * 8 <= most).map_or(1, |(bits, _)| bits);
+        let chunk_bits =
+            MOST_BYTES.into_iter().find(|&(bits, most)| entries(bits) * stride * 8 <= most).map_or(1, |(bits, _)| bits);
         let mut rows = Lines::zeroed(entries(chunk_bits) * stride);
         for entry in 0..entries(chunk_bits) {
             let state = entry % (1 << chunk_bits);
@@ -76,7 +77,8 @@ impl ChunkTables {
                     continue;
                 }
                 for chunk in 0..64 / BITS {
-                    let entry = (index * (64 / BITS) + chunk) << BITS | (word >> (chunk * BITS)) as usize & ((1 << BITS) - 1);
+                    let entry =
+                        (index * (64 / BITS) + chunk) << BITS | (word >> (chunk * BITS)) as usize & ((1 << BITS) - 1);
                     // SAFETY: by the assertion, each state of each chunk of a used word has a row.
                     let row = unsafe { span(rows, entry * stride + 32 * block, out.len()) };
                     for (union, row) in unions.iter_mut().zip(row.as_chunks().0) {

@@ -20,7 +20,7 @@ use memo::Memo;
 use shuffle::Shuffles;
 
 /// Above this many values, the memo misses so often that permuting is faster.
-const SHUFFLE_FROM: usize = 64;
+const SHUFFLE_FROM: usize = 256;
 /// From this many values, counters beat the tables, which have outgrown the cache.
 const COUNTERS_FROM: usize = 1024;
 /// Counters are kept per cell, so large grids go back to the tables.

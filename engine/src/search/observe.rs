@@ -44,10 +44,12 @@ impl Solver {
     }
 
     fn next_value(&mut self, cell: usize, draw: u32) -> usize {
-        let (domain, weights) = (self.wave.domain(cell), self.plan.weights_at(cell));
-        let picked = self.picker.as_mut().map(|picker| {
-            picker.pick(&Choice { wave: &self.wave, site: self.wave.layout.site_of(cell), weights }, &mut self.random)
-        });
+        let (domain, site) = (self.wave.domain(cell), self.wave.layout.site_of(cell));
+        let weights = self.watchers.steer(&self.wave, site, self.plan.weights_at(cell));
+        let picked = self
+            .picker
+            .as_mut()
+            .map(|picker| picker.pick(&Choice { wave: &self.wave, site, weights }, &mut self.random));
         let possible = |&value: &usize| domain.get(value / 64).is_some_and(|word| word >> (value % 64) & 1 == 1);
         picked.filter(possible).unwrap_or_else(|| weighted_pick(domain, weights, draw))
     }

@@ -143,7 +143,7 @@ impl Solver {
             }
             Tactic::Backtrack => Err(self.exhausted()),
             Tactic::Repair | Tactic::Sweep => {
-                self.repair.reopen(&mut self.wave, &self.plan.start, cell);
+                self.repair.reopen(&mut self.wave, &self.plan.start, &self.watchers, cell);
                 if let Some(mend) = conflict.and_then(|conflict| conflict.mend) {
                     // Advice only: if no such tile can stand there, the search goes on without it.
                     if self.wave.propagate().map_err(|cell| self.wave.queue.push(cell)).is_ok() {

@@ -3,6 +3,7 @@
 //! Cells go back to what they were before the attempt's first decision, so no limit is ever undone.
 //! Cells outside keep their bans, which can only leave out maps and never lets in a wrong one.
 
+use super::watch::Watchers;
 use crate::start::Start;
 use crate::{Wave, bits};
 
@@ -27,7 +28,7 @@ impl Repair {
         self.heat.get(cell).copied().unwrap_or(0)
     }
 
-    pub fn reopen(&mut self, wave: &mut Wave, start: &Start, dead: usize) {
+    pub fn reopen(&mut self, wave: &mut Wave, start: &Start, watchers: &Watchers, dead: usize) {
         self.heat.resize(wave.cell_count(), 0);
         let heat = self.heat[dead].saturating_add(1);
         let radius = 2 + usize::from(heat) / 2;
@@ -42,6 +43,7 @@ impl Repair {
             self.heat[cell] = self.heat[cell].max(heat);
             self.reopened.push(cell);
         }
+        watchers.add_twins(wave, &mut self.reopened);
         wave.queue.clear();
 
         let floor = |cell: usize, words: usize| match self.floor.is_empty() {

@@ -2,12 +2,13 @@
 //!
 //! Invariant: each constraint has accepted every change before its place in `changed`.
 
-use crate::constraints::{Conflict, Constraint};
+use crate::constraints::{Conflict, Constraint, Steering};
 use crate::{Problem, Wave};
 
 pub struct Watchers {
     constraints: Vec<(Box<dyn Constraint>, usize)>,
     has_order: bool,
+    steering: Steering,
     /// The sites that changed since the last decision.
     changed: Vec<u32>,
     /// For each cell, whether this batch of changes already has it.
@@ -17,8 +18,13 @@ pub struct Watchers {
 impl Watchers {
     pub fn new(problem: &Problem) -> Self {
         let constraints = problem.constraints.iter().map(|constraint| (constraint.fork(), 0)).collect();
-        let mut watchers =
-            Self { constraints, has_order: problem.order.is_some(), changed: Vec::new(), listed: Vec::new() };
+        let mut watchers = Self {
+            constraints,
+            has_order: problem.order.is_some(),
+            steering: Steering::default(),
+            changed: Vec::new(),
+            listed: Vec::new(),
+        };
         watchers.listed.resize(if watchers.any() { problem.grid.sites() } else { 0 }, false);
         watchers
     }
@@ -58,6 +64,20 @@ impl Watchers {
             }
         }
         Ok(())
+    }
+
+    /// The weights for the decision at `site`, once the constraints have had their say.
+    pub fn steer<'a>(&'a mut self, wave: &Wave, site: usize, weights: &'a [u32]) -> &'a [u32] {
+        self.steering.weights(self.constraints.iter_mut().map(|(constraint, _)| &mut **constraint), wave, site, weights)
+    }
+
+    /// Adds to `cells` those that the constraints tie to them.
+    pub fn add_twins(&self, wave: &Wave, cells: &mut Vec<usize>) {
+        for (constraint, _) in &self.constraints {
+            for index in 0..cells.len() {
+                cells.extend(constraint.twin(wave.layout.site_of(cells[index])).map(|site| wave.layout.place(site).0));
+            }
+        }
     }
 
     pub fn since_decision(&self) -> &[u32] {

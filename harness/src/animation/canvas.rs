@@ -77,7 +77,8 @@ impl Canvas {
         let mut picture = picture::canvas(across * u64::from(cell.0), down * u64::from(cell.1))?;
         picture.pixels_mut().for_each(|pixel| *pixel = Rgba([PAPER[0], PAPER[1], PAPER[2], 255]));
         // A tile too small for its art to be made out is drawn in its mean colour.
-        let plain = || tileset.tiles.iter().map(|tile| RgbaImage::from_pixel(cell.0, cell.1, Rgba(tile.colour.0))).collect();
+        let plain =
+            || tileset.tiles.iter().map(|tile| RgbaImage::from_pixel(cell.0, cell.1, Rgba(tile.colour.0))).collect();
         let sprites = if cell != wanted && cell.0 < 4 { plain() } else { picture::sprites(tileset, cell)? };
         Ok(Self { view, cell, picture, sprites, mixer: Mixer::new(tileset.tiles.len()), blended: FxHashMap::default() })
     }

@@ -51,7 +51,10 @@ pub fn watch(
         for line in 0..drawn_lines {
             for x in 0..width {
                 match has_room {
-                    true => frame += &look(x, line).map_or_else(|| "  ".into(), |(glyph, colour)| terminal::cell(glyph, colour)),
+                    true => {
+                        frame +=
+                            &look(x, line).map_or_else(|| "  ".into(), |(glyph, colour)| terminal::cell(glyph, colour))
+                    }
                     false => halves([0, 1].map(|half| look(x, 2 * line + half).map(|(_, colour)| colour)), &mut frame),
                 }
             }

@@ -69,7 +69,9 @@ impl Generate {
         if !quiet {
             super::warn(&generator);
             if (watch || is_gif) && generator.plan().is_none() {
-                super::warning("a world or a map in stages has no single wave to animate, so only the finished map is shown");
+                super::warning(
+                    "a world or a map in stages has no single wave to animate, so only the finished map is shown",
+                );
             }
         }
 

@@ -180,7 +180,8 @@ fn table(source: &Source, path: &Path) -> Result<Sample> {
     rows::check_cells(text.matches([',', ';', '\t']).count())?;
     let delimiter = text.chars().find(|character| ",;\t".contains(*character)).unwrap_or(',');
     // A separator that ends every row begins no column.
-    let is_trailing = text.lines().all(|line| line.trim().is_empty() || line.trim_end_matches(' ').ends_with(delimiter));
+    let is_trailing =
+        text.lines().all(|line| line.trim().is_empty() || line.trim_end_matches(' ').ends_with(delimiter));
     let mut builder = csv::ReaderBuilder::new();
     builder.delimiter(delimiter as u8).has_headers(false).flexible(true).trim(csv::Trim::All);
     let (mut reader, mut record) = (builder.from_reader(text.as_bytes()), csv::StringRecord::new());

@@ -164,7 +164,9 @@ impl Resolver<'_> {
 
     fn require_walks(&self) -> Result<()> {
         if self.grid.axes() == 3 {
-            let error = Error::input("a walk in 3D stands on one cell and passes through others, which the search cannot follow");
+            let error = Error::input(
+                "a walk in 3D stands on one cell and passes through others, which the search cannot follow",
+            );
             return Err(error.help("keep the maps that can be walked with `wavemill batch --require connected`"));
         } else if !self.tileset.has_walkable() {
             return Err(Error::input("no tile is walkable").help("name the tiles to walk on with --walkable TILE"));
