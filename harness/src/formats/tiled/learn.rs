@@ -4,14 +4,17 @@ use std::path::Path;
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
-use wavemill_engine::{MAX_VALUES, Map, TileId};
+use wavemill_engine::{MAX_VALUES, Map, Patterns, TileId, Windows};
 
 use super::gid::Gid;
 use super::load::Loaded;
 use super::stacks::{self, Layers};
 use crate::model::Sample;
-use crate::recipe::Learning;
+use crate::recipe::{Learning, ModelKind};
 use crate::{Error, Result, Source};
+
+/// The most patterns in a model that nobody asked for.
+const MOST_PATTERNS: usize = 4096;
 
 pub(crate) fn read(source: &Source, path: &Path) -> Result<Sample> {
     let loaded = Loaded::map(&source.files, path)?;
@@ -32,6 +35,20 @@ pub(crate) fn read(source: &Source, path: &Path) -> Result<Sample> {
     }
     let distinct = distinct.into_iter().map(<[Gid]>::to_vec).collect();
     let tileset = stacks::tileset(source, &loaded, Layers::Own, distinct).map_err(|error| source.locate(error))?;
-    let defaults = Learning::default();
+    let side = [3, 2].into_iter().find(|&side| repeats(&map, side));
+    let model = Some(if side.is_some() { ModelKind::Overlapping } else { ModelKind::Adjacent });
+    let defaults = Learning { model, pattern_size: side.or(Some(2)), ..Learning::default() };
     Ok(Sample { tileset, usual_size: map.size, map, axes: 2, defaults })
+}
+
+/// Whether the map has enough repeats of its windows of this side for them to be put together in
+/// new ways. Where most are seen only once, the solver can only copy the map or fill it with one tile.
+/// Windows of one tile are left out, so that a wide empty margin makes no difference.
+fn repeats(map: &Map, side: usize) -> bool {
+    Patterns::learn(map, Windows { size: [side, side, 1], wrap: [false; 3], symmetry: 1 }).is_ok_and(|found| {
+        let is_mixed = |pattern: &Map| pattern.tiles.iter().any(|&tile| tile != pattern.tiles[0]);
+        let counts = found.patterns.iter().zip(&found.counts).filter(|(pattern, _)| is_mixed(pattern));
+        let (once, all) = counts.fold((0, 0), |(once, all), (_, &count)| (once + u64::from(count == 1), all + count));
+        2 * once < all && found.patterns.len() <= MOST_PATTERNS
+    })
 }

@@ -95,7 +95,7 @@ impl Loaded {
 
         let (mut texts, mut external) = (FxHashMap::default(), FxHashMap::default());
         let (mut first_gids, mut tiles) = (Vec::new(), 0);
-        for tileset in mended.named_mut("tileset") {
+        for (tileset, for_crate) in blank.named_mut("tileset").zip(mended.named_mut("tileset")) {
             let first: u32 = origin.number(tileset, "firstgid", None)?;
             if first <= first_gids.last().copied().unwrap_or(0) || first > Gid::NUMBER {
                 let error = origin.blame(tileset, format!("`firstgid` cannot be {first}"));
@@ -103,13 +103,13 @@ impl Loaded {
             }
             first_gids.push(first);
             let Some(path) = tileset.get("source").map(|source| files::beside(&origin.path, Path::new(source))) else {
-                *tileset = mend::tileset(files, &origin, tileset, &mut tiles)?;
+                *for_crate = mend::tileset(files, &origin, tileset, &mut tiles)?;
                 continue;
             };
             let (own_origin, mut own) = Origin::open(files, &path, "tileset")?;
             own.prune(&["editorsettings"]);
-            texts.insert(path.clone(), mend::tileset(files, &own_origin, &own, &mut tiles)?.to_file());
-            *tileset =
+            texts.insert(path.clone(), mend::tileset(files, &own_origin, &mut own, &mut tiles)?.to_file());
+            *for_crate =
                 Element::new("tileset").with("firstgid", first).with("source", tileset.get("source").unwrap_or(""));
             external.insert(path, own);
         }

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use image::{ImageFormat, ImageReader};
+use rustc_hash::FxHashSet;
 
 use super::element::{Element, Origin};
 use super::gid::Gid;
@@ -125,17 +126,16 @@ fn inflated_length(base64: &str, compression: &str, most: u64) -> io::Result<u64
     io::copy(&mut reader.take(most), &mut io::sink())
 }
 
-/// A copy of a `<tileset>` as a recent Tiled would save it. `spent` counts the tiles of a map's tilesets.
-pub fn tileset(files: &Files, origin: &Origin, tileset: &Element, spent: &mut u64) -> Result<Element> {
-    let mut tileset = tileset.clone();
-    tileset.prune(&["objectgroup"]);
-    images(files, origin, &mut tileset)?;
+/// Checks a `<tileset>`, gives it the sizes that old files leave out, and returns a copy for the
+/// crate. `spent` counts the tiles of a map's tilesets.
+pub fn tileset(files: &Files, origin: &Origin, tileset: &mut Element, spent: &mut u64) -> Result<Element> {
+    images(files, origin, tileset)?;
     let (columns, count) = match tileset.named("image").next() {
         None => (0, tileset.named("tile").count() as u64),
         // As Tiled does, go by the image, which may have grown since the tileset was saved.
         Some(image) => {
-            let (image, tile) = (size(origin, image)?, tile_size(origin, &tileset)?);
-            let gap = |key| origin.number::<u16>(&tileset, key, Some(0)).map(u64::from);
+            let (image, tile) = (size(origin, image)?, tile_size(origin, tileset)?);
+            let gap = |key| origin.number::<u16>(tileset, key, Some(0)).map(u64::from);
             let (margin, spacing) = (gap("margin")?, gap("spacing")?);
             let fit = |axis: usize| (image[axis] + spacing).saturating_sub(margin) / (u64::from(tile[axis]) + spacing);
             (fit(0), fit(0).saturating_mul(fit(1)))
@@ -143,24 +143,32 @@ pub fn tileset(files: &Files, origin: &Origin, tileset: &Element, spent: &mut u6
     };
     *spent = spent.saturating_add(count);
     if *spent > MOST_TILES {
-        let error = origin.blame(&tileset, format!("the tilesets have more than the limit of {MOST_TILES} tiles"));
+        let error = origin.blame(tileset, format!("the tilesets have more than the limit of {MOST_TILES} tiles"));
         return Err(error.help("check the tile size, and remove the tilesets that the map does not use"));
     }
+    let mut listed = FxHashSet::default();
     for tile in tileset.named("tile") {
-        if origin.number::<u32>(tile, "id", None)? > Gid::NUMBER {
+        let id = origin.number::<u32>(tile, "id", None)?;
+        if id > Gid::NUMBER {
             return Err(origin.blame(tile, "this id is too large for a map to use").help("remove the tile"));
         }
+        listed.insert(u64::from(id));
     }
     tileset.set("columns", columns);
     tileset.set("tilecount", count);
+
+    let mut copy = tileset.clone();
+    copy.prune(&["objectgroup"]);
     // Wang sets from before Tiled 1.5 have no type, and another form of id.
-    tileset.named_mut("wangsets").for_each(|sets| sets.children.retain(|set| set.get("type").is_some()));
-    tileset.children.extend(old_terrains(&tileset));
-    Ok(tileset)
+    copy.named_mut("wangsets").for_each(|sets| sets.children.retain(|set| set.get("type").is_some()));
+    // The crate gives a tile that is not listed a probability of 0, where Tiled gives 1.
+    let is_needed = columns > 0 && copy.named("wangsets").next().is_some();
+    let unlisted = (0..if is_needed { count } else { 0 }).filter(|id| !listed.contains(id));
+    Ok(copy.holding(unlisted.map(|id| Element::new("tile").with("id", id))).holding(old_terrains(tileset)))
 }
 
 /// Gives each `<image>` its true size, or failing that checks that it states one.
-pub fn images(files: &Files, origin: &Origin, element: &mut Element) -> Result<()> {
+fn images(files: &Files, origin: &Origin, element: &mut Element) -> Result<()> {
     for image in element.find_all(&["image"]) {
         let Some(source) = image.get("source") else {
             return Err(origin

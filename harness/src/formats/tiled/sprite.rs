@@ -147,14 +147,18 @@ impl Sprite {
 }
 
 pub fn tinted(colour: [u8; 4], tint: [u8; 4]) -> [u8; 4] {
-    std::array::from_fn(|part| ((u32::from(colour[part]) * u32::from(tint[part]) + 127) / 255) as u8)
+    std::array::from_fn(|part| scaled(colour[part], tint[part]))
+}
+
+/// `value × by / 255`, rounded as in Qt, which Tiled draws with.
+fn scaled(value: u8, by: u8) -> u8 {
+    let product = u32::from(value) * u32::from(by);
+    ((product + (product >> 8) + 128) >> 8) as u8
 }
 
 fn over(above: [u8; 4], below: [u8; 4]) -> [u8; 4] {
-    let shares = [255 * u32::from(above[3]), (255 - u32::from(above[3])) * u32::from(below[3])];
-    let whole = shares[0] + shares[1];
-    let mix = |part: usize| {
-        (u32::from(above[part]) * shares[0] + u32::from(below[part]) * shares[1] + whole / 2) / whole.max(1)
-    };
-    [mix(0), mix(1), mix(2), (whole + 127) / 255].map(|part| part as u8)
+    let [above, below] = [above, below].map(|colour| tinted(colour, [colour[3], colour[3], colour[3], 255]));
+    let sum = [0, 1, 2, 3].map(|part| u32::from(above[part]) + u32::from(scaled(below[part], 255 - above[3])));
+    let straight = |part: usize| (sum[part] * 255 + sum[3] / 2) / sum[3].max(1);
+    [straight(0), straight(1), straight(2), sum[3]].map(|part| part as u8)
 }

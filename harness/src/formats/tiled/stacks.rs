@@ -1,8 +1,12 @@
 //! From stacks of gids to our tiles: their names, their looks, and whether a walk can cross them.
 
+use std::collections::VecDeque;
+use std::hash::Hash;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
+use wavemill_engine::TileId;
 
 use super::Layout;
 use super::assets::Assets;
@@ -59,7 +63,28 @@ pub fn tileset(source: &Source, loaded: &Loaded, layers: Layers<'_>, stacks: Vec
             tile.set_art(scene.portrait(stack).map_or_else(Art::Unreadable, |image| Art::Image(Arc::new(image))));
         }
     }
+    pair_mirrors(&mut tileset, stacks, |stack, flip| {
+        stack.iter().map(|&gid| if gid.is_empty() { gid } else { Gid(gid.0 ^ flip) }).collect()
+    });
     Ok(tileset)
+}
+
+/// Makes tiles each other's mirror image where one's key is the other's, `flipped`. Those that have
+/// an image already are left alone, and those with equal keys pair off in order.
+pub fn pair_mirrors<K: Hash + Eq + Clone>(tileset: &mut Tileset, keys: &[K], flipped: impl Fn(&K, u32) -> K) {
+    for (axis, flip) in [Gid::HORIZONTAL, Gid::VERTICAL].into_iter().enumerate() {
+        let mut waiting = FxHashMap::<K, VecDeque<TileId>>::default();
+        for (id, key) in (0..).zip(keys) {
+            let image = flipped(key, flip);
+            if tileset[id].mirrors[axis] != id || image == *key {
+                continue;
+            }
+            match waiting.get_mut(&image).and_then(VecDeque::pop_front) {
+                Some(other) => (tileset[id].mirrors[axis], tileset[other].mirrors[axis]) = (other, id),
+                None => waiting.entry(key.clone()).or_default().push_back(id),
+            }
+        }
+    }
 }
 
 /// The ids from the bottom layer up, as in `3+_+17h`.

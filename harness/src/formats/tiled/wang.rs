@@ -76,6 +76,7 @@ fn model(source: &Source, loaded: &Loaded) -> Result<Model> {
     }
 
     let mut tileset = stacks::tileset(source, loaded, Layers::One(&set.name), stacks)?;
+    stacks::pair_mirrors(&mut tileset, &terrains, |&own, by| flipped(own, by));
     weights.iter_mut().zip(decorate::apply(source, &mut tileset)?).for_each(|(weight, factor)| *weight *= factor);
     let side = |tile: usize, way: Direction| SIDES[way.index()].map(|place| terrains[tile][place]);
     let rules = Arc::new(Rules::from_sockets(2, &weights, |tile, way| (side(tile, way), side(tile, way)))?);
