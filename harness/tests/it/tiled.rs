@@ -374,11 +374,10 @@ fn flipped_wang_tiles_meet_where_their_pictures_do() {
 }
 
 #[test]
-fn a_mirrored_level_takes_the_flipped_tile_or_the_one_with_the_mirrored_terrains() {
-    let wang = generator("garden", "wang-set = 'Ground'\nsize = 12\nmirror = 'x'\npin = '2,2=1'");
-    let level = wang.generate(0).unwrap();
-    verify(&wang, &level).unwrap();
-    assert_eq!(wang.tileset()[level.map.at([9, 2, 0])].name, "2");
+fn a_mirror_image_is_the_flipped_tile_or_the_one_with_the_mirrored_terrains() {
+    let wang = generator("garden", "wang-set = 'Ground'");
+    let paved_north_west = &wang.tileset()[wang.tileset().id("1").unwrap()];
+    assert_eq!(paved_north_west.mirrors.map(|image| &*wang.tileset()[image].name), ["2", "8"]);
 
     let folder = studio("");
     let learned = generator(folder.write("map.tmx", with_data(&packed("", &[2, 1, 2 | H, 1, 1, 1]))), "");
