@@ -22,6 +22,7 @@ use wavemill_engine::TileId;
 
 use self::gid::Gid;
 pub(crate) use self::{learn::read, paint::paint, wang::wang_model, write::write};
+use super::markers;
 use crate::{Level, Result, Tileset};
 
 /// A Tiled map's layers and tilesets, and what each of our tiles is in them.
@@ -45,8 +46,14 @@ impl Layout {
     }
 }
 
-/// Draws a level as Tiled would.
+/// Draws a level as Tiled would, and then its markers.
 pub(crate) fn draw(layout: &Layout, level: &Level, _tileset: &Tileset) -> Result<RgbaImage> {
-    let map = &level.map;
-    layout.scene.draw([map.size[0], map.size[1]], |site, layer| layout.gid(map.tiles[site], layer))
+    let (scene, [width, height, _]) = (&layout.scene, level.map.size);
+    let mut picture = scene.draw([width, height], |site, layer| layout.gid(level.map.tiles[site], layer))?;
+    if scene.isometric {
+        markers::draw_isometric(level, &mut picture, |[x, y, _]| scene.middle([x, y], height));
+    } else {
+        markers::draw(level, &mut picture);
+    }
+    Ok(picture)
 }

@@ -17,7 +17,7 @@ use crate::{Files, Result};
 pub struct Scene {
     /// A cell's width and height in pixels.
     pub cell: [u32; 2],
-    isometric: bool,
+    pub isometric: bool,
     order: RenderOrder,
     planes: Vec<Plane>,
     /// A picture that cannot be read is an error only when it is drawn.
@@ -76,22 +76,16 @@ impl Scene {
         } else {
             [width * cell[0], height * cell[1]]
         };
-        let margin =
-            |axis: usize, sign: i64| self.planes.iter().map(|plane| sign * plane.offset[axis]).fold(0, i64::max);
-        let whole = [0, 1].map(|axis| margin(axis, -1) + extent[axis] + margin(axis, 1));
+        let whole = [0, 1].map(|axis| self.margin(axis, -1) + extent[axis] + self.margin(axis, 1));
         let mut picture = picture::canvas(whole[0] as u64, whole[1] as u64)?;
         let sites = self.sites(size);
         for plane in self.planes.iter().filter(|plane| plane.tint[3] > 0) {
-            let origin = [0, 1].map(|axis| margin(axis, -1) + plane.offset[axis]);
+            let origin = [0, 1].map(|axis| self.margin(axis, -1) + plane.offset[axis]);
             match &plane.content {
                 Content::Tiles(layer) => {
                     for &site in &sites {
                         let Some(sprite) = self.sprites.get(&gid_at(site as usize, *layer)) else { continue };
-                        let (x, y) = (i64::from(site) % width, i64::from(site) / width);
-                        let foot = match self.isometric {
-                            true => [(x - y + height - 1) * cell[0] / 2, (x + y + 2) * cell[1] / 2],
-                            false => [x * cell[0], (y + 1) * cell[1]],
-                        };
+                        let foot = self.foot([site as usize % size[0], site as usize / size[0]], size[1]);
                         let at = [origin[0] + foot[0], origin[1] + foot[1]];
                         sprite.as_ref().map_err(Clone::clone)?.draw(&mut picture, at, plane.tint);
                     }
@@ -108,6 +102,26 @@ impl Scene {
             }
         }
         Ok(picture)
+    }
+
+    /// The pixel at the middle of a cell, in a map of `height` rows.
+    pub fn middle(&self, position: [usize; 2], height: usize) -> [i64; 2] {
+        let (foot, half) = (self.foot(position, height), self.cell.map(|side| i64::from(side / 2)));
+        [self.margin(0, -1) + foot[0] + half[0], self.margin(1, -1) + foot[1] - half[1]]
+    }
+
+    /// The bottom left corner of the box round a cell, before any offset.
+    fn foot(&self, position: [usize; 2], height: usize) -> [i64; 2] {
+        let ([x, y], [across, down]) = (position.map(|at| at as i64), self.cell.map(i64::from));
+        match self.isometric {
+            true => [(x - y + height as i64 - 1) * across / 2, (x + y + 2) * down / 2],
+            false => [x * across, (y + 1) * down],
+        }
+    }
+
+    /// How far the layers' offsets reach past the map, along an axis in the direction of `sign`.
+    fn margin(&self, axis: usize, sign: i64) -> i64 {
+        self.planes.iter().map(|plane| sign * plane.offset[axis]).fold(0, i64::max)
     }
 
     /// What a stack shows within its own cell.
