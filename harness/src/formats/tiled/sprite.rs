@@ -14,10 +14,13 @@ use crate::{Error, Files, Result};
 /// The most pixels in all the images that a map draws with.
 const MOST_PIXELS: usize = 1 << 27;
 
+/// An image's path, and the colour that is transparent in it.
+type SheetKey = (PathBuf, Option<[u8; 3]>);
+
 /// Decodes each image once.
 pub struct Sheets<'a> {
     files: &'a Files,
-    decoded: FxHashMap<(PathBuf, Option<[u8; 3]>), Result<Arc<RgbaImage>>>,
+    decoded: FxHashMap<SheetKey, Result<Arc<RgbaImage>>>,
     pixels: usize,
 }
 
