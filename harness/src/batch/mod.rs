@@ -1,1 +1,87 @@
-//! Running many seeds: the job loop, and what a batch adds up to.
+//! Running many seeds of one generator: measuring, filtering and storing their maps, and choosing the best.
+//!
+//! ```
+//! use wavemill::batch::{self, Options};
+//! use wavemill::{Cancel, Generator, Recipe, Source};
+//!
+//! let generator = Generator::new(Source::open("beach", Recipe::default())?)?;
+//! let options = Options { jobs: Some(200), ..Options::default() };
+//! let summary = batch::run(&generator, &options, &Cancel::default(), |_progress| {})?;
+//! println!("{} of {} jobs met a contradiction", summary.contradicted, summary.jobs);
+//! # Ok::<(), wavemill::Error>(())
+//! ```
+//!
+//! Threads turn ranges of seeds into [`Piece`]s, and one [`Writer`] takes them in seed order. To
+//! spread a run over machines, send them the writer's [`Task`] and bring their pieces back.
+
+mod conclude;
+mod distinct;
+mod merge;
+mod options;
+mod piece;
+mod range;
+mod report;
+mod resume;
+mod spread;
+mod summary;
+mod tally;
+mod task;
+mod writer;
+
+use std::ops::ControlFlow;
+
+pub use distinct::Distinct;
+pub use merge::merge;
+pub use options::{Goal, Options};
+pub use piece::Piece;
+pub use spread::{Distribution, Histogram};
+pub use summary::{End, Rejections, Summary, Winner};
+pub use task::{Prepared, Runner, Task};
+pub use writer::{Progress, Writer};
+
+use crate::metrics::Metric;
+use crate::pool::Pool;
+use crate::{Cancel, Error, Generator, Result};
+
+/// Runs a batch on this machine's cores. `progress` is called on the calling thread, at the start
+/// and then often. A run that is cancelled or capped still has a summary: see [`Summary::verdict`].
+pub fn run(
+    generator: &Generator,
+    options: &Options,
+    cancel: &Cancel,
+    progress: impl FnMut(Progress),
+) -> Result<Summary> {
+    run_with(generator, options, &[], cancel, progress)
+}
+
+/// The same with metrics of your own, which requirements and the rank may name.
+pub fn run_with(
+    generator: &Generator,
+    options: &Options,
+    own: &[Box<dyn Metric>],
+    cancel: &Cancel,
+    mut progress: impl FnMut(Progress),
+) -> Result<Summary> {
+    let pool = Pool::new(options.threads)?;
+    let mut writer = Writer::begin(generator, writer::describe(generator, options, own)?, options, own, cancel)?;
+    let task = writer.prepared(own)?;
+    progress(writer.progress());
+    let seeds = writer.remaining();
+    let take = |piece: Piece| {
+        let pushed = writer.push(&piece);
+        progress(writer.progress());
+        if writer.remaining().is_empty() || pushed.is_err() {
+            ControlFlow::Break(pushed)
+        } else {
+            ControlFlow::Continue(())
+        }
+    };
+    let work = |runner: &mut Runner, seeds, cancel: &Cancel| runner.run(seeds, cancel).ok();
+    pool.in_order(seeds, cancel, || task.runner(), work, take).break_value().transpose()?;
+    writer.finish(cancel)
+}
+
+/// An error once the work has been cancelled.
+pub(crate) fn go_on(cancel: &Cancel) -> Result<()> {
+    if cancel.is_set() { Err(Error::interrupted()) } else { Ok(()) }
+}

@@ -1,14 +1,168 @@
-//! `wavemill batch`.
+//! `wavemill batch`, and the summary that it shares with `merge`.
+
+use std::fmt::Write;
+use std::path::Path;
 
 use clap::Args;
+use comfy_table::{CellAlignment, Table};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::{Error, Result};
+use super::SourceArgs;
+use crate::Result;
+use crate::batch::{self, Distribution, End, Options, Progress, Summary};
+use crate::metrics::Kind;
+use crate::report::text::{count, number, percent, rate, seconds, shortened};
+use crate::store::{BEST, REPORT};
 
+/// The most lines for metrics, and for winners.
+const MOST_LINES: usize = 20;
+
+/// Run many seeds on all cores: measure rates, keep the maps that pass, and choose the best
 #[derive(Args)]
-pub struct Batch {}
+#[command(after_help = "Examples:
+  wavemill batch beach --jobs 10000 --recover none
+  wavemill batch dungeon --jobs 100000 --require connected --rank path_length --top 20 --out levels
+  wavemill batch island --require 'share.water<=0.5' --accept 50 --out islands
+  wavemill batch island --require 'share.water<=0.5' --accept 80 --out islands --resume")]
+pub struct Batch {
+    #[command(flatten)]
+    showing: Showing,
+    #[command(flatten)]
+    options: Options,
+    #[command(flatten)]
+    source: SourceArgs,
+}
 
 impl Batch {
     pub fn run(self) -> Result<()> {
-        Err(Error::input("not written yet"))
+        super::exit_on_interrupt();
+        let generator = self.source.generator()?;
+        if !self.showing.quiet {
+            super::warn(&generator);
+        }
+        let (mut bar, options) = (None, &self.options);
+        let progress = move |Progress { jobs, accepted, expected_jobs }| {
+            let bar = bar.get_or_insert_with(|| progress_bar(jobs, self.showing.quiet));
+            if !bar.is_hidden() {
+                bar.set_length(expected_jobs);
+                bar.set_position(jobs);
+                bar.set_message(format!(
+                    "{} accepted ({})",
+                    count(accepted),
+                    percent(accepted as f64 / jobs.max(1) as f64)
+                ));
+            }
+        };
+        let summary = batch::run(&generator, options, &super::cancel_on_interrupt(), progress)?;
+        self.showing.show(&summary, options.out.as_deref())
     }
+}
+
+/// A bar that goes when it is dropped. Jobs that were `done` before do not count toward the rate.
+fn progress_bar(done: u64, quiet: bool) -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} jobs, {msg}, {eta} left");
+    let bar = if quiet { ProgressBar::hidden() } else { ProgressBar::new(done) };
+    let bar = bar.with_style(style.expect("the template is valid")).with_finish(ProgressFinish::AndClear);
+    bar.set_position(done);
+    bar.reset_eta();
+    bar
+}
+
+/// How a summary is shown.
+#[derive(Args, Clone, Copy)]
+#[command(about = None, long_about = None)]
+pub(super) struct Showing {
+    /// Print the summary as one JSON object
+    #[arg(long)]
+    json: bool,
+    /// Print no progress and no warnings
+    #[arg(long)]
+    quiet: bool,
+}
+
+impl Showing {
+    /// Prints the summary, and fails if the run fell short.
+    pub(super) fn show(self, summary: &Summary, folder: Option<&Path>) -> Result<()> {
+        if self.json { super::print_json(summary) } else { super::print(text(summary, folder)) }?;
+        match (summary.verdict(), summary.end) {
+            (Ok(()), _) => {
+                summary.advice.iter().filter(|_| !self.quiet).for_each(super::warning);
+                Ok(())
+            }
+            (Err(error), End::Interrupted) if folder.is_some() => {
+                Err(error.help("the batch with --resume finishes it"))
+            }
+            (Err(error), End::Capped) => Err(error.help(summary.advice.join("\nhelp: "))),
+            (failed, _) => failed,
+        }
+    }
+}
+
+fn text(summary: &Summary, folder: Option<&Path>) -> String {
+    let mut out = format!("{} at {}: {} jobs", summary.source, summary.size, count(summary.jobs));
+    if summary.jobs_per_second > 0.0 {
+        write!(out, " in {}, {} jobs a second", seconds(summary.seconds), number(summary.jobs_per_second)).ok();
+    }
+    let tables = [(counts(summary), 1..2), (metrics(summary), 2..4), (winners(summary), 0..usize::MAX)];
+    for (mut table, numeric) in tables.into_iter().filter(|(table, _)| !table.is_empty()) {
+        let columns = table.column_iter_mut().enumerate().filter(|(at, _)| numeric.contains(at));
+        columns.for_each(|(_, column)| column.set_cell_alignment(CellAlignment::Right));
+        write!(out, "\n\n{}", table.trim_fmt()).ok();
+    }
+    out.push('\n');
+    if let Some(folder) = folder {
+        if summary.winners.iter().any(|winner| winner.file.is_some()) {
+            write!(out, "\nwinners: {}", folder.join(BEST).display()).ok();
+        }
+        writeln!(out, "\nreport: {}", folder.join(REPORT).display()).ok();
+    }
+    out
+}
+
+fn counts(summary: &Summary) -> Table {
+    let mut table = super::table(["", "jobs", "share (95% interval)"]);
+    table.add_rows(summary.counts().into_iter().map(|(name, jobs, share)| [name.to_owned(), count(jobs), rate(share)]));
+    table.add_rows(summary.requirements.iter().map(|each| {
+        let share = percent(each.rejected as f64 / summary.solved.max(1) as f64);
+        [format!("rejected by {}", each.require), count(each.rejected), share + " of those solved"]
+    }));
+    let note = if summary.distinct.exact { "" } else { "(an estimate)" };
+    table.add_row(["distinct maps", &summary.distinct.to_string(), note]);
+    table
+}
+
+fn metrics(summary: &Summary) -> Table {
+    let mut table = super::table(["metric", "mean (95% interval)", "least", "most", "distribution"]);
+    // Of a rich tileset's shares, only the first are shown.
+    let is_share = |name: &str| name.starts_with("share.");
+    let others = summary.metrics.keys().filter(|name| !is_share(name)).count();
+    let (shares, rest): (Vec<_>, Vec<_>) = summary.metrics.iter().partition(|(name, _)| is_share(name));
+    let (shown, hidden) = shares.split_at(shares.len().min(MOST_LINES.saturating_sub(others)));
+    table.add_rows(shown.iter().chain(&rest).map(|(name, metric)| {
+        [shortened(name, 32), metric.mean_in_words(), number(metric.min), number(metric.max), bars(metric)]
+    }));
+    table.add_row_if(|_, _| !hidden.is_empty(), [format!("{} more shares", hidden.len()), "see --json".to_owned()]);
+    table
+}
+
+/// A histogram in one short line.
+fn bars(metric: &Distribution) -> String {
+    let counts = &metric.histogram.counts;
+    let joined: Vec<u64> = counts.chunks(counts.len().div_ceil(16).max(1)).map(|bins| bins.iter().sum()).collect();
+    let most = joined.iter().copied().max().unwrap_or(0).max(1);
+    let bar = |&count: &u64| [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'][(8 * count).div_ceil(most) as usize];
+    if metric.kind == Kind::Flag || joined.len() < 2 { String::new() } else { joined.iter().map(bar).collect() }
+}
+
+fn winners(summary: &Summary) -> Table {
+    let names = summary.notable(summary.winners.iter().take(1).flat_map(|winner| winner.metrics.keys()));
+    let mut table =
+        super::table(["rank", "seed"].into_iter().chain(names.iter().map(|name| name.as_str())).collect::<Vec<_>>());
+    table.add_rows(summary.winners.iter().take(MOST_LINES).map(|winner| {
+        let values = names.iter().map(|&name| winner.metrics.get(name).map_or(String::new(), |&value| number(value)));
+        [winner.rank.to_string(), winner.seed.to_string()].into_iter().chain(values).collect::<Vec<_>>()
+    }));
+    let more = summary.winners.len().saturating_sub(MOST_LINES);
+    table.add_row_if(|_, _| more > 0, [format!("{more} more")]);
+    table
 }

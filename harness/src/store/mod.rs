@@ -1,1 +1,71 @@
-//! The run folder.
+//! The run folder: its files, and opening one again.
+//!
+//! ```no_run
+//! use wavemill::store::Run;
+//!
+//! let run = Run::open("levels")?;
+//! for stored in run.levels()? {
+//!     let stored = stored?;
+//!     println!("seed {} has {} cells", stored.level.seed, stored.level.map.tiles.len());
+//! }
+//! # Ok::<(), wavemill::Error>(())
+//! ```
+
+pub(crate) mod codec;
+mod export;
+pub(crate) mod folder;
+mod identity;
+pub(crate) mod log;
+mod manifest;
+pub(crate) mod maps;
+pub(crate) mod pack;
+pub(crate) mod rows;
+mod run;
+
+use std::fmt::Display;
+use std::path::Path;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use sha2::{Digest, Sha256};
+
+pub use export::{ExportOptions, Exported, Seeds};
+pub use identity::Identity;
+pub use manifest::{Manifest, Seal, Timing};
+pub use run::{Levels, Run, Stored};
+pub(crate) use run::{unfinished, verify};
+
+use crate::{Error, Files, Result, files};
+
+/// Raised when a run folder's files change in a way that an earlier version cannot read.
+pub const FORMAT_VERSION: u32 = 1;
+
+/// The file with a row for each job.
+pub const JOBS: &str = "jobs.csv";
+/// The file that shows the run in a browser.
+pub const REPORT: &str = "report.html";
+/// The folder of winners.
+pub const BEST: &str = "best";
+pub(crate) const MANIFEST: &str = "manifest.json";
+pub(crate) const MAPS: &str = "maps.bin";
+pub(crate) const SUMMARY: &str = "summary.json";
+pub(crate) const SHEET: &str = "contact-sheet.png";
+const INPUTS: &str = "inputs";
+
+fn sha256(bytes: &[u8]) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+fn damaged(path: &Path, how: impl Display) -> Error {
+    Error::input(format!("the file is damaged: {how}"))
+        .in_file(path)
+        .help("run the batch again with --resume, which makes again what was lost")
+}
+
+pub(crate) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    serde_json::from_str(&Files::default().text(path)?).map_err(|error| damaged(path, error))
+}
+
+pub(crate) fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
+    files::write(path, (serde_json::to_string_pretty(value).map_err(Error::input)? + "\n").as_bytes())
+}

@@ -1,0 +1,123 @@
+//! What follows the last job: choosing the winners, and writing them, the report and the summary.
+
+use super::report::Report;
+use super::{End, Summary, Winner};
+use crate::choose::{self, Judge, Ranking};
+use crate::store::folder::Folder;
+use crate::store::maps::{MapReader, Record};
+use crate::store::{self, BEST, Manifest, SUMMARY, Stored};
+use crate::{Cancel, Exit, Generator, Result};
+
+/// With `--accept N` and no `--top`, all N maps are winners, up to this many.
+const MOST_ACCEPTED_WINNERS: u64 = 100;
+/// How many maps a report shows when there are no winners, and the most cells that it draws for them.
+const SAMPLES: usize = 12;
+const SAMPLE_CELLS: usize = 1 << 20;
+
+pub(super) struct Conclusion {
+    pub generator: Generator,
+    pub manifest: Manifest,
+    pub summary: Summary,
+    pub maps: Option<MapReader>,
+    pub judge: Judge,
+    pub folder: Option<Folder>,
+    pub plot: Vec<String>,
+    pub sample: Vec<f64>,
+}
+
+impl Conclusion {
+    pub fn reach(mut self, cancel: &Cancel) -> Result<Summary> {
+        let mut shown = match self.choose(cancel) {
+            Err(error) if error.exit() == Exit::Interrupted => {
+                self.summary.end = End::Interrupted;
+                Vec::new()
+            }
+            winners => winners?,
+        };
+        self.explain_failure(cancel);
+        let Some(folder) = self.folder.take() else { return Ok(self.summary) };
+        if shown.is_empty() {
+            shown = self.first_maps()?;
+        } else {
+            self.write_winners(&folder, &shown)?;
+        }
+        let Self { generator, manifest, summary, plot, sample, .. } = &self;
+        Report { generator, manifest, summary, plot, sample, folder: &folder.path }.write(&shown)?;
+        // Written last: a folder that has a summary has all the rest.
+        store::write_json(&folder.path.join(SUMMARY), summary)?;
+        Ok(self.summary)
+    }
+
+    /// How to choose winners, if any are wanted.
+    fn ranking(&self) -> Option<Ranking> {
+        let Manifest { ranking, require, goal, .. } = &self.manifest;
+        let usual = goal.accept.map_or(ranking.wanted(), |accept| accept.min(MOST_ACCEPTED_WINNERS) as usize);
+        let is_wanted = ranking.is_set() || !require.is_empty() || goal.accept.is_some();
+        is_wanted.then(|| Ranking { top: ranking.top.or(Some(usual)), ..ranking.clone() })
+    }
+
+    fn choose(&mut self, cancel: &Cancel) -> Result<Vec<Stored>> {
+        let ranking = self.ranking().filter(|_| self.summary.end != End::Interrupted);
+        let (Some(ranking), Some(maps)) = (ranking, &mut self.maps) else { return Ok(Vec::new()) };
+        let header = maps.header().clone();
+        let records = choose::winners(maps, &ranking, |record| self.judge.score(record, &header), cancel)?;
+        maps.intact()?;
+        let winners =
+            records.into_iter().map(|record| self.judge.stored(record, &header)).collect::<Result<Vec<_>>>()?;
+        let winner = |(rank, stored): (usize, &Stored)| Winner {
+            rank,
+            seed: stored.level.seed,
+            file: None,
+            metrics: stored.metrics.iter().cloned().collect(),
+        };
+        self.summary.winners = (1..).zip(&winners).map(winner).collect();
+        if self.manifest.ranking.is_set() && !winners.is_empty() {
+            self.summary.advice.extend(ranking.shortfall(winners.len()));
+        }
+        self.summary.ranking = Some(ranking);
+        Ok(winners)
+    }
+
+    /// If no job was solved, says why the first was not.
+    fn explain_failure(&mut self, cancel: &Cancel) {
+        if self.summary.solved == 0
+            && self.summary.end != End::Interrupted
+            && let Err(error) = self.generator.generate_until(self.manifest.goal.seed, cancel)
+            && error.exit() != Exit::Interrupted
+        {
+            self.summary.advice.push(format!("no job was solved: {error}"));
+        }
+    }
+
+    fn write_winners(&mut self, folder: &Folder, winners: &[Stored]) -> Result<()> {
+        let tileset = self.generator.tileset();
+        let name = |winner: &Winner| format!("{}-{}.{}", winner.rank, winner.seed, tileset.native.extension());
+        let named: Vec<_> =
+            self.summary.winners.iter().map(name).zip(winners.iter().map(|w| w.output(tileset))).collect();
+        match folder.write_best(&mut self.manifest, &named) {
+            // Art that cannot be read is no reason to lose the rest of a run.
+            Err(error) if error.exit() == Exit::Input => self.summary.advice.push(format!(
+                "the winners could not be written, but `wavemill export` can write them in another format: {error}"
+            )),
+            written => {
+                written?;
+                self.summary
+                    .winners
+                    .iter_mut()
+                    .for_each(|winner| winner.file = Some(format!("{BEST}/{}", name(winner))));
+            }
+        }
+        Ok(())
+    }
+
+    fn first_maps(&mut self) -> Result<Vec<Stored>> {
+        let Some(maps) = &mut self.maps else { return Ok(Vec::new()) };
+        let wanted = (SAMPLE_CELLS / maps.header().cells()).clamp(1, SAMPLES);
+        let (mut record, mut levels) = (Record::default(), Vec::new());
+        maps.rewind()?;
+        while levels.len() < wanted && maps.next(&mut record)? {
+            levels.push(record.to_stored(maps.header())?);
+        }
+        Ok(levels)
+    }
+}

@@ -1,0 +1,213 @@
+//! A batch's report.html, and the contact sheet of its winners.
+
+use std::path::Path;
+
+use image::{RgbaImage, imageops};
+
+use super::range::{axis, expressive_range};
+use super::{End, Summary};
+use crate::formats::{picture, png};
+use crate::metrics::Kind;
+use crate::report::text::{count, mean, number, percent, rate, seconds};
+use crate::report::{Axis, Page, Picture, plot, sheet};
+use crate::stats::{Estimate, wilson};
+use crate::store::{Manifest, REPORT, SHEET, Stored};
+use crate::{Generator, Result, files};
+
+/// The most maps in the gallery, and the most cells that are drawn for it.
+const MOST_PICTURES: usize = 100;
+const MOST_CELLS: usize = 1 << 24;
+/// A picture is scaled down to about this side as soon as it is drawn, since all are held at once.
+const MOST_SIDE: u32 = 1024;
+const MOST_HISTOGRAMS: usize = 16;
+
+pub(super) struct Report<'a> {
+    pub generator: &'a Generator,
+    pub manifest: &'a Manifest,
+    pub summary: &'a Summary,
+    pub plot: &'a [String],
+    /// The metrics of the first solved jobs.
+    pub sample: &'a [f64],
+    pub folder: &'a Path,
+}
+
+impl Report<'_> {
+    /// Writes the report. `levels` are the winners, or if there are none, some accepted maps.
+    pub fn write(&self, levels: &[Stored]) -> Result<()> {
+        let Summary { source, size, jobs, .. } = self.summary;
+        let name = Path::new(source).file_name().unwrap_or_default().to_string_lossy();
+        let mut page = Page::new(format!("{name} at {size}: {} jobs", count(*jobs)), self.command());
+        self.findings(&mut page);
+        let has_winners = !self.summary.winners.is_empty();
+        if has_winners {
+            self.gallery(page.section("Winners"), levels)?;
+        }
+        self.rates(page.section("Rates"));
+        if !self.summary.metrics.is_empty() {
+            self.metrics(page.section("Metrics"));
+        }
+        if !has_winners && !levels.is_empty() {
+            self.gallery(page.section("The first maps"), levels)?;
+        }
+        page.save(&self.folder.join(REPORT))
+    }
+
+    fn findings(&self, page: &mut Page) {
+        let summary = self.summary;
+        let Summary { jobs, solved, accepted, contradicted, distinct, .. } = *summary;
+        if summary.end == End::Interrupted {
+            page.finding("This run was interrupted. Its command with `--resume` finishes it.");
+        }
+        if let Some(ranking) = summary.ranking.as_ref().filter(|_| !summary.winners.is_empty()) {
+            let order = ranking.rank.as_ref().map_or("in seed order".to_owned(), |r| format!("by {}", r.in_words()));
+            let apart =
+                ranking.min_distance.filter(|&share| share > 0.0).map_or("no two are the same".to_owned(), |share| {
+                    format!("any two differ in {} of their cells or more", percent(share))
+                });
+            let (kept, of) = (summary.winners.len(), count(accepted));
+            page.finding(format!("{kept} of {of} accepted maps were chosen, {order}; {apart}."));
+        }
+        if !summary.requirements.is_empty() {
+            let tests: Vec<String> = summary.requirements.iter().map(|each| format!("`{}`", each.require)).collect();
+            page.finding(format!("{} of the jobs met {}.", rate(summary.accepted_rate), tests.join(" and ")));
+        }
+        page.finding(format!(
+            "{} of {} jobs gave a map, and {} met a contradiction: {}.",
+            count(solved),
+            count(jobs),
+            count(contradicted),
+            rate(summary.contradiction_rate)
+        ));
+        for advice in &summary.advice {
+            page.verdict(
+                advice.split_at_checked(1).map_or(advice.clone(), |(first, rest)| first.to_uppercase() + rest),
+            );
+        }
+        let interval = |rate: Estimate| format!("{} to {}", percent(rate.low), percent(rate.high));
+        page.headline("accepted", count(accepted), format!("of {} jobs", count(jobs)));
+        page.headline("contradicted", percent(summary.contradiction_rate.value), interval(summary.contradiction_rate));
+        page.headline("distinct", distinct, if distinct.exact { "of the accepted maps" } else { "an estimate" });
+        if summary.jobs_per_second > 0.0 {
+            page.headline(
+                "jobs a second",
+                number(summary.jobs_per_second),
+                format!("for {}", seconds(summary.seconds)),
+            );
+        }
+    }
+
+    fn rates(&self, page: &mut Page) {
+        let summary = self.summary;
+        let of_jobs = summary.counts().into_iter().map(|(name, count, rate)| (name.to_owned(), count, rate));
+        let passed = summary.requirements.iter().map(|each| {
+            let passed = summary.solved - each.rejected;
+            (each.require.to_string(), passed, wilson(passed, summary.solved))
+        });
+        let rates = |label: &str, rows: Vec<(String, u64, Estimate)>| {
+            let points = (0..).map(f64::from).zip(rows.iter().map(|row| row.2)).collect();
+            let names: Vec<String> = rows.into_iter().map(|row| row.0).collect();
+            plot::intervals(Axis::percent(label), &names, &[plot::Series { name: String::new(), points }])
+        };
+        let rejections = summary.requirements.iter().map(|each| {
+            let share = rate(wilson(each.rejected, summary.solved));
+            vec![format!("rejected by {}", each.require), count(each.rejected), share + " of those solved"]
+        });
+        let rows = of_jobs.clone().map(|(name, jobs, share)| vec![name, count(jobs), rate(share)]);
+        page.table(&["", "jobs", "share"], rows.chain(rejections));
+        page.plot("How the jobs ended", rates("share of jobs", of_jobs.collect()));
+        if !summary.requirements.is_empty() {
+            page.plot("Maps that met each requirement", rates("share of solved maps", passed.collect()));
+        }
+    }
+
+    fn metrics(&self, page: &mut Page) {
+        let metrics = &self.summary.metrics;
+        page.text(format!("Over all {} solved maps, accepted or not.", count(self.summary.solved)));
+        let rows = metrics.iter().map(|(name, metric)| {
+            vec![name.clone(), metric.mean_in_words(), number(metric.min), number(metric.max), metric.about.clone()]
+        });
+        page.table(&["metric", "mean", "least", "most", "meaning"], rows);
+        if let Some((caption, plot)) = expressive_range(self.summary, self.sample, self.plot) {
+            page.plot(caption, plot);
+        }
+        let mut varied: Vec<_> = metrics.iter().filter(|(_, m)| m.kind != Kind::Flag && m.min < m.max).collect();
+        varied.sort_by_key(|(name, _)| name.starts_with("share."));
+        for (name, metric) in varied.iter().take(MOST_HISTOGRAMS) {
+            let histogram = &metric.histogram;
+            let bins: Vec<_> = histogram.counts.iter().enumerate().map(|(at, &n)| (histogram.span(at, 1), n)).collect();
+            page.plot(
+                format!("`{name}`: mean {}", mean(metric.estimate())),
+                plot::histogram(axis(name, metric), &bins),
+            );
+        }
+        if varied.len() > MOST_HISTOGRAMS {
+            page.text(format!("summary.json has the other {} histograms.", varied.len() - MOST_HISTOGRAMS));
+        }
+    }
+
+    /// Shows the levels, and writes the contact sheet if they are winners.
+    fn gallery(&self, page: &mut Page, levels: &[Stored]) -> Result<()> {
+        let most = (MOST_CELLS / self.generator.grid().sites()).clamp(1, MOST_PICTURES);
+        let drawn = (0..most).zip(levels).map(|(at, stored)| Ok((self.label(at, stored), self.draw(stored)?)));
+        let pictures = match drawn.collect::<Result<Vec<_>>>() {
+            Ok(pictures) => pictures,
+            Err(error) => {
+                page.text(format!("The maps cannot be drawn: {error}"));
+                return Ok(());
+            }
+        };
+        if pictures.len() < levels.len() {
+            page.text(format!("These are the first {} of {}.", pictures.len(), levels.len()));
+        }
+        let embedded = pictures.iter().map(|(label, image)| Picture::new(label.replace('\n', " · "), image));
+        page.gallery(embedded.collect::<Result<Vec<_>>>()?);
+        if !self.summary.winners.is_empty() {
+            files::write(&self.folder.join(SHEET), &png::encode(&sheet::sheet(&pictures)?)?)?;
+        }
+        Ok(())
+    }
+
+    fn draw(&self, stored: &Stored) -> Result<RgbaImage> {
+        let image = picture::draw(&stored.level, self.generator.tileset())?;
+        Ok(match image.width().max(image.height()).div_ceil(MOST_SIDE) {
+            1 => image,
+            shrink => imageops::thumbnail(&image, image.width().div_ceil(shrink), image.height().div_ceil(shrink)),
+        })
+    }
+
+    /// A line with the level's rank and seed, and one for each metric worth showing.
+    fn label(&self, at: usize, Stored { level, metrics }: &Stored) -> String {
+        let rank = self.summary.winners.get(at).map_or(String::new(), |winner| format!("#{} ", winner.rank));
+        let notable = self.summary.notable(metrics.iter().map(|(name, _)| name));
+        let values = notable.into_iter().filter_map(|wanted| metrics.iter().find(|(name, _)| name == wanted));
+        values.fold(format!("{rank}seed {}", level.seed), |label, (name, value)| {
+            format!("{label}\n{name} {}", number(*value))
+        })
+    }
+
+    fn command(&self) -> String {
+        let Manifest { goal, require, ranking, .. } = self.manifest;
+        let flags = [
+            ("jobs", goal.patience.is_none().then(|| goal.jobs.to_string())),
+            ("seed", (goal.seed > 0).then(|| goal.seed.to_string())),
+            ("accept", goal.accept.map(|accept| accept.to_string())),
+        ];
+        let choosing = [
+            ("rank", ranking.rank.as_ref().map(ToString::to_string)),
+            ("top", ranking.top.map(|top| top.to_string())),
+            ("min-distance", ranking.min_distance.map(|share| share.to_string())),
+            ("plot", (!self.plot.is_empty()).then(|| self.plot.join(","))),
+            ("out", Some(self.folder.to_string_lossy().into_owned())),
+        ];
+        let tests = require.iter().map(|requirement| ("require", Some(requirement.to_string())));
+        let words = flags.into_iter().chain(tests).chain(choosing).filter_map(|(flag, value)| {
+            let value = value?;
+            Some(format!(
+                " --{flag}{}{}",
+                if value.starts_with('-') { '=' } else { ' ' },
+                shlex::try_quote(&value).ok()?
+            ))
+        });
+        format!("wavemill batch {}{}", self.generator.source().arguments(), words.collect::<String>())
+    }
+}

@@ -1,0 +1,246 @@
+//! The one writer of a run. It takes pieces in seed order, counts them, and appends them to the files.
+
+use std::ops::Range;
+use std::time::Instant;
+
+use wavemill_engine::Status;
+
+use super::conclude::Conclusion;
+use super::piece::{Ending, Form, Piece};
+use super::resume::{self, Start};
+use super::tally::Tally;
+use super::{Options, Prepared, Summary, Task, go_on};
+use crate::choose::{Filter, Judge, column_of};
+use crate::metrics::{Metric, Metrics};
+use crate::store::folder::Folder;
+use crate::store::log::{self, Lengths, Log};
+use crate::store::{Identity, Manifest, Seal, Timing};
+use crate::{Cancel, Error, Generator, Result};
+
+/// How far a batch has got.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Progress {
+    /// The jobs done, with those of the run that was resumed.
+    pub jobs: u64,
+    /// The maps accepted.
+    pub accepted: u64,
+    /// How many jobs there will be in all. With `accept` it is a guess from the yield so far.
+    pub expected_jobs: u64,
+}
+
+/// Gathers a run from pieces, wherever they were made. With no `out` it writes nothing.
+///
+/// ```
+/// use wavemill::batch::{Options, Task, Writer};
+/// use wavemill::{Cancel, Generator, Recipe, Source};
+///
+/// let (generator, cancel) = (Generator::new(Source::open("terrain", Recipe::default())?)?, Cancel::default());
+/// let mut writer = Writer::open(&generator, &Options { jobs: Some(25), ..Options::default() }, &cancel)?;
+/// // These bytes could go to another machine, and each piece's bytes come back.
+/// let mut runner = Task::from_bytes(&writer.task().to_bytes())?.prepare()?.runner();
+/// while let Some(seed) = writer.remaining().next() {
+///     writer.push(&runner.run(seed..seed + 10, &cancel)?)?;
+/// }
+/// assert_eq!(writer.finish(&cancel)?.solved, 25);
+/// # Ok::<(), wavemill::Error>(())
+/// ```
+pub struct Writer {
+    generator: Generator,
+    manifest: Manifest,
+    form: Form,
+    judge: Judge,
+    plot: Vec<String>,
+    folder: Option<Folder>,
+    log: Option<Log>,
+    tally: Tally,
+    /// The jobs and time that were already spent, and when this writer began.
+    earlier: Timing,
+    began: (u64, Instant),
+    /// The summary of a run that needed no work, or the error after which nothing may be written.
+    settled: Option<Result<Box<Summary>>>,
+}
+
+impl Writer {
+    /// Begins a run, or takes up the one in `options.out`.
+    pub fn open(generator: &Generator, options: &Options, cancel: &Cancel) -> Result<Self> {
+        Self::begin(generator, describe(generator, options, &[])?, options, &[], cancel)
+    }
+
+    pub(super) fn begin(
+        generator: &Generator,
+        mut manifest: Manifest,
+        options: &Options,
+        own: &[Box<dyn Metric>],
+        cancel: &Cancel,
+    ) -> Result<Self> {
+        let judge = |manifest: &Manifest| {
+            let mut plotted = options.plot.iter().map(|name| column_of(name, &manifest.columns).map(drop));
+            plotted.try_for_each(|found| found.map_err(|error| error.in_place("--plot")))?;
+            Judge::new(generator, own, &manifest.columns, &[], manifest.ranking.rank.as_ref())
+        };
+        // Bad options are refused before a folder is made.
+        judge(&manifest)?;
+        let (mut folder, mut start) = (None, Start::Afresh);
+        if let Some(path) = &options.out {
+            let (claimed, found) = Folder::claim(path, &manifest)?;
+            (folder, start) = (Some(claimed), resume::reconcile(path, found, &mut manifest, options)?);
+        }
+        let has_folder = folder.is_some();
+        let mut writer = Self {
+            generator: generator.clone(),
+            form: Form::new(&manifest, has_folder, has_folder || manifest.ranking.is_set()),
+            judge: judge(&manifest)?,
+            plot: options.plot.clone(),
+            tally: Tally::new(generator, &manifest)?,
+            earlier: Timing::default(),
+            began: (0, Instant::now()),
+            manifest,
+            folder,
+            log: None,
+            settled: None,
+        };
+        match start {
+            Start::Finished(summary) => writer.settled = Some(Ok(summary)),
+            Start::Afresh => writer.open_log(Lengths::default())?,
+            Start::Replay => writer.replay(cancel).and_then(|kept| writer.open_log(kept))?,
+        }
+        writer.began = (writer.tally.jobs, Instant::now());
+        Ok(writer)
+    }
+
+    /// Counts the jobs that the folder holds, and says how much of its files they fill.
+    fn replay(&mut self, cancel: &Cancel) -> Result<Lengths> {
+        let Some(folder) = &self.folder else { return Ok(Lengths::default()) };
+        let kept = log::replay(&folder.path, &self.manifest, |entry| {
+            self.tally.add(Ending::new(entry.row, entry.record.map(|record| &record.packed[..])), entry.values);
+            go_on(cancel)
+        })?;
+        // No job that is done is ever dropped.
+        let goal = &mut self.manifest.goal;
+        goal.jobs = goal.jobs.max(self.tally.jobs);
+        goal.accept = goal.accept.map(|wanted| wanted.max(self.tally.accepted));
+        self.earlier = self.manifest.seal.map(|seal| seal.timing).unwrap_or_default();
+        Ok(kept)
+    }
+
+    fn open_log(&mut self, kept: Lengths) -> Result<()> {
+        let manifest = &mut self.manifest;
+        manifest.seal = None;
+        self.log = match &self.folder {
+            Some(folder) => {
+                folder.clear_results(manifest)?;
+                manifest.write(&folder.path)?;
+                manifest.write_inputs(&folder.path, &self.generator)?;
+                Some(Log::open(&folder.path, manifest, kept)?)
+            }
+            None => manifest.ranking.is_set().then(|| Log::scratch(manifest)).transpose()?,
+        };
+        Ok(())
+    }
+
+    /// What a worker elsewhere needs to make pieces for this run.
+    pub fn task(&self) -> Task {
+        Task::new(&self.generator, &self.manifest, self.form)
+    }
+
+    /// The same for threads of this process.
+    pub(super) fn prepared(&self, own: &[Box<dyn Metric>]) -> Result<Prepared> {
+        let metrics = Metrics::with(&self.generator, &self.manifest.measure, own)?;
+        if !metrics.columns().iter().map(|column| &column.name).eq(&self.manifest.header().metrics) {
+            return Err(
+                Error::input("the run's metrics are not those that its options give").help("choose another --out")
+            );
+        }
+        Prepared::new(self.generator.clone(), metrics, &self.manifest.require, self.form)
+    }
+
+    pub(super) fn manifest(&self) -> &Manifest {
+        &self.manifest
+    }
+
+    pub(super) fn empty_piece(&self) -> Piece {
+        Piece::new(self.form, self.remaining().start, [0; 4])
+    }
+
+    /// Counts this time in place of the writer's own, for jobs that were run before.
+    pub(super) fn set_timing(&mut self, timing: Timing) {
+        (self.earlier, self.began) = (timing, (self.tally.jobs, Instant::now()));
+    }
+
+    /// The seeds still to run, the next first. It is empty once the run is over, as when `accept` is met.
+    pub fn remaining(&self) -> Range<u64> {
+        let goal = self.manifest.goal;
+        let is_over = self.settled.is_some() || goal.is_reached(self.tally.jobs, self.tally.accepted);
+        if is_over { goal.end()..goal.end() } else { goal.seed + self.tally.jobs..goal.end() }
+    }
+
+    /// How far the run has got.
+    pub fn progress(&self) -> Progress {
+        let (goal, jobs, accepted) = (self.manifest.goal, self.tally.jobs, self.tally.accepted);
+        let expected = match goal.accept {
+            Some(wanted) if accepted > 0 => (jobs as f64 * wanted as f64 / accepted as f64) as u64,
+            _ => goal.patience.unwrap_or(goal.jobs),
+        };
+        Progress { jobs, accepted, expected_jobs: expected.min(goal.jobs).max(jobs) }
+    }
+
+    /// Takes the piece that begins with the next seed. What lies past the run's end is dropped.
+    pub fn push(&mut self, piece: &Piece) -> Result<()> {
+        let Some(next) = self.remaining().next() else { return Ok(()) };
+        if piece.form != self.form {
+            return Err(Error::input("the piece belongs to a different run"));
+        } else if piece.seeds().start != next {
+            let first = piece.seeds().start;
+            return Err(Error::input(format!("the piece begins at seed {first}, and the run needs seed {next} next")));
+        }
+        let (mut values, mut ends) = (&piece.values[..], (0, 0));
+        for mark in &piece.marks {
+            let measured = if mark.job.status == Status::Solved { self.manifest.columns.len() } else { 0 };
+            self.tally.add(mark.job, &values[..measured]);
+            (values, ends) = (&values[measured..], (mark.rows_end, mark.maps_end));
+            if self.manifest.goal.is_reached(self.tally.jobs, self.tally.accepted) {
+                break;
+            }
+        }
+        let written = self.log.iter_mut().try_for_each(|log| log.append(&piece.rows[..ends.0], &piece.maps[..ends.1]));
+        written.inspect_err(|error| self.settled = Some(Err(error.clone())))
+    }
+
+    /// Seals the files, chooses the winners, and writes them with the summary and the report. If
+    /// seeds remain or `cancel` is set, it leaves a valid partial run, and the summary says so.
+    pub fn finish(mut self, cancel: &Cancel) -> Result<Summary> {
+        if let Some(settled) = self.settled {
+            return settled.map(|summary| *summary);
+        }
+        let (jobs, maps) = (self.tally.jobs, self.tally.accepted);
+        let seconds = if jobs > self.began.0 { self.began.1.elapsed().as_secs_f64() } else { 0.0 };
+        let timing = self.earlier + Timing { jobs: jobs - self.began.0, seconds };
+        self.manifest.seal = self.log.as_ref().map(|log| Seal { jobs, maps, jobs_crc32: log.checksum(), timing });
+        self.folder.iter().try_for_each(|folder| self.manifest.write(&folder.path))?;
+        let conclusion = Conclusion {
+            summary: Summary::new(&self.generator, &self.manifest, &mut self.tally, timing),
+            maps: self.log.map(|log| log.into_maps(&self.manifest)).transpose()?,
+            generator: self.generator,
+            manifest: self.manifest,
+            judge: self.judge,
+            folder: self.folder,
+            plot: self.plot,
+            sample: self.tally.sample,
+        };
+        conclusion.reach(cancel)
+    }
+}
+
+/// The manifest of the run that these options ask for.
+pub(super) fn describe(generator: &Generator, options: &Options, own: &[Box<dyn Metric>]) -> Result<Manifest> {
+    options.validate()?;
+    let mut measure: Vec<String> = options.require.iter().map(|requirement| requirement.metric.clone()).collect();
+    measure.sort();
+    measure.dedup();
+    let identity = Identity::new(generator, Metrics::with(generator, &measure, own)?.columns(), &options.require);
+    measure.extend(options.ranking.rank.iter().map(|rank| &rank.metric).chain(&options.plot).cloned());
+    let columns = Metrics::with(generator, &measure, own)?.columns().to_vec();
+    Filter::new(&options.require, &columns)?;
+    let (require, ranking) = (options.require.clone(), options.ranking.clone());
+    Ok(Manifest { columns, measure, require, ranking, ..Manifest::new(generator, identity, options.goal(None)?) })
+}

@@ -1,0 +1,151 @@
+//! How winners are ordered, how many are kept, and how unlike they must be.
+
+use std::fmt;
+use std::str::FromStr;
+
+use clap::Args;
+use serde::{Deserialize, Serialize};
+
+use super::split_number;
+use crate::recipe::as_text;
+use crate::{Error, Result};
+
+const USUAL_TOP: usize = 20;
+const MOST_TOP: usize = 100_000;
+
+/// How winners are chosen from the accepted maps.
+#[derive(Debug, Clone, Default, PartialEq, Args, Serialize, Deserialize)]
+#[command(next_help_heading = "Choosing levels", about = None, long_about = None)]
+#[serde(default, rename_all = "kebab-case")]
+pub struct Ranking {
+    /// What is best: METRIC for the highest, METRIC:lowest, or METRIC=V for the nearest to V
+    #[arg(long, value_name = "METRIC")]
+    pub rank: Option<Rank>,
+    /// How many winners to keep; 20 by default, or with --accept N that many, up to 100
+    #[arg(long, value_name = "K")]
+    pub top: Option<usize>,
+    /// The least share of cells, from 0 to 1, in which any two winners differ
+    #[arg(long, value_name = "F")]
+    pub min_distance: Option<f64>,
+}
+
+impl Ranking {
+    /// Whether any of the options is set.
+    pub fn is_set(&self) -> bool {
+        *self != Self::default()
+    }
+
+    /// How many winners are wanted.
+    pub fn wanted(&self) -> usize {
+        self.top.unwrap_or(USUAL_TOP)
+    }
+
+    /// These options, with those of `below` wherever these are not set.
+    pub(crate) fn over(&self, below: &Self) -> Self {
+        Self {
+            rank: self.rank.clone().or(below.rank.clone()),
+            top: self.top.or(below.top),
+            min_distance: self.min_distance.or(below.min_distance),
+        }
+    }
+
+    pub(crate) fn validate(&self) -> Result<()> {
+        if !(1..=MOST_TOP).contains(&self.wanted()) {
+            let error = Error::input(format!("there can be from 1 to {MOST_TOP} winners")).in_place("--top");
+            Err(error.help("`wavemill export` with no --top writes every accepted map"))
+        } else if self.min_distance.is_some_and(|share| !(0.0..=1.0).contains(&share)) {
+            let error = Error::input("the distance is a share of the cells, from 0 to 1").in_place("--min-distance");
+            Err(error.help("write 0.2 for a fifth of them"))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// In how many of this many cells two winners must differ: one at least.
+    pub(crate) fn least_difference(&self, cells: usize) -> usize {
+        let share = self.min_distance.unwrap_or(0.0);
+        // The product may round up past a whole number, as 0.07 × 100 does.
+        let near = (share * cells as f64).ceil().max(1.0) as usize;
+        if near > 1 && (near - 1) as f64 / cells as f64 >= share { near - 1 } else { near }
+    }
+
+    /// What to say if only `found` winners exist.
+    pub(crate) fn shortfall(&self, found: usize) -> Option<String> {
+        let wanted = self.wanted();
+        (found < wanted).then(|| match self.min_distance.filter(|&share| share > 0.0 && found > 0) {
+            Some(share) => format!(
+                "only {found} of the {wanted} winners exist at --min-distance {share}: lower it, or run more jobs"
+            ),
+            None => format!("only {found} of the {wanted} winners exist: no other accepted map is different"),
+        })
+    }
+}
+
+/// An order on maps, written `METRIC` (highest first), `METRIC:lowest` or `METRIC=V` (nearest first).
+#[derive(Debug, Clone, PartialEq)]
+pub struct Rank {
+    /// The metric's name.
+    pub metric: String,
+    best: Best,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Best {
+    Highest,
+    Lowest,
+    Nearest(f64),
+}
+
+impl Rank {
+    /// How bad a map with this value of the metric is.
+    pub(crate) fn cost(&self, value: f64) -> f64 {
+        let cost = match self.best {
+            Best::Highest => -value,
+            Best::Lowest => value,
+            // Rounded, so that 0.4 and 0.2 are equally near 0.3 and the seed decides.
+            Best::Nearest(target) => ((value - target).abs() * 1e12).round(),
+        };
+        // Adding zero makes -0 and 0 the same.
+        cost + 0.0
+    }
+
+    /// The order in words, such as "highest loops".
+    pub fn in_words(&self) -> String {
+        match self.best {
+            Best::Highest => format!("highest {}", self.metric),
+            Best::Lowest => format!("lowest {}", self.metric),
+            Best::Nearest(target) => format!("{} nearest {target}", self.metric),
+        }
+    }
+}
+
+impl FromStr for Rank {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let text = text.trim();
+        let (metric, best) = match (split_number(text, "="), text.rsplit_once(':')) {
+            (Some((metric, target)), _) => (metric, Best::Nearest(target)),
+            (_, Some((metric, "lowest" | "low" | "min"))) => (metric, Best::Lowest),
+            (_, Some((metric, "highest" | "high" | "max"))) => (metric, Best::Highest),
+            _ => (text, Best::Highest),
+        };
+        // Only a tile's name may hold a sign.
+        match metric.is_empty() || metric.split('.').next().is_some_and(|head| head.contains([':', '=', '<', '>'])) {
+            true => Err(format!("`{text}` is not a rank: write METRIC, METRIC:lowest or METRIC=V")),
+            false => Ok(Self { metric: metric.to_owned(), best }),
+        }
+    }
+}
+
+impl fmt::Display for Rank {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.best {
+            Best::Highest => write!(out, "{}", self.metric),
+            Best::Lowest => write!(out, "{}:lowest", self.metric),
+            Best::Nearest(target) => write!(out, "{}={target}", self.metric),
+        }
+    }
+}
+
+as_text!(Rank, "");

@@ -1,0 +1,114 @@
+//! The greedy choice of winners in (rank, seed) order, exact and in bounded memory.
+//!
+//! A pass over the store shortlists the best maps that are far enough from the winners so far, and
+//! the greedy choice then walks that list. Every map off the list is worse than all those on it, so
+//! the next pass takes up exactly where the list ended. Each pass finds a winner at least.
+
+use rustc_hash::FxHashSet;
+use wavemill_engine::TileId;
+
+use super::Ranking;
+use crate::batch::go_on;
+use crate::store::maps::{Header, MapReader, Record};
+use crate::{Cancel, Result};
+
+/// About how much memory a shortlist may take.
+const SHORTLIST_BYTES: usize = 8 << 20;
+/// How much longer than the winners still wanted the first shortlist is, and each next than the last.
+const GROWTH: usize = 16;
+
+/// A map's cost and seed. The least is the best.
+type Place = (f64, u64);
+
+/// The winners among the maps to which `score` gives a cost, best first.
+pub(crate) fn winners(
+    maps: &mut MapReader,
+    ranking: &Ranking,
+    mut score: impl FnMut(&mut Record) -> Result<Option<f64>>,
+    cancel: &Cancel,
+) -> Result<Vec<Record>> {
+    let header = maps.header().clone();
+    let mut kept = Kept::new(ranking, &header);
+    let (mut record, mut reached, mut length) = (Record::default(), None, ranking.wanted());
+    loop {
+        length = (length * GROWTH).min(SHORTLIST_BYTES / header.record_bytes()).max(1);
+        let (mut list, mut cutoff) = (Vec::<(Place, Record)>::new(), None);
+        maps.rewind()?;
+        while !kept.is_full() && maps.next(&mut record)? {
+            go_on(cancel)?;
+            let Some(place) = score(&mut record)?.map(|cost| (cost, record.level.seed)) else { continue };
+            if Some(place) <= reached || cutoff.is_some_and(|cutoff| place > cutoff) || !kept.admits(&mut record)? {
+                continue;
+            } else if ranking.rank.is_none() {
+                // The store is already in the order wanted.
+                kept.add(record.packed_copy())?;
+                continue;
+            }
+            list.push((place, record.packed_copy()));
+            if list.len() == 2 * length {
+                cutoff = Some(list.select_nth_unstable_by(length - 1, by_place).1.0);
+                list.truncate(length);
+            }
+        }
+        list.sort_unstable_by(by_place);
+        for (_, mut record) in list {
+            go_on(cancel)?;
+            if !kept.is_full() && kept.admits(&mut record)? {
+                kept.add(record)?;
+            }
+        }
+        if kept.is_full() || cutoff.is_none() {
+            return Ok(kept.records);
+        }
+        reached = cutoff;
+    }
+}
+
+fn by_place((a, _): &(Place, Record), (b, _): &(Place, Record)) -> std::cmp::Ordering {
+    a.0.total_cmp(&b.0).then(a.1.cmp(&b.1))
+}
+
+/// The winners so far.
+struct Kept<'a> {
+    header: &'a Header,
+    wanted: usize,
+    least_difference: usize,
+    records: Vec<Record>,
+    packed: FxHashSet<Vec<u8>>,
+}
+
+impl<'a> Kept<'a> {
+    fn new(ranking: &Ranking, header: &'a Header) -> Self {
+        let (wanted, least_difference) = (ranking.wanted(), ranking.least_difference(header.cells()));
+        Self { header, wanted, least_difference, records: Vec::new(), packed: FxHashSet::default() }
+    }
+
+    fn is_full(&self) -> bool {
+        self.records.len() == self.wanted
+    }
+
+    /// Whether the map is far enough from every winner.
+    fn admits(&self, record: &mut Record) -> Result<bool> {
+        if self.least_difference == 1 || self.records.is_empty() {
+            return Ok(!self.packed.contains(&record.packed));
+        }
+        let tiles = &record.unpack(self.header)?.map.tiles;
+        Ok(self.records.iter().all(|winner| differ(&winner.level.map.tiles, tiles, self.least_difference)))
+    }
+
+    fn add(&mut self, mut record: Record) -> Result<()> {
+        record.unpack(self.header)?;
+        self.packed.insert(record.packed.clone());
+        self.records.push(record);
+        Ok(())
+    }
+}
+
+/// Whether two maps differ in `least` cells or more.
+fn differ(a: &[TileId], b: &[TileId], least: usize) -> bool {
+    let mut count = 0;
+    a.chunks(256).zip(b.chunks(256)).any(|(a, b)| {
+        count += usize::from(a.iter().zip(b).map(|(a, b)| u16::from(a != b)).sum::<u16>());
+        count >= least
+    })
+}

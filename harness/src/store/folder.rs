@@ -1,0 +1,135 @@
+//! Taking a folder to write in: one process at a time, and never over files that are not this run's.
+
+use std::fs::{self, File, TryLockError};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use super::maps::Header;
+use super::{BEST, INPUTS, JOBS, MANIFEST, MAPS, Manifest, REPORT, SHEET, SUMMARY, sha256};
+use crate::formats::Output;
+use crate::{Error, Result};
+
+const LOCK: &str = ".lock";
+/// How the files begin that [`crate::files::write`] leaves behind when it is killed.
+const TEMPORARY: &str = ".wavemill-";
+/// Files that a desktop drops into any folder that it shows.
+const LITTER: [&str; 3] = [".DS_Store", "Thumbs.db", "desktop.ini"];
+
+/// A folder that only this process may write, until it is dropped or the process ends.
+pub struct Folder {
+    pub path: PathBuf,
+    _lock: File,
+}
+
+/// What a folder held when it was taken.
+pub enum Found {
+    Nothing,
+    /// This run's maps, without a manifest that can be read.
+    Remains,
+    Run(Box<Manifest>),
+}
+
+impl Folder {
+    /// Takes the folder for the run that `wanted` describes, making it if need be.
+    pub fn claim(path: &Path, wanted: &Manifest) -> Result<(Self, Found)> {
+        // A folder that is refused is left without even a lock file.
+        inspect(path, wanted)?;
+        let failed = |error| Error::io(path, format_args!("cannot be written: {error}"));
+        fs::create_dir_all(path).map_err(failed)?;
+        let lock = File::options().write(true).create(true).truncate(false).open(path.join(LOCK)).map_err(failed)?;
+        lock.try_lock().map_err(|error| match error {
+            TryLockError::Error(error) => failed(error),
+            TryLockError::WouldBlock => Error::input("another process is writing this folder")
+                .in_file(path)
+                .help("wait for it, or give each process a folder of its own and join them with `wavemill merge`"),
+        })?;
+        let found = inspect(path, wanted)?;
+        Ok((Self { path: path.to_owned(), _lock: lock }, found))
+    }
+
+    /// Removes what was worked out from the jobs, except for winners that someone has edited.
+    pub fn clear_results(&self, manifest: &mut Manifest) -> Result<()> {
+        [SUMMARY, REPORT, SHEET].iter().try_for_each(|name| remove(&self.path.join(name)))?;
+        let best = self.path.join(BEST);
+        let mut edited = std::collections::BTreeMap::new();
+        for name in entries(&best)? {
+            match manifest.best.remove_entry(&name) {
+                Some((name, Some(hash))) if hash_of(&best.join(&name))? != hash => {
+                    edited.insert(name, Some(hash));
+                }
+                Some(_) => remove(&best.join(name))?,
+                None => {}
+            }
+        }
+        manifest.best = edited;
+        for folder in [&self.path, &best, &self.path.join(INPUTS)] {
+            let mut stale = entries(folder)?.into_iter().filter(|name| name.starts_with(TEMPORARY));
+            stale.try_for_each(|name| remove(&folder.join(name)))?;
+        }
+        Ok(())
+    }
+
+    /// Writes the winners under these names in `best/`, except where a file already has the name.
+    pub fn write_best(&self, manifest: &mut Manifest, winners: &[(String, Output<'_>)]) -> Result<()> {
+        let best = self.path.join(BEST);
+        let new: Vec<_> = winners.iter().filter(|(name, _)| !best.join(name).exists()).collect();
+        // Listed first, so that files written just before a crash are known to be ours.
+        manifest.best.extend(new.iter().map(|(name, _)| (name.clone(), None)));
+        manifest.write(&self.path)?;
+        for (name, output) in new {
+            output.save(&best.join(name))?;
+            manifest.best.insert(name.clone(), Some(hash_of(&best.join(name))?));
+        }
+        manifest.write(&self.path)
+    }
+}
+
+fn inspect(path: &Path, wanted: &Manifest) -> Result<Found> {
+    let refuse = |reason: String| Error::input(reason).in_file(path).help("choose another --out, or move this away");
+    if path.exists() && !path.is_dir() {
+        return Err(refuse("this is a file, and a run needs a folder".into()));
+    }
+    let mut names = entries(path)?;
+    if let Ok(manifest) = Manifest::read(path) {
+        return match manifest.identity.difference(&wanted.identity) {
+            Some(difference) => Err(refuse(format!("the folder holds a different run: it differs in {difference}"))),
+            None => Ok(Found::Run(Box::new(manifest))),
+        };
+    }
+    let header = Header::of_file(&path.join(MAPS));
+    if header.as_ref().is_some_and(|header| header.identity != wanted.identity.digest()) {
+        return Err(refuse("the folder holds the maps of a different run".into()));
+    }
+    names.retain(|name| name != LOCK && !name.starts_with(TEMPORARY) && !LITTER.contains(&name.as_str()));
+    let is_empty = |name: &str| path.join(name).metadata().is_ok_and(|file| file.is_file() && file.len() == 0);
+    let is_ours = |name: &str| [MANIFEST, JOBS, MAPS, SUMMARY, REPORT, SHEET, BEST, INPUTS].contains(&name);
+    // Our names prove nothing alone. Next to our lock, before any map was written, they do.
+    let is_half_made = path.join(LOCK).exists() && (!path.join(MAPS).exists() || is_empty(MAPS));
+    match names.iter().find(|name| !(is_ours(name) && (is_half_made || is_empty(name)))) {
+        _ if header.is_some() => Ok(Found::Remains),
+        Some(name) => Err(refuse(format!("the folder holds other files, such as `{name}`"))),
+        None => Ok(Found::Nothing),
+    }
+}
+
+/// The names in a folder, in order. A missing folder has none.
+fn entries(path: &Path) -> Result<Vec<String>> {
+    let name = |entry: std::io::Result<fs::DirEntry>| Ok(entry?.file_name().to_string_lossy().into_owned());
+    let mut names: Vec<String> = match fs::read_dir(path).and_then(|entries| entries.map(name).collect()) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
+        names => names.map_err(|error| Error::io(path, error))?,
+    };
+    names.sort();
+    Ok(names)
+}
+
+fn remove(path: &Path) -> Result<()> {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() != ErrorKind::NotFound => Err(Error::io(path, error)),
+        _ => Ok(()),
+    }
+}
+
+fn hash_of(path: &Path) -> Result<String> {
+    Ok(sha256(&fs::read(path).map_err(|error| Error::io(path, error))?))
+}
