@@ -31,15 +31,29 @@ impl Generator {
     /// The same, letting `customise` add a constraint, a cell order or a picker of your own.
     pub fn with(source: Source, customise: impl FnOnce(&Tileset, &mut Problem)) -> Result<Self> {
         let build = || {
-            let mut model = Model::build(&source)?;
+            let model = Model::build(&source)?;
             let grid = source.recipe.shape.grid(model.rules.axes(), model.usual_size)?;
-            let demands = Demands::new(&source, &mut model, &grid)?;
+            Self::from_model(&source, model, grid, customise)
+        };
+        build().map_err(|error| source.locate(error))
+    }
+
+    /// A generator of maps on `grid`, for a source whose model is already built.
+    pub(crate) fn from_model(
+        source: &Source,
+        mut model: Model,
+        mut grid: Grid,
+        customise: impl FnOnce(&Tileset, &mut Problem),
+    ) -> Result<Self> {
+        let build = || {
+            let source = &*method::admit(source, &model)?;
+            let demands = Demands::new(source, &mut model, &mut grid)?;
             model.tileset.complete_glyphs();
-            let mut problem = model.problem(grid);
+            let mut problem = method::problem(source, &model, grid);
             problem.search = source.recipe.solving.search();
             demands.apply(&model, &mut problem);
             customise(&model.tileset, &mut problem);
-            let method = method::choose(&source, &model, problem)?;
+            let method = method::choose(source, &model, problem)?;
             let generator = Self(Arc::new(Parts { source: source.clone(), model, grid, demands, method }));
             Finisher::validate(&generator).map(|()| generator)
         };
@@ -76,12 +90,17 @@ impl Generator {
         self.0.method.plan()
     }
 
+    pub(crate) fn method(&self) -> &dyn Method {
+        &*self.0.method
+    }
+
     /// A worker, which runs job after job on one thread.
     pub fn worker(&self) -> Worker {
         Worker {
             maker: self.0.method.maker(),
             finisher: Finisher::new(self),
             level: Level::default(),
+            unfinished: None,
             generator: self.clone(),
         }
     }
@@ -96,7 +115,7 @@ impl Generator {
         let mut worker = self.worker();
         match worker.run_until(seed, cancel).ok_or_else(Error::interrupted)? {
             Outcome { status: Status::Solved, .. } => Ok(worker.level),
-            outcome => Err(self.failure(seed, &outcome)),
+            outcome => Err(worker.failure(seed, &outcome)),
         }
     }
 
@@ -112,6 +131,8 @@ pub struct Worker {
     maker: Box<dyn Maker>,
     finisher: Option<Finisher>,
     level: Level,
+    /// Why the last job's post-pass failed, if it did.
+    unfinished: Option<Error>,
 }
 
 impl Worker {
@@ -123,14 +144,23 @@ impl Worker {
 
     /// The same, or `None` if `cancel` is set first.
     pub fn run_until(&mut self, seed: u64, cancel: &Cancel) -> Option<Outcome> {
-        let outcome = self.maker.make(seed, &mut self.level.map, cancel)?;
+        self.unfinished = None;
+        let mut outcome = self.maker.make(seed, &mut self.level, cancel)?;
         if outcome.status == Status::Solved {
             (self.level.seed, self.level.filled) = (seed, outcome.filled);
             self.level.markers.clear();
             self.level.broken.clear();
-            self.finisher.iter_mut().for_each(|finisher| finisher.finish(&self.generator, &mut self.level));
+            match self.finisher.iter_mut().try_for_each(|finisher| finisher.run(&self.generator, &mut self.level)) {
+                Ok(()) => outcome.filled = self.level.filled,
+                Err(error) => (outcome.status, self.unfinished) = (Status::GaveUp, Some(error)),
+            }
         }
         Some(outcome)
+    }
+
+    /// Why the last job, which had this seed and outcome, has no level. It knows of a failed post-pass too.
+    pub fn failure(&self, seed: u64, outcome: &Outcome) -> Error {
+        self.unfinished.clone().unwrap_or_else(|| self.generator.failure(seed, outcome))
     }
 
     /// The level of the last job that was solved.

@@ -1,11 +1,12 @@
 //! Rules as a source states them, and checking a map's tiles against them.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashSet;
 use wavemill_engine::{Direction, Map, TileId, Windows};
 
 use super::Violation;
+use crate::Stages;
 use crate::model::socket::{Hand, Socket};
 
 /// `(a, direction, b)`: `b` may stand east of, south of or above `a`.
@@ -34,14 +35,18 @@ pub enum Law {
         windows: Windows,
         /// The sample's windows, once they are needed.
         allowed: OnceLock<FxHashSet<Window>>,
+        /// Its pairs of neighbours, once they are needed.
+        pairs: OnceLock<FxHashSet<Window>>,
     },
+    /// Each room keeps to the law of its own source, and their borders and doors line up.
+    Staged(Arc<Stages>),
 }
 
 impl Law {
     /// The law of a sample. Windows of one tile stand for the adjacent model, which keeps to pairs.
     pub(crate) fn sampled(sample: Map, axes: usize, windows: Windows) -> Self {
         let shapes = if windows.size == [1; 3] { PAIRS[..axes].to_vec() } else { vec![windows.size] };
-        Self::Sampled { sample, shapes, windows, allowed: OnceLock::new() }
+        Self::Sampled { sample, shapes, windows, allowed: OnceLock::new(), pairs: OnceLock::new() }
     }
 
     /// Checks every pair or window of `map` that has no site marked in `exempt`.
@@ -49,6 +54,10 @@ impl Law {
         let shapes = match self {
             Self::Listed { .. } => &PAIRS[..axes],
             Self::Sampled { shapes, .. } => shapes,
+            Self::Staged(_) => {
+                let reason = "a map in stages can be checked only with its rooms, by `verify`".into();
+                return Err(Violation { position: [0; 3], reason });
+            }
         };
         let mut window = Window::default();
         for (index, &shape) in shapes.iter().enumerate() {
@@ -69,6 +78,17 @@ impl Law {
         Ok(())
     }
 
+    /// Whether `b` may follow `a` along x or y: under the overlapping model, whether it does in the sample.
+    pub(super) fn has_pair(&self, a: TileId, axis: usize, b: TileId) -> bool {
+        let pair = (PAIRS[axis], vec![a, b]);
+        match self {
+            Self::Sampled { sample, windows, pairs, .. } => {
+                pairs.get_or_init(|| windows_of(sample, &PAIRS[..2], *windows)).contains(&pair)
+            }
+            _ => self.allows(axis, &pair),
+        }
+    }
+
     fn allows(&self, axis: usize, window: &Window) -> bool {
         match self {
             Self::Listed { pairs, sockets } => {
@@ -77,9 +97,10 @@ impl Law {
                 pairs.contains(&(a, Direction::ALL[2 * axis], b))
                     || socket(a, 2 * axis).zip(socket(b, 2 * axis + 1)).is_some_and(|(a, b)| meet(a, b))
             }
-            Self::Sampled { sample, shapes, windows, allowed } => {
+            Self::Sampled { sample, shapes, windows, allowed, .. } => {
                 allowed.get_or_init(|| windows_of(sample, shapes, *windows)).contains(window)
             }
+            Self::Staged(_) => false,
         }
     }
 }

@@ -5,6 +5,7 @@
 mod demands;
 mod law;
 mod melody;
+mod stages;
 
 use std::fmt;
 
@@ -51,6 +52,7 @@ pub fn verify(generator: &Generator, level: &Level) -> Result<(), Violation> {
                 map.tiles.iter().zip(&exempt).map(|(&tile, exempt)| sounds[usize::from(tile)].filter(|_| !exempt));
             melody::check(harmony, &heard.collect::<Vec<_>>(), grid.wrap()[0])?;
         }
+        None if generator.model().stages().is_some() => stages::check(generator, level)?,
         None => generator.model().law.check(map, grid.axes(), grid.wrap(), &exempt)?,
     }
     demands::check(generator, level)

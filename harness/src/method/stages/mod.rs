@@ -1,0 +1,205 @@
+//! A recipe in stages: a coarse map lays out rooms, and each room is filled by its own rules.
+
+mod fill;
+mod kind;
+mod rooms;
+mod tiles;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use wavemill_engine::{Grid, Problem, Rules};
+
+use super::{Maker, Method, keys_set, post_pass_keys, wraps};
+use crate::model::Model;
+use crate::recipe::{LayoutSpec, Size};
+use crate::verify::Law;
+use crate::{Error, Generator, Recipe, Result, Source};
+pub(crate) use kind::Kind;
+
+/// How many recipes in stages may lie within one another.
+const MOST_NESTING: usize = 4;
+/// How many layouts and kinds of room a recipe may have, with all those within them.
+const MOST_PARTS: usize = 256;
+/// The bounds on a side of a coarse cell. The least leaves room for a door between two corners.
+const SCALES: std::ops::RangeInclusive<usize> = 3..=256;
+
+/// The parts of a recipe in stages.
+pub struct Stages {
+    layout: (Source, Model),
+    /// The sides of a coarse cell.
+    pub(crate) scale: [usize; 2],
+    pub(crate) kinds: Vec<Kind>,
+    /// The kind of room that each of the layout's tiles calls for.
+    pub(crate) kind_of: Vec<usize>,
+}
+
+impl std::fmt::Debug for Stages {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_list().entries(self.sources().map(|source| &source.name)).finish()
+    }
+}
+
+impl Stages {
+    /// The layout's source, then that of each kind of room.
+    pub fn sources(&self) -> impl Iterator<Item = &Source> {
+        let rooms = self.kinds.iter().filter_map(|kind| kind.generators.first());
+        [&self.layout.0].into_iter().chain(rooms.map(Generator::source))
+    }
+}
+
+impl Model {
+    /// The stages, if the recipe has some. [`Self::rules`] then allows any pair of tiles, and is never solved.
+    pub fn stages(&self) -> Option<&Arc<Stages>> {
+        match &self.law {
+            Law::Staged(stages) => Some(stages),
+            _ => None,
+        }
+    }
+}
+
+/// The finished map's tiles and law, if the recipe has stages.
+pub fn model(source: &Source) -> Option<Result<Model>> {
+    let structure = &source.recipe.structure;
+    (structure.layout.is_some() || !structure.rooms.is_empty()).then(|| read(source))
+}
+
+fn read(source: &Source) -> Result<Model> {
+    let recipe = &source.recipe;
+    if recipe.source.is_some() || recipe.melody.is_some() {
+        return Err(Error::input("a recipe in stages takes its rules from its layout and its rooms alone")
+            .at_key(&["source"])
+            .help("move `source` into the [layout] table"));
+    }
+    let Some(LayoutSpec { source: Some(path), scale: Some(Size(scale)) }) = &recipe.structure.layout else {
+        return Err(Error::input("a recipe in stages needs a [layout] table with `source` and `scale`")
+            .at_key(&["layout"])
+            .help("for example: [layout] source = \"plan.toml\", scale = 8"));
+    };
+    if scale.len() > 2 || !scale.iter().all(|side| SCALES.contains(side)) {
+        let help = format!("write W or WxH, with sides from {} to {}", SCALES.start(), SCALES.end());
+        return Err(Error::input("this cannot be a coarse cell's size").at_key(&["layout", "scale"]).help(help));
+    }
+    let scale = [scale[0], scale[scale.len() - 1]];
+    check_nesting(source, 0, &mut 0)?;
+
+    let layout = open_part(source, path, true).map_err(|error| error.at_key(&["layout", "source"]))?;
+    let (mut kinds, kind_of) = kind::read_all(source, &layout.1.tileset, scale)?;
+    let tileset = tiles::unite(source, &mut kinds)?;
+    let coarse = layout.0.recipe.shape.grid(2, layout.1.usual_size).map_err(|error| layout.0.locate(error))?.size();
+    let rules = Arc::new(Rules::from_sockets(2, &vec![1.0; tileset.tiles.len()], |_, _| ((), ()))?);
+    let law = Law::Staged(Arc::new(Stages { layout, scale, kinds, kind_of }));
+    Ok(Model { tileset, rules, law, learned: None, usual_size: [coarse[0] * scale[0], coarse[1] * scale[1], 1] })
+}
+
+/// Opens the source of a layout or a room, which searches as the whole recipe does.
+fn open(whole: &Source, path: &Path) -> Result<Source> {
+    let options = Recipe { solving: whole.recipe.solving.clone(), ..Recipe::default() };
+    Source::open_in(whole.files.clone(), path, options)
+}
+
+/// Opens a part and builds its model. With `connects`, its walkable tiles are joined unless it says otherwise.
+fn open_part(whole: &Source, path: &Path, connects: bool) -> Result<(Source, Model)> {
+    let mut source = open(whole, path)?;
+    let build = || {
+        let (recipe, model) = (&source.recipe, Model::build(&source)?);
+        let unfit = ["origin", "mask", "filler"].into_iter().filter(|key| recipe.sets(key));
+        let unfit = unfit.chain(wraps(recipe).then_some("periodic")).map(str::to_owned);
+        if let Some(key) = unfit.chain(post_pass_keys(recipe)).next() {
+            let error = Error::input(format!("`{key}` cannot apply to a layout or a room"));
+            return Err(error.at_key(&[&key]).help("leave it out"));
+        } else if model.rules.axes() != 2 {
+            return Err(Error::input("a layout or a room must be 2D").help("use a flat source"));
+        }
+        Ok(model)
+    };
+    let model = build().map_err(|error| source.locate(error))?;
+    if connects && model.stages().is_none() && model.tileset.has_walkable() {
+        source.recipe.constraints.connect.get_or_insert(true);
+    }
+    Ok((source, model))
+}
+
+/// A part's generator, for maps on `grid` whatever size the part's own recipe has.
+fn generator(part: &Source, model: &Model, grid: Grid) -> Result<Generator> {
+    let mut part = part.clone();
+    part.recipe.shape.size = Some(Size::of(&grid));
+    Generator::from_model(&part, model.clone(), grid, |_, _| {})
+}
+
+/// Follows the recipes within `source` without building any, so that a loop is refused at once.
+fn check_nesting(source: &Source, depth: usize, parts: &mut usize) -> Result<()> {
+    let structure = &source.recipe.structure;
+    let layout = structure.layout.iter().map(|layout| (vec!["layout", "source"], &layout.source));
+    let rooms = structure.rooms.iter().map(|(name, room)| (vec!["rooms", name, "source"], &room.source));
+    for (key, path) in layout.chain(rooms).filter_map(|(key, path)| Some((key, path.as_ref()?))) {
+        *parts += 1;
+        let refuse = |message: String| {
+            Err(Error::input(message).help("see that no recipe names itself as its layout or one of its rooms"))
+        };
+        let checked = match () {
+            _ if depth == MOST_NESTING => {
+                refuse(format!("stages lie within one another more than {MOST_NESTING} deep"))
+            }
+            _ if *parts > MOST_PARTS => refuse(format!("there are more than {MOST_PARTS} layouts and kinds of room")),
+            _ => open(source, path).and_then(|part| check_nesting(&part, depth + 1, parts)),
+        };
+        checked.map_err(|error| source.locate(error.at_key(&key)))?;
+    }
+    Ok(())
+}
+
+/// Refuses the options that need one search over the whole map.
+pub fn refuse_options(recipe: &Recipe) -> Result<()> {
+    let refuse = |key: &str, help: &str| {
+        Err(Error::input(format!("`{key}` cannot apply to a map in stages")).at_key(&[key]).help(help))
+    };
+    if recipe.structure.origin.is_some() {
+        return refuse("origin", "leave it out: a layout is solved whole");
+    } else if wraps(recipe) {
+        return refuse("periodic", "leave it out: rooms end at the map's edge");
+    } else if post_pass_keys(recipe).any(|key| key == "fix") {
+        return refuse("fix", "leave it out: the layout and each room are connected as they are solved");
+    } else if recipe.shape.axes.is_some_and(|axes| axes != 2) {
+        return refuse("axes", "leave it out: stages are 2D");
+    }
+    let mut keys = [keys_set(&recipe.constraints), keys_set(&recipe.tiled)].concat().into_iter();
+    let subset = recipe.learning.subset.as_ref().map(|_| "subset".to_owned());
+    keys.next().or(subset).map_or(Ok(()), |key| refuse(&key, "put it in the recipe of the layout or of a room"))
+}
+
+/// The method of a recipe in stages, for one size of map.
+#[derive(Clone)]
+pub struct Staged {
+    pub(crate) stages: Arc<Stages>,
+    /// Makes the coarse maps.
+    pub(crate) layout: Generator,
+}
+
+impl Staged {
+    pub fn new(stages: &Arc<Stages>, problem: &Problem) -> Result<Self> {
+        let Problem { limits, void, zones, constraints, order, picker, .. } = problem;
+        if limits.len() + zones.len() + constraints.len() > 0 || void.is_some() || order.is_some() || picker.is_some() {
+            return Err(Error::input("a map in stages has no one search that could be customised"));
+        }
+        let ([width, height, _], [across, down]) = (problem.grid.size(), stages.scale);
+        if width % across != 0 || height % down != 0 {
+            let message = format!("{width}x{height} is not a whole number of coarse cells of {across}x{down} tiles");
+            let help = format!("try {}x{}", width.next_multiple_of(across), height.next_multiple_of(down));
+            return Err(Error::input(message).at_key(&["size"]).help(help));
+        }
+        let ((source, model), grid) = (&stages.layout, Grid::flat(width / across, height / down)?);
+        Ok(Self { stages: stages.clone(), layout: generator(source, model, grid)? })
+    }
+
+    /// The method of a generator, if its recipe has stages.
+    pub(crate) fn of(generator: &Generator) -> Option<&Self> {
+        (generator.method() as &dyn std::any::Any).downcast_ref()
+    }
+}
+
+impl Method for Staged {
+    fn maker(&self) -> Box<dyn Maker> {
+        Box::new(fill::Builder::new(self.clone()))
+    }
+}

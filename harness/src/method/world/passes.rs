@@ -1,0 +1,211 @@
+//! Solving an area of a world, in passes of blocks over a background.
+//!
+//! Invariant: the plane is valid before and after every block, because a block changes only what is
+//! inside its rim, and changes nothing if it is not solved. What a block finds depends only on the
+//! blocks of earlier passes that overlap it, so every tile is a function of the seed and its place.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use crossbeam::queue::SegQueue;
+use rayon::prelude::*;
+use wavemill_engine::{Grid, Limit, Map, Outcome, Plan, Problem, Random, Solver, Status, TileMask};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::background;
+use super::lattice::{Lattice, Reach};
+use super::patch::{Area, Patch, areas, sides};
+use crate::method::{add_effort, run};
+use crate::model::Model;
+use crate::{Blocks, Cancel, Result};
+
+/// A block's budget, unless the recipe sets one. It is low because smaller blocks can take over.
+const STEPS_PER_SITE: u64 = 200;
+const LEAST_STEPS: u64 = 100_000;
+/// The random stream that moves the background.
+const SHIFT_STREAM: u64 = 1 << 33;
+
+/// What is worked out once for a recipe's worlds.
+pub struct Passes {
+    lattices: [Lattice; 2],
+    background: Map,
+    /// In the order that they run. The first has the smallest blocks.
+    passes: Vec<Pass>,
+    /// The solvers that no thread is using.
+    idle: SegQueue<Solvers>,
+}
+
+struct Pass {
+    reach: [Reach; 2],
+    plan: Arc<Plan>,
+    /// The sites that its blocks keep.
+    rim: Vec<usize>,
+}
+
+/// One thread's solvers, by pass, and its masks of single tiles. Both are made when first needed.
+#[derive(Default)]
+struct Solvers {
+    by_pass: [Option<Solver>; 4],
+    pins: Vec<Option<Arc<TileMask>>>,
+}
+
+/// What an area took.
+#[derive(Default)]
+pub struct Tally {
+    pub effort: Outcome,
+    pub blocks: Blocks,
+}
+
+impl Tally {
+    fn add(&mut self, other: &Self) {
+        add_effort(&mut self.effort, &other.effort);
+        self.blocks.total += other.blocks.total;
+        self.blocks.background += other.blocks.background;
+    }
+}
+
+impl Passes {
+    /// `problem` is that of some window. Each of its limits and zones must cover whole layers.
+    pub fn new(model: &Model, problem: &Problem) -> Result<Self> {
+        // One column says it all, and is quick to copy however large the window is.
+        let problem = &resized(problem, [1, 1], false)?;
+        let (axes, footprint) = (problem.grid.axes(), problem.rules.footprint());
+        let lattices = [0, 1].map(|axis| {
+            let rim = (footprint[axis] as i128 - 1).max(1);
+            match axes {
+                _ if axis >= axes => Lattice::MISSING,
+                3 => Lattice { chunk: 32.max((8 * rim as u128).next_power_of_two() as i128), margin: 4 + rim, rim },
+                _ => Lattice { chunk: 128, margin: 6 + 2 * rim, rim },
+            }
+        });
+        let own = model.learned.as_ref().map(|learned| [learned.sample.size[0], learned.sample.size[1]]);
+        let background = background::find(lattices[0].chunk as usize, own, |period| resized(problem, period, true))?;
+        let reaches = lattices[1].reaches().iter().flat_map(|&y| lattices[0].reaches().iter().map(move |&x| [x, y]));
+        let pass = |reach: [Reach; 2]| {
+            let size = sides(&[0, 1].map(|axis| lattices[axis].block(reach[axis])));
+            let mut problem = resized(problem, size, false)?;
+            let grid = problem.grid;
+            problem.search.budget.get_or_insert(LEAST_STEPS + STEPS_PER_SITE * grid.sites() as u64);
+            let in_rim = |at: usize, axis: usize| (at.min(size[axis] - 1 - at) as i128) < lattices[axis].rim;
+            let rim = (0..grid.sites()).filter(|&site| (0..2).any(|axis| in_rim(grid.position(site)[axis], axis)));
+            Ok(Pass { reach, rim: rim.collect(), plan: Plan::new(problem)? })
+        };
+        Ok(Self { lattices, background, passes: reaches.map(pass).collect::<Result<_>>()?, idle: SegQueue::new() })
+    }
+
+    /// The side of a chunk.
+    pub fn chunk(&self) -> usize {
+        self.lattices[0].chunk as usize
+    }
+
+    /// An area of a seed's world, solved on the current rayon pool. `None` if it was cancelled.
+    pub fn solve(&self, seed: u64, area: Area, cancel: &Cancel) -> Option<(Map, Tally)> {
+        let [xs, ys] = [0, 1].map(|axis| self.lattices[axis].regions(&area[axis]));
+        let (mut window, mut tally) = (Patch::blank(area, self.background.size[2]), Tally::default());
+        for region in areas(&xs, &ys) {
+            let solved = self.solve_region(seed, &region, &mut tally, cancel)?;
+            window.paste(&solved.cut(region));
+        }
+        Some((window.map, tally))
+    }
+
+    /// A patch that is right within `region`, and unfinished around it.
+    fn solve_region(&self, seed: u64, region: &Area, tally: &mut Tally, cancel: &Cancel) -> Option<Patch> {
+        // Going back from the last pass, each needs the blocks under all that comes after it.
+        let (mut needed, mut blocks_by_pass) = (region.clone(), Vec::new());
+        for pass in self.passes.iter().rev() {
+            let [xs, ys] = [0, 1].map(|axis| self.lattices[axis].blocks(pass.reach[axis], &needed[axis]));
+            let blocks = areas(&xs, &ys);
+            for block in blocks.first().into_iter().chain(blocks.last()) {
+                needed = [0, 1].map(|axis| hull(&needed[axis], &block[axis]));
+            }
+            blocks_by_pass.push(blocks);
+        }
+        let mut random = Random::new(seed, SHIFT_STREAM);
+        let shift = [0, 1].map(|axis| random.below(self.background.size[axis]));
+        let mut canvas = Patch::tiled(needed, &self.background, shift);
+        for (pass, blocks) in blocks_by_pass.into_iter().rev().enumerate() {
+            let solve = |area: Area| {
+                let (mut block, mut solvers) = (canvas.cut(area), self.idle.pop().unwrap_or_default());
+                let took = self.solve_or_split(&mut solvers, pass, seed, &mut block, cancel);
+                self.idle.push(solvers);
+                Some((block, took?))
+            };
+            for (block, took) in blocks.into_par_iter().with_max_len(1).map(solve).collect::<Option<Vec<_>>>()? {
+                canvas.paste(&block);
+                tally.add(&took);
+            }
+        }
+        Some(canvas)
+    }
+
+    /// Solves a block whole, or failing that, piece by overlapping piece.
+    fn solve_or_split(
+        &self,
+        solvers: &mut Solvers,
+        pass: usize,
+        seed: u64,
+        block: &mut Patch,
+        cancel: &Cancel,
+    ) -> Option<Tally> {
+        let mut tally = self.solve_block(solvers, pass, seed_at(seed, &block.area), block, cancel)?;
+        if tally.blocks.background > 0 {
+            tally.blocks = Blocks::default();
+            let seed = seed_at(seed, &block.area);
+            let [xs, ys] = [0, 1].map(|axis| self.lattices[axis].pieces(&block.area[axis]));
+            for area in areas(&xs, &ys) {
+                let mut piece = block.cut(area);
+                tally.add(&self.solve_block(solvers, 0, seed_at(seed, &piece.area), &mut piece, cancel)?);
+                block.paste(&piece);
+            }
+        }
+        Some(tally)
+    }
+
+    fn solve_block(
+        &self,
+        solvers: &mut Solvers,
+        pass: usize,
+        seed: u64,
+        block: &mut Patch,
+        cancel: &Cancel,
+    ) -> Option<Tally> {
+        let (Pass { plan, rim, .. }, Solvers { by_pass, pins }) = (&self.passes[pass], solvers);
+        let solver = by_pass[pass].get_or_insert_with(|| Solver::new(plan.clone()));
+        let pin = |&site: &usize| {
+            let tile = block.map.tiles[site];
+            pins.resize(pins.len().max(usize::from(tile) + 1), None);
+            (site, pins[usize::from(tile)].get_or_insert_with(|| Arc::new(plan.problem().rules.mask([tile]))).clone())
+        };
+        solver.start_given(seed, rim.iter().map(pin));
+        let effort = run(solver, cancel)?;
+        let solved = effort.status == Status::Solved;
+        if solved {
+            solver.swap_map(&mut block.map);
+        }
+        Some(Tally { effort, blocks: Blocks { total: 1, background: u64::from(!solved) } })
+    }
+}
+
+fn hull(a: &Range<i128>, b: &Range<i128>) -> Range<i128> {
+    a.start.min(b.start)..a.end.max(b.end)
+}
+
+/// The seed of a block. No two passes have a block with the same area.
+fn seed_at(seed: u64, [x, y]: &Area) -> u64 {
+    xxh3_64_with_seed([x.start, x.end, y.start, y.end].map(i128::to_le_bytes).as_flattened(), seed)
+}
+
+/// The same problem with other sides on x and y, its limits and zones stretched over their layers.
+fn resized(problem: &Problem, [width, length]: [usize; 2], wraps: bool) -> Result<Problem> {
+    let [old_width, old_length, height] = problem.grid.size();
+    let grid = Grid::new(&[width, length, height][..problem.grid.axes()])?.wrapping([wraps, wraps, false]);
+    let (old_layer, layer) = (old_width * old_length, width * length);
+    let mut resized = Problem { grid, ..problem.clone() };
+    let limited = resized.limits.iter_mut().map(|(Limit::Tiles { sites, .. } | Limit::Values { sites, .. })| sites);
+    for sites in limited.chain(resized.zones.iter_mut().map(|zone| &mut zone.sites)) {
+        let layers = sites.iter().filter(|&site| site % old_layer == 0).map(|site| site / old_layer);
+        *sites = layers.flat_map(|z| z * layer..(z + 1) * layer).collect();
+    }
+    Ok(resized)
+}
