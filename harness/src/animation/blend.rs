@@ -2,6 +2,9 @@
 
 use wavemill_engine::{TileId, Wave};
 
+use crate::Tileset;
+use crate::formats::Native;
+
 /// What shows through a transparent tile, and where nothing can stand.
 pub const PAPER: [u8; 3] = [244, 244, 240];
 /// The parts into which a site is shared out. Few enough that like sites get the very same mix.
@@ -52,6 +55,12 @@ impl Mixer {
         }
         self.mix.retain(|&(_, parts)| parts > 0);
         &self.mix
+    }
+
+    /// The site's glyph, which is blank until it is decided, and its colour.
+    pub fn look<'a>(&mut self, wave: &Wave, site: usize, tileset: &'a Tileset) -> (&'a str, [u8; 4]) {
+        let tile = wave.tile(site).filter(|_| !matches!(tileset.native, Native::Pixels));
+        (tile.map_or("", |tile| &tileset[tile].glyph), blend(self.mix(wave, site), |tile| tileset[tile].colour.0))
     }
 }
 

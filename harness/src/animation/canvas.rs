@@ -1,59 +1,16 @@
-//! Drawing a wave, again and again at one size. The layers of a 3D map lie side by side.
+//! Drawing a wave, again and again at one size.
 
 use image::{Rgba, RgbaImage};
 use rustc_hash::FxHashMap;
-use wavemill_engine::{Grid, Map, TileId, Wave};
+use wavemill_engine::{Map, TileId, Wave};
 
+use super::View;
 use super::blend::{Mix, Mixer, PAPER, blend};
 use crate::formats::picture;
 use crate::{Result, Tileset};
 
 /// The most bytes of blended sprites that are remembered.
 const MOST_REMEMBERED: usize = 32 << 20;
-
-/// Which site each cell of a flat view shows.
-pub struct View {
-    grid: Grid,
-    /// One site in this many is shown along x and y.
-    stride: usize,
-    /// The cells of one layer, with the gap after it.
-    layer: [usize; 2],
-    layers_across: usize,
-    /// Its width and height in cells.
-    pub size: [usize; 2],
-}
-
-impl View {
-    /// The finest view of the grid that has at most `most` cells across and down.
-    pub fn within(grid: Grid, most: [usize; 2]) -> Self {
-        let [width, height, depth] = grid.size();
-        let view = |stride: usize| {
-            let gap = usize::from(depth > 1);
-            let layer = [width, height].map(|side| side.div_ceil(stride) + gap);
-            let layers_across = (depth * layer[1]).div_ceil(layer[0]).isqrt().clamp(1, depth);
-            let size = [layers_across * layer[0] - gap, depth.div_ceil(layers_across) * layer[1] - gap];
-            Self { grid, stride, layer, layers_across, size }
-        };
-        let fits = |view: &Self| view.size[0] <= most[0] && view.size[1] <= most[1];
-        let mut finest = (1..=width.max(height)).map(view).find(fits).unwrap_or_else(|| view(width.max(height)));
-        finest.size = [0, 1].map(|axis| finest.size[axis].min(most[axis].max(1)));
-        finest
-    }
-
-    /// The site in a cell, unless that is a gap.
-    pub fn site(&self, x: usize, y: usize) -> Option<usize> {
-        let z = y / self.layer[1] * self.layers_across + x / self.layer[0];
-        let position = [x % self.layer[0] * self.stride, y % self.layer[1] * self.stride, z];
-        position.iter().zip(self.grid.size()).all(|(&at, side)| at < side).then(|| self.grid.site(position))
-    }
-
-    /// The cell that stands for a site.
-    pub fn cell(&self, site: usize) -> [usize; 2] {
-        let [x, y, z] = self.grid.position(site);
-        let (across, down) = (z % self.layers_across, z / self.layers_across);
-        [across * self.layer[0] + x / self.stride, down * self.layer[1] + y / self.stride]
-    }
-}
 
 /// A picture of a wave.
 pub struct Canvas {
@@ -68,8 +25,7 @@ pub struct Canvas {
 
 impl Canvas {
     /// A canvas whose cells have the size `wanted`, or less if a side would pass `most_side` pixels.
-    pub fn new(tileset: &Tileset, grid: Grid, wanted: (u32, u32), most_side: u32) -> Result<Self> {
-        let view = View::within(grid, [most_side as usize; 2]);
+    pub fn new(tileset: &Tileset, view: View, wanted: (u32, u32), most_side: u32) -> Result<Self> {
         let [across, down] = view.size.map(|side| side as u64);
         let longest = (across * u64::from(wanted.0)).max(down * u64::from(wanted.1)).max(most_side.into());
         let fit = |side: u32| (u64::from(side) * u64::from(most_side) / longest).max(1) as u32;

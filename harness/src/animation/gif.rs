@@ -4,7 +4,7 @@ use gif::{DisposalMethod, Encoder, Frame, Repeat};
 use image::RgbaImage;
 use wavemill_engine::Outcome;
 
-use super::{Canvas, affordable, replay};
+use super::{Canvas, View, affordable, replay};
 use crate::formats::picture;
 use crate::{Error, Generator, Level, Result};
 
@@ -24,7 +24,7 @@ const QUANTISER_SPEED: i32 = 10;
 pub fn gif(generator: &Generator, level: &Level, outcome: &Outcome) -> Result<Vec<u8>> {
     let (tileset, grid) = (generator.tileset(), *generator.grid());
     let usual_cell = picture::cell_size(tileset, grid.sites());
-    let mut canvas = Canvas::new(tileset, grid, usual_cell, MOST_SIDE)?;
+    let mut canvas = Canvas::new(tileset, View::within(grid, [MOST_SIDE as usize; 2]), usual_cell, MOST_SIDE)?;
     let (width, height) = canvas.picture.dimensions();
     let mut encoder = Encoder::new(Vec::new(), width as u16, height as u16, &[]).map_err(Error::input)?;
     encoder.set_repeat(Repeat::Infinite).map_err(Error::input)?;

@@ -7,6 +7,7 @@ mod blend;
 mod canvas;
 mod gif;
 mod terminal;
+mod view;
 
 use std::sync::Arc;
 
@@ -15,6 +16,8 @@ use wavemill_engine::{Outcome, Plan, Solver, Wave};
 pub use self::gif::gif;
 pub(crate) use canvas::Canvas;
 pub use terminal::watch;
+pub(crate) use view::View;
+pub(crate) use blend::Mixer;
 
 use crate::Result;
 

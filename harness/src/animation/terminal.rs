@@ -7,10 +7,8 @@ use std::time::{Duration, Instant};
 use anstyle::{RgbColor, Style};
 use wavemill_engine::Outcome;
 
-use super::blend::{Mixer, blend};
-use super::canvas::View;
-use super::{affordable, replay};
-use crate::formats::{Native, terminal};
+use super::{Mixer, View, affordable, replay};
+use crate::formats::terminal;
 use crate::{Error, Exit, Generator, Result};
 
 const MOST_FRAMES: u64 = 120;
@@ -40,12 +38,8 @@ pub fn watch(
     let mut due = Instant::now();
     replay(plan, seed, outcome, affordable(plan, width * height, MOST_FRAMES), |wave| {
         let mut look = |x, y| {
-            let mix = mixer.mix(wave, view.site(x, y).filter(|_| y < height)?);
-            let glyph = match *mix {
-                [(tile, _)] if !matches!(tileset.native, Native::Pixels) => &tileset[tile].glyph,
-                _ => "",
-            };
-            Some((glyph, blend(mix, |tile| tileset[tile].colour.0)))
+            let site = view.site(x, y).filter(|_| y < height)?;
+            Some(mixer.look(wave, site, tileset))
         };
         frame.clone_from(&rewind);
         for line in 0..drawn_lines {

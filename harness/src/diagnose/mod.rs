@@ -1,16 +1,84 @@
 //! Finding out what is wrong with rules, and why a job failed.
+//!
+//! ```
+//! use wavemill::{Recipe, Source, diagnose};
+//!
+//! let source = Source::open("terrain", Recipe::from_toml("pin = ['0,0=water', '1,0=forest']")?)?;
+//! let checkup = diagnose::check(source, Some(10))?;
+//! assert_eq!(checkup.findings[0].kind, "impossible");
+//! # Ok::<(), wavemill::Error>(())
+//! ```
 
-use wavemill_engine::{Outcome, Status};
+mod autopsy;
+mod checkup;
+mod conflict;
+mod explain;
+mod page;
+mod pictures;
+mod pilot;
+mod placing;
+mod rules;
+mod sample;
+mod summary;
+mod symmetry;
+mod words;
 
-use crate::{Error, Exit, Generator};
+use std::fmt;
 
-/// Why a job that was not solved has no map, and what to try.
-pub(crate) fn failure(_generator: &Generator, seed: u64, outcome: &Outcome) -> Error {
-    let exit = if outcome.status == Status::Impossible { Exit::Impossible } else { Exit::NoMap };
-    Error::new(exit, format!("seed {seed} has no map: {}", outcome.status.name()))
+use serde::Serialize;
+
+pub use checkup::{Checkup, Memory, check};
+pub(crate) use explain::failure;
+pub use explain::{Explanation, explain};
+pub use pilot::{DeadEnd, Pilot, Trial};
+
+use crate::Generator;
+
+/// How much a finding matters.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Severity {
+    /// No map can be made.
+    Error,
+    /// Maps can be made, but probably not those that were meant.
+    Warning,
+    /// It may be just as intended.
+    Note,
+}
+
+/// Something that is wrong with a source, or worth knowing about it.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Finding {
+    /// How much it matters.
+    pub severity: Severity,
+    /// A fixed word for scripts, such as `never-placed`.
+    pub kind: &'static str,
+    /// What was found.
+    pub message: String,
+    /// What would mend it.
+    pub help: String,
+}
+
+impl Severity {
+    fn finding(self, kind: &'static str, message: impl ToString, help: impl ToString) -> Finding {
+        Finding { severity: self, kind, message: message.to_string(), help: help.to_string() }
+    }
+
+    /// `error`, `warning` or `note`.
+    pub fn name(self) -> &'static str {
+        ["error", "warning", "note"][self as usize]
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}\nhelp: {}", self.message, self.help)
+    }
 }
 
 /// What is cheap to see and worth a warning before any job runs.
-pub fn warnings(_generator: &Generator) -> Vec<String> {
-    Vec::new()
+pub fn warnings(generator: &Generator) -> Vec<String> {
+    let model = generator.model();
+    let findings = sample::findings(model).into_iter().chain(placing::stranded(model, generator.grid()));
+    findings.chain(Memory::of(generator).and_then(Memory::finding)).map(|finding| finding.to_string()).collect()
 }

@@ -1,0 +1,195 @@
+//! Everything that `check` finds out about a source.
+
+use std::time::Duration;
+
+use crossbeam::channel;
+use rustc_hash::FxHashSet;
+use serde::Serialize;
+use wavemill_engine::Error::{Memory as TooMuchMemory, Values};
+use wavemill_engine::Status;
+
+use super::Severity::{self, Note, Warning};
+use super::{Finding, Pilot, Trial, placing, rules, sample, words};
+use crate::model::Model;
+use crate::report::text::{count, rate};
+use crate::{Cancel, Error, Exit, Generator, Result, Source, formats};
+
+/// The jobs of a pilot and of a trial, and how long each may take unless a number is asked for.
+const PILOT_JOBS: u64 = 1000;
+const TRIAL_JOBS: u64 = 100;
+const PATIENCE: Duration = Duration::from_secs(1);
+/// The share of jobs with a contradiction from which that is a fault, even if the search recovers.
+const OFTEN: f64 = 0.5;
+/// The memory of one job that is worth a warning.
+const MUCH_MEMORY: u64 = 1 << 30;
+
+/// What was read from a source, and what is wrong with it.
+#[derive(Serialize)]
+pub struct Checkup {
+    /// How many values the solver has: patterns, or else tiles with their variants.
+    pub patterns: usize,
+    /// The tiles' names.
+    pub tiles: Vec<String>,
+    /// What is wrong or worth knowing, worst first.
+    pub findings: Vec<Finding>,
+    /// The memory needed, if one plan solves the whole map.
+    pub memory: Option<Memory>,
+    /// Jobs that were stopped at their first contradiction.
+    pub pilot: Option<Pilot>,
+    /// Jobs that ran with the source's own recovery.
+    pub trial: Option<Trial>,
+    #[serde(skip)]
+    pub(super) source: Source,
+    /// Missing when there are too many patterns to compile.
+    #[serde(skip)]
+    pub(super) model: Option<Model>,
+    #[serde(skip)]
+    pub(super) generator: Option<Generator>,
+}
+
+/// About how many bytes jobs need.
+#[derive(Debug, Clone, Copy, Serialize)]
+pub struct Memory {
+    /// For the tables that all jobs share.
+    pub shared: u64,
+    /// For each job that runs at once, leaving out an undo trail.
+    pub per_job: u64,
+}
+
+impl Memory {
+    pub(super) fn of(generator: &Generator) -> Option<Self> {
+        generator.plan().map(|plan| Self { shared: plan.shared_bytes(), per_job: plan.solver_bytes() })
+    }
+
+    pub(super) fn finding(self) -> Option<Finding> {
+        let message = format!("each job needs about {} of memory", words::bytes(self.per_job));
+        let help = "run fewer --threads, or lower --size, --pattern-size or --symmetry";
+        (self.per_job >= MUCH_MEMORY).then(|| Warning.finding("memory", message, help))
+    }
+}
+
+/// Examines a source, and runs that many jobs of it: by default, as many of 1,000 as take a second.
+/// Rules that are impossible or too large give findings. Only what cannot be read is an error.
+pub fn check(source: Source, jobs: Option<u64>) -> Result<Checkup> {
+    let built = Generator::new(source.clone());
+    let mut checkup = Checkup {
+        patterns: 0,
+        tiles: Vec::new(),
+        findings: Vec::new(),
+        memory: None,
+        pilot: None,
+        trial: None,
+        source,
+        model: None,
+        generator: None,
+    };
+    match built {
+        Ok(generator) => checkup.examine(generator, jobs)?,
+        Err(error) => checkup.examine_refused(error)?,
+    }
+    if let Some(model) = &checkup.model {
+        checkup.patterns = model.rules.values();
+        checkup.tiles = model.tileset.tiles.iter().map(|tile| tile.name.clone()).collect();
+        checkup.findings.splice(0..0, sample::findings(model));
+    }
+    checkup.findings.sort_by_key(|finding| finding.severity);
+    Ok(checkup)
+}
+
+impl Checkup {
+    /// The error that stands in the way of every map, if there is one.
+    pub fn error(&self) -> Option<Error> {
+        let finding = self.findings.first().filter(|finding| finding.severity == Severity::Error)?;
+        let exit = if finding.kind == "impossible" { Exit::Impossible } else { Exit::Input };
+        Some(Error::new(exit, &finding.message).help(&finding.help))
+    }
+
+    fn examine(&mut self, generator: Generator, jobs: Option<u64>) -> Result<()> {
+        let (model, patience) = (generator.model(), jobs.is_none().then_some(PATIENCE));
+        let placed: FxHashSet<_> = generator.demands().limits().filter(|(sites, _)| sites.len() < generator.grid().sites()).flat_map(|(_, tiles)| tiles).copied().collect();
+        self.memory = Memory::of(&generator);
+        self.findings.extend(rules::findings(model, &placed).into_iter().chain(self.memory.and_then(Memory::finding)));
+        self.findings.extend(within(Some(PATIENCE), |stop| placing::findings(model, generator.grid(), &placed, stop))?);
+
+        let trial = within(patience, |stop| Trial::run(&generator, jobs.unwrap_or(TRIAL_JOBS).min(TRIAL_JOBS), stop));
+        match trial.failure {
+            Some((seed, outcome)) if outcome.status == Status::Impossible => {
+                self.findings.push(fatal("impossible", &generator.failure(seed, &outcome)));
+            }
+            _ if jobs == Some(0) => {}
+            _ => {
+                let pilot = within(patience, |stop| Pilot::run(&generator, jobs.unwrap_or(PILOT_JOBS), stop))?;
+                self.findings.extend(of_runs(&generator, &pilot, &trial));
+                (self.pilot, self.trial) = (Some(pilot), Some(trial));
+            }
+        }
+        (self.model, self.generator) = (Some(model.clone()), Some(generator.clone()));
+        Ok(())
+    }
+
+    /// Finds out what it can about a source for which no generator could be built.
+    fn examine_refused(&mut self, error: Error) -> Result<()> {
+        let kind = match error.refusal() {
+            Some(TooMuchMemory { .. } | Values(1..)) => "too-large",
+            _ if error.exit() == Exit::Impossible => "impossible",
+            _ => return Err(error),
+        };
+        self.findings.push(fatal(kind, &error));
+        match (error.refusal(), &self.source.recipe.source) {
+            (Some(&Values(patterns)), Some(path)) => {
+                let tileset = formats::read(&self.source, path)?.tileset;
+                self.findings.extend(sample::of_tiles(&tileset));
+                (self.patterns, self.tiles) = (patterns, tileset.tiles.into_iter().map(|tile| tile.name).collect());
+            }
+            _ => {
+                let model = Model::build(&self.source)?;
+                self.findings.extend(rules::findings(&model, &FxHashSet::default()));
+                self.model = Some(model);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn fatal(kind: &'static str, error: &Error) -> Finding {
+    Severity::Error.finding(kind, error.message(), error.mend().unwrap_or("loosen what is asked"))
+}
+
+/// Runs `work` with a flag that is set once `limit` has passed.
+fn within<T>(limit: Option<Duration>, work: impl FnOnce(&Cancel) -> T) -> T {
+    let (stop, (working, ended)) = (Cancel::default(), channel::bounded::<()>(0));
+    std::thread::scope(|scope| {
+        let _working = working;
+        scope.spawn(|| {
+            ended.recv_timeout(limit.unwrap_or(Duration::MAX)).ok();
+            stop.set();
+        });
+        work(&stop)
+    })
+}
+
+fn of_runs(generator: &Generator, pilot: &Pilot, trial: &Trial) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    if let Some((seed, outcome)) = &trial.failure {
+        let error = generator.failure(*seed, outcome);
+        let message = format!("{} of {} gave no map; {}", trial.jobs - trial.solved, words::counted(trial.jobs as usize, "job"), error.message());
+        findings.push(Warning.finding("unsolved", message, error.mend().unwrap_or_default()));
+    }
+    if let Some(commonest) = pilot.dead_ends.first() {
+        let message = format!("{} of jobs meet a contradiction. Most often it is {}", rate(pilot.rate()), pilot.sentence(commonest));
+        findings.push(if pilot.rate().value >= OFTEN { Warning } else { Note }.finding("contradictions", message, commonest.help));
+    }
+    if trial.solved >= 10 && 2 * trial.distinct <= trial.solved {
+        let message = format!("the rules allow few maps: only {} of {} were distinct", trial.distinct, trial.solved);
+        findings.push(Warning.finding("few-maps", message, "add tiles or rules, learn from a richer sample, or lower --pattern-size"));
+    }
+    if 2 * trial.blank > trial.solved {
+        let message = format!("{} of {} are nearly all one tile", trial.blank, words::counted(trial.solved as usize, "map"));
+        findings.push(Warning.finding("blank", message, "lower that tile's weight, or ask for others with --count"));
+    }
+    if pilot.jobs == 0 || trial.jobs == 0 {
+        let message = format!("a job of {} cells did not end within a second", count(generator.grid().sites() as u64));
+        findings.push(Note.finding("slow", message, "check a smaller --size, or wait for some jobs with --jobs N"));
+    }
+    findings
+}

@@ -1,0 +1,149 @@
+//! One job: why it met a contradiction, and why it has no map.
+
+use std::path::Path;
+
+use serde::Serialize;
+use wavemill_engine::{Outcome, Recover, Status};
+
+use super::pilot::{Attempts, DeadEnd};
+use super::{conflict, pictures, words};
+use crate::animation::{Mixer, View};
+use crate::formats::{png, terminal};
+use crate::report::text::count;
+use crate::{Cancel, Error, Exit, Generator, Result, files};
+
+/// The most cells across and down that a terminal is shown.
+const MOST_SHOWN: [usize; 2] = [40, 24];
+
+/// Why a job that was not solved has no map, and what to try.
+pub(crate) fn failure(generator: &Generator, seed: u64, outcome: &Outcome) -> Error {
+    let arguments = generator.source().arguments();
+    if outcome.status == Status::Impossible {
+        let (why, help) = match generator.plan() {
+            Some(_) => conflict::explain(generator, seed, outcome),
+            None => ("one of its parts cannot be filled".into(), format!("run `wavemill check {arguments}`")),
+        };
+        return Error::new(Exit::Impossible, format!("a map is impossible: {why}")).help(help);
+    }
+    let first = first_contradiction(generator, seed, outcome).ok().flatten();
+    let first = first.map(|(dead_end, _)| sentence(generator, &dead_end));
+    let (message, help) = match outcome.status {
+        Status::Contradiction => (
+            format!("seed {seed} met a contradiction{}", first.map(|first| format!(" {first}")).unwrap_or_default()),
+            "let the search recover with --recover auto, or try another --seed",
+        ),
+        _ => (
+            format!(
+                "seed {seed} gave up after {} and {} steps; a map may still exist{}",
+                words::counted(outcome.contradictions as usize, "contradiction"),
+                count(outcome.steps),
+                first.map(|first| format!(". The first came {first}")).unwrap_or_default()
+            ),
+            match generator.source().recipe.solving.search().recover {
+                Recover::Auto => "try another --seed, a higher --budget, a smaller --size, or --filler TILE",
+                _ => "try --recover auto, another --seed or a higher --budget",
+            },
+        ),
+    };
+    Error::new(Exit::NoMap, message).help(format!("{help}; `wavemill explain {arguments} --seed {seed}` shows more"))
+}
+
+/// Runs the job that ended in `outcome` again, up to its first contradiction.
+fn first_contradiction<'a>(generator: &'a Generator, seed: u64, outcome: &Outcome) -> Result<Option<(DeadEnd, Attempts<'a>)>> {
+    if generator.plan().is_none() || outcome.contradictions == 0 {
+        return Ok(None);
+    }
+    let mut attempts = Attempts::new(generator)?;
+    let outcome = attempts.solver.solve(seed);
+    let dead_end = attempts.cause(&outcome).map(|(site, cause)| attempts.dead_end(seed, site, &cause));
+    Ok(dead_end.map(|dead_end| (dead_end, attempts)))
+}
+
+fn sentence(generator: &Generator, dead_end: &DeadEnd) -> String {
+    let grid = generator.grid();
+    format!("at the cell {}, with {}: {}", words::cell(grid, grid.site(dead_end.cell)), dead_end.neighbourhood, dead_end.verdict)
+}
+
+/// What happened in one job.
+#[derive(Serialize)]
+pub struct Explanation<'a> {
+    /// The job's seed.
+    pub seed: u64,
+    /// How it ends under the source's own recovery.
+    pub status: Status,
+    /// How many contradictions it meets on the way.
+    pub contradictions: u64,
+    /// The first of them. A world or a map in stages has no one first.
+    pub dead_end: Option<DeadEnd>,
+    /// All this in sentences, and what to try.
+    pub text: String,
+    /// The job, stopped at that contradiction.
+    #[serde(skip)]
+    stopped: Option<Attempts<'a>>,
+}
+
+/// Runs one job, and says why it met a contradiction if it did.
+pub fn explain(generator: &Generator, seed: u64) -> Result<Explanation<'_>> {
+    let outcome = generator.worker().run_until(seed, &Cancel::default()).ok_or_else(Error::interrupted)?;
+    let Outcome { status, contradictions, .. } = outcome;
+    let (dead_end, stopped) = first_contradiction(generator, seed, &outcome)?.unzip();
+    let met = words::counted(contradictions as usize, "contradiction");
+    let check = format!("`wavemill check {}`", generator.source().arguments());
+    let text = match (&dead_end, status) {
+        (None, Status::Solved) if contradictions == 0 => {
+            format!("Seed {seed} meets no contradiction.\nhelp: {check} looks for seeds that do")
+        }
+        (None, Status::Solved) => format!(
+            "Seed {seed} meets {met} in the parts that its map is put together from, and still gives a map.\n\
+             help: {check} shows their causes"
+        ),
+        (Some(dead_end), Status::Solved | Status::Contradiction | Status::GaveUp) => {
+            let end = match status {
+                Status::Solved => format!("The search recovers: after {met} in all, it gives a map."),
+                Status::GaveUp => format!("The search gives up after {met}; a map may still exist."),
+                _ => "Under --recover none, that ends the job.".to_owned(),
+            };
+            format!("Seed {seed} meets a contradiction {}.\n{end}\nhelp: {}", sentence(generator, dead_end), dead_end.help)
+        }
+        _ => generator.failure(seed, &outcome).to_string(),
+    };
+    Ok(Explanation { seed, status, contradictions, dead_end, text, stopped })
+}
+
+impl Explanation<'_> {
+    fn scene(&self) -> Option<(&Attempts<'_>, usize)> {
+        let stopped = self.stopped.as_ref()?;
+        Some((stopped, stopped.generator.grid().site(self.dead_end.as_ref()?.cell)))
+    }
+
+    /// The partial map round the dead cell, for a terminal, and a line on how to read it.
+    pub fn view(&self, coloured: bool) -> Option<String> {
+        let (Attempts { generator, solver }, dead) = self.scene()?;
+        let (tileset, grid, wave) = (generator.tileset(), *generator.grid(), solver.wave());
+        let (view, mut mixer) = (View::around(grid, dead, MOST_SHOWN), Mixer::new(tileset.tiles.len()));
+        let free = |marks: [&'static str; 3]| marks.into_iter().find(|mark| tileset.tiles.iter().all(|tile| tile.glyph != *mark));
+        let (cross, open) = (free(["!", "×", "✗"]).unwrap_or("!"), free(["?", "·", "░"]).unwrap_or("?"));
+        let mut text = String::new();
+        for y in 0..view.size[1] {
+            for site in (0..view.size[0]).filter_map(|x| view.site(x, y)) {
+                let (glyph, colour) = if site == dead { (cross, pictures::RED.0) } else { mixer.look(wave, site, tileset) };
+                match wave.tile(site) {
+                    _ if coloured => text += &terminal::cell(glyph, colour),
+                    _ if site == dead => text += cross,
+                    Some(tile) => text += &tileset[tile].glyph,
+                    None => text += if wave.is_void(site) { " " } else { open },
+                }
+            }
+            text.push('\n');
+        }
+        let undecided = if coloured { "a blend of colours" } else { open };
+        let corner = words::cell(&grid, view.site(0, 0)?);
+        Some(format!("{text}{cross} is the dead cell and {undecided} is undecided; the top left is {corner}\n"))
+    }
+
+    /// Writes a PNG of the partial map and a close-up, with the dead cell marked. False if there is none.
+    pub fn save(&self, path: &Path) -> Result<bool> {
+        let Some((stopped, dead)) = self.scene() else { return Ok(false) };
+        files::write(path, &png::encode(&pictures::scene(stopped, self.seed, dead)?)?).map(|()| true)
+    }
+}

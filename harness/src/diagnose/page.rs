@@ -1,0 +1,105 @@
+//! A checkup as a folder: a page, its pictures, and the expanded rules.
+
+use std::path::{Path, PathBuf};
+
+use image::RgbaImage;
+
+use super::pilot::Attempts;
+use super::rules::{has_patterns, tile_of};
+use super::{Checkup, Pilot, pictures, summary, words};
+use crate::formats::{csv::inert, png};
+use crate::model::Model;
+use crate::report::{Page, Picture};
+use crate::{Error, Generator, Result, files};
+
+/// The most rows in the page's table of rules, and names in a cell of it.
+const MOST_TILES: usize = 300;
+const MOST_NAMES: usize = 24;
+/// The most pairs that are written out.
+const MOST_PAIRS: usize = 1 << 20;
+
+impl Checkup {
+    /// Writes `report.html` into a folder, with `tiles.png`, and where they apply `patterns.png`,
+    /// `rules.csv` and `heat.png`. Returns the page's path.
+    pub fn save(&self, folder: &Path) -> Result<PathBuf> {
+        let command = format!("wavemill check {} --out DIR", self.source.arguments());
+        let mut page = Page::new(format!("Check of {}", self.source.name), command);
+        for finding in &self.findings {
+            page.finding(format!("{}: {}. Help: {}", finding.severity.name(), finding.message, finding.help));
+        }
+        if self.findings.is_empty() {
+            page.finding("Nothing wrong was found.");
+        }
+        page.table(&["", "what was read"], self.facts().into_iter().map(|(name, fact)| vec![name.to_owned(), fact]));
+        if let Some((generator, pilot)) = self.generator.as_ref().zip(self.pilot.as_ref()).filter(|(_, pilot)| pilot.contradicted > 0) {
+            dead_ends(&mut page, folder, generator, pilot)?;
+        }
+        if let Some(model) = &self.model {
+            self.tiles_and_rules(&mut page, folder, model)?;
+            let example = self.trial.as_ref().and_then(|trial| trial.example.as_ref());
+            // A map that is too large to draw is no fault of the rules.
+            let picture = |level: &crate::Level| Picture::of(format!("seed {}", level.seed), level, &pictures::drawable(&model.tileset)).ok();
+            if let Some(picture) = example.and_then(picture) {
+                page.section("A map").gallery([picture]);
+            }
+        }
+        let path = folder.join("report.html");
+        page.save(&path).map(|()| path)
+    }
+
+    fn tiles_and_rules(&self, page: &mut Page, folder: &Path, model: &Model) -> Result<()> {
+        let some = |all: usize, which: &str| if all > pictures::MOST_ON_SHEET { format!("The {which} {}", pictures::MOST_ON_SHEET) } else { "The".to_owned() };
+        let tiles = keep(folder, "tiles.png", pictures::tiles(model)?)?;
+        page.section("Tiles").figure(format!("{} tiles, each with its name and glyph", some(self.tiles.len(), "first")), &tiles)?;
+        if let Some((header, rows)) = self.tile_table(MOST_TILES, MOST_NAMES) {
+            page.table(&header, rows);
+        }
+        if has_patterns(model) {
+            let patterns = keep(folder, "patterns.png", pictures::patterns(model)?)?;
+            page.section("Patterns").figure(format!("{} patterns, each with its weight", some(self.patterns, "heaviest")), &patterns)?;
+        } else {
+            let (pairs, bytes) = pairs(model)?;
+            files::write(&folder.join("rules.csv"), &bytes)?;
+            let which = if pairs == MOST_PAIRS { "the first" } else { "all" };
+            page.text(format!("`rules.csv` lists {which} {}, with turns and mirror images expanded.", words::counted(pairs, "allowed pair")));
+        }
+        Ok(())
+    }
+}
+
+fn dead_ends(page: &mut Page, folder: &Path, generator: &Generator, pilot: &Pilot) -> Result<()> {
+    let (mut attempts, mut gallery) = (Attempts::new(generator)?, Vec::new());
+    for dead_end in &pilot.dead_ends {
+        attempts.solver.solve(dead_end.seed);
+        let image = pictures::close_up(&attempts, pilot.grid.site(dead_end.cell))?;
+        gallery.push(Picture::new(format!("{} (seed {})", pilot.sentence(dead_end).replace('`', ""), dead_end.seed), &image)?);
+    }
+    page.section("Why jobs fail").text("The commonest dead ends. The dead cell is framed, and an undecided one is the blend of its options.");
+    let heat = keep(folder, "heat.png", pictures::heat(pilot)?)?;
+    page.gallery(gallery).section("Where they fail").figure("The first dead cell of each job, over the whole map", &heat).map(drop)
+}
+
+fn keep(folder: &Path, name: &str, image: RgbaImage) -> Result<RgbaImage> {
+    files::write(&folder.join(name), &png::encode(&image)?).map(|()| image)
+}
+
+/// How many pairs there are, and a CSV file with a row for each.
+fn pairs(model: &Model) -> Result<(usize, Vec<u8>)> {
+    let (rules, ways) = (&model.rules, summary::sides(model));
+    let name = |value: usize| inert(&model.tileset[tile_of(model, value)].name);
+    let sides = (0..rules.values()).flat_map(|value| ways.iter().map(move |&way| (value, way)));
+    let pairs = sides.flat_map(|(value, way)| rules.neighbours(value, way).map(move |next| (value, way, next)));
+    let (mut writer, mut count) = (csv::Writer::from_writer(Vec::new()), 0);
+    writer.write_record(["tile", "side", "neighbour"]).map_err(Error::input)?;
+    for (value, way, next) in pairs.take(MOST_PAIRS) {
+        writer.write_record([&*name(value), way.name(), &*name(next)]).map_err(Error::input)?;
+        count += 1;
+    }
+    Ok((count, writer.into_inner().map_err(Error::input)?))
+}
+
+impl Page {
+    fn figure(&mut self, caption: impl ToString, image: &RgbaImage) -> Result<&mut Self> {
+        Ok(self.gallery([Picture::new(caption, image)?]))
+    }
+}

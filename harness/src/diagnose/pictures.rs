@@ -1,0 +1,138 @@
+//! Pictures for a diagnosis: labelled tiles and patterns, a partial map with its dead cell, and a heat map.
+
+use std::borrow::Cow;
+
+use image::{Rgba, RgbaImage, imageops};
+use wavemill_engine::{Map, TileId};
+
+use super::pilot::{Attempts, Pilot};
+use super::words;
+use crate::animation::{Canvas, View};
+use crate::formats::picture;
+use crate::model::Model;
+use crate::report::sheet::sheet;
+use crate::report::text::number;
+use crate::tileset::Art;
+use crate::{Level, Result, Tileset};
+
+pub const RED: Rgba<u8> = Rgba([224, 32, 48, 255]);
+/// The most tiles or patterns on a sheet.
+pub const MOST_ON_SHEET: usize = 600;
+/// The longest side of a partial map, and of a close-up, in pixels.
+const MAP_SIDE: u32 = 512;
+const CLOSE_SIDE: u32 = 280;
+/// The cells across a close-up, besides those that a pattern covers.
+const CLOSE_CELLS: usize = 6;
+/// The most boxes along a side of a heat map.
+const MOST_BOXES: usize = 24;
+
+/// The tiles, with those whose art cannot be read drawn in their colour.
+pub fn drawable(tileset: &Tileset) -> Cow<'_, Tileset> {
+    let mut tileset = Cow::Borrowed(tileset);
+    for at in 0..tileset.tiles.len() {
+        if matches!(tileset.tiles[at].art, Art::Unreadable(_)) {
+            tileset.to_mut().tiles[at].art = Art::None;
+        }
+    }
+    tileset
+}
+
+/// A sheet of small maps, each above its label.
+fn labelled(tileset: &Tileset, maps: Vec<(String, Map)>) -> Result<RgbaImage> {
+    let tileset = drawable(tileset);
+    // Drawing a map prepares every tile's sprite, so flat ones share that work.
+    let is_flat = maps.iter().all(|(_, map)| picture::is_flat(&tileset, map.size));
+    let (width, height) = picture::cell_size(&tileset, 1);
+    let sprites = picture::sprites(&tileset, (width, height))?;
+    let draw = |map: Map| {
+        if !is_flat {
+            return picture::draw(&Level { map, ..Level::default() }, &tileset);
+        }
+        let mut image = picture::canvas(map.size[0] as u64 * u64::from(width), map.size[1] as u64 * u64::from(height))?;
+        for (at, &tile) in map.positions().zip(&map.tiles) {
+            imageops::replace(&mut image, &sprites[usize::from(tile)], at[0] as i64 * i64::from(width), at[1] as i64 * i64::from(height));
+        }
+        Ok(image)
+    };
+    sheet(&maps.into_iter().map(|(label, map)| Ok((label, draw(map)?))).collect::<Result<Vec<_>>>()?)
+}
+
+/// The first tiles, each with its name and glyph.
+pub fn tiles(model: &Model) -> Result<RgbaImage> {
+    let entry = |(id, tile): (TileId, &crate::Tile)| (format!("{}\n{}", words::plain(&tile.name), tile.glyph), Map { size: [1; 3], tiles: vec![id] });
+    labelled(&model.tileset, model.tileset.iter().take(MOST_ON_SHEET).map(entry).collect())
+}
+
+/// The heaviest patterns, each with its weight.
+pub fn patterns(model: &Model) -> Result<RgbaImage> {
+    let (rules, mut values) = (&model.rules, Vec::from_iter(0..model.rules.values()));
+    values.sort_by(|&a, &b| rules.weights()[b].total_cmp(&rules.weights()[a]));
+    let entry = |&value: &usize| (format!("x{}", number(rules.weights()[value])), Map { size: rules.footprint(), tiles: rules.tiles_of(value).to_vec() });
+    labelled(&model.tileset, values.iter().take(MOST_ON_SHEET).map(entry).collect())
+}
+
+/// The partial map and a close-up, side by side.
+pub fn scene(stopped: &Attempts<'_>, seed: u64, dead: usize) -> Result<RgbaImage> {
+    let grid = *stopped.solver.wave().grid();
+    let whole = partial(stopped, View::within(grid, [MAP_SIDE as usize; 2]), dead, MAP_SIDE)?;
+    let close = close_up(stopped, dead)?;
+    let panels = [(format!("seed {seed}"), whole), (format!("the dead cell, {}", words::cell(&grid, dead)), close)];
+    // A sheet gives each picture the same room, so each is put on one of its own.
+    let [whole, close] = panels.map(|panel| sheet(&[panel]));
+    let (whole, close) = (whole?, close?);
+    let mut both = RgbaImage::from_pixel(whole.width() + close.width(), whole.height().max(close.height()), *whole.get_pixel(0, 0));
+    imageops::replace(&mut both, &whole, 0, 0);
+    imageops::replace(&mut both, &close, whole.width().into(), 0);
+    Ok(both)
+}
+
+/// The cells round a dead one.
+pub fn close_up(stopped: &Attempts<'_>, dead: usize) -> Result<RgbaImage> {
+    let wave = stopped.solver.wave();
+    let [width, height, _] = wave.rules().footprint().map(|side| CLOSE_CELLS + 2 * side - 1);
+    partial(stopped, View::around(*wave.grid(), dead, [width, height]), dead, CLOSE_SIDE)
+}
+
+/// A view of the wave, about `side` pixels long, with a frame round the tiles of the dead cell.
+fn partial(stopped: &Attempts<'_>, view: View, dead: usize, side: u32) -> Result<RgbaImage> {
+    let (tileset, wave) = (drawable(stopped.generator.tileset()), stopped.solver.wave());
+    let (width, height) = picture::cell_size(&tileset, 1);
+    let grow = (side / (view.size[0] as u32 * width).max(view.size[1] as u32 * height)).max(1);
+    let mut canvas = Canvas::new(&tileset, view, (grow * width, grow * height), side)?;
+    canvas.draw_wave(wave);
+
+    let (corner, cell) = (canvas.view.cell(dead), [canvas.cell.0, canvas.cell.1].map(i64::from));
+    let span = |axis: usize| {
+        let (start, length) = (corner[axis] as i64 * cell[axis], wave.rules().footprint()[axis] as i64 * cell[axis]);
+        // On a large map the frame is wider than the cell, or it would not be seen.
+        let margin = 2 + (12 - length).max(0) / 2;
+        start - margin..start + length + margin
+    };
+    let (across, down) = (span(0), span(1));
+    let is_rim = |at: i64, span: &std::ops::Range<i64>| at < span.start + 3 || at >= span.end - 3;
+    for (x, y) in down.clone().flat_map(|y| across.clone().map(move |x| (x, y))) {
+        if let Some(pixel) = canvas.picture.get_pixel_mut_checked(x as u32, y as u32).filter(|_| is_rim(x, &across) || is_rim(y, &down)) {
+            *pixel = RED;
+        }
+    }
+    Ok(canvas.picture)
+}
+
+/// Where the pilot's cells died, seen from above: the redder a box, the more of them.
+pub fn heat(pilot: &Pilot) -> Result<RgbaImage> {
+    let [width, height, _] = pilot.grid.size();
+    // Few deaths in many boxes would show only chance.
+    let boxes = (pilot.sites.len() / 2).isqrt().clamp(8, MOST_BOXES);
+    let step = width.max(height).div_ceil(boxes);
+    let size = [width.div_ceil(step), height.div_ceil(step)];
+    let mut counts = vec![0u32; size[0] * size[1]];
+    for [x, y, _] in pilot.sites.iter().map(|&site| pilot.grid.position(site)) {
+        counts[y * size[1] / height * size[0] + x * size[0] / width] += 1;
+    }
+    let (most, scale) = (counts.iter().copied().max().unwrap_or(0).max(1), MAP_SIDE / 4 * 3 / size[0].max(size[1]) as u32);
+    let image = RgbaImage::from_fn(size[0] as u32 * scale, size[1] as u32 * scale, |x, y| {
+        let count = counts[(y / scale) as usize * size[0] + (x / scale) as usize];
+        Rgba(RED.0.map(|part| (255 - u32::from(255 - part) * count / most) as u8))
+    });
+    sheet(&[(format!("white: none, red: {most} of {}", pilot.sites.len()), image)])
+}

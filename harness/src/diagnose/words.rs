@@ -1,0 +1,92 @@
+//! Lists, tiles, cells and sizes as they stand in a sentence.
+
+use indexmap::IndexSet;
+use wavemill_engine::{Direction, Grid, TileId};
+
+use crate::recipe::Size;
+use crate::report::text::{count, number, shortened};
+use crate::{Tile, Tileset};
+
+/// The longest that a name is shown.
+const MOST_LETTERS: usize = 40;
+
+/// `a, b and c`, or `a, b and 5 more` when there are more than `most`.
+pub fn list(items: impl IntoIterator<Item = impl ToString>, last: &str, most: usize) -> String {
+    let mut items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    if items.len() > most + 1 {
+        let more = items.drain(most..).count();
+        items.push(format!("{} more", count(more as u64)));
+    }
+    match items.split_last() {
+        Some((end, [])) => end.clone(),
+        Some((end, rest)) => format!("{} {last} {end}", rest.join(", ")),
+        None => "nothing".to_owned(),
+    }
+}
+
+/// `1 tile` or `2 tiles`.
+pub fn counted(number: usize, noun: &str) -> String {
+    format!("{} {noun}{}", count(number as u64), if number == 1 { "" } else { "s" })
+}
+
+/// A user's name for something, safe to print.
+pub fn plain(name: &str) -> String {
+    shortened(&name.replace(char::is_control, "\u{fffd}"), MOST_LETTERS)
+}
+
+/// The same in backticks.
+pub fn quoted(name: &str) -> String {
+    format!("`{}`", plain(name))
+}
+
+/// The name that all the variants of a tile share.
+pub fn family(tile: &Tile) -> &str {
+    let stem = tile.name.strip_suffix(char::from(b'0' + tile.transform % 8)).and_then(|stem| stem.strip_suffix(' '));
+    stem.filter(|stem| tile.groups.iter().any(|group| group == stem)).unwrap_or(&tile.name)
+}
+
+/// The tiles' names, in the order given. The variants of a tile go by one name if all are there.
+pub fn names(tileset: &Tileset, tiles: impl IntoIterator<Item = TileId>) -> IndexSet<&str> {
+    let tiles: IndexSet<TileId> = tiles.into_iter().collect();
+    let name = |&id: &TileId| {
+        let whole = variants(tileset, id).all(|variant| tiles.contains(&variant));
+        if whole { family(&tileset[id]) } else { &*tileset[id].name }
+    };
+    tiles.iter().map(name).collect()
+}
+
+/// The variants of a tile, itself among them. They are numbered in a row.
+pub fn variants(tileset: &Tileset, id: TileId) -> impl Iterator<Item = TileId> + Clone {
+    let near = id.saturating_sub(7)..(id + 8).min(tileset.tiles.len() as TileId);
+    near.filter(move |&other| family(&tileset[other]) == family(&tileset[id]))
+}
+
+/// A few of the tiles' names, with `last` before the last one.
+pub fn tiles(tileset: &Tileset, tiles: impl IntoIterator<Item = TileId>, last: &str) -> String {
+    list(names(tileset, tiles).into_iter().map(quoted), last, 3)
+}
+
+/// `to the east`, or `above`.
+pub fn toward(way: Direction) -> String {
+    match way {
+        Direction::Up => "above".to_owned(),
+        Direction::Down => "below".to_owned(),
+        _ => format!("to the {}", way.name()),
+    }
+}
+
+/// A site's position, as a pin writes it.
+pub fn cell(grid: &Grid, site: usize) -> String {
+    grid.position(site)[..grid.axes()].iter().map(usize::to_string).collect::<Vec<_>>().join(",")
+}
+
+/// `40x20`, or `periodic 40x20`.
+pub fn shape(grid: &Grid) -> String {
+    format!("{}{}", if grid.wrap().contains(&true) { "periodic " } else { "" }, Size::of(grid))
+}
+
+/// `12.5 MB`.
+pub fn bytes(bytes: u64) -> String {
+    let power = (bytes.max(1).ilog2() / 10).clamp(1, 3);
+    format!("{} {}", number(bytes as f64 / (1u64 << (10 * power)) as f64), ["kB", "MB", "GB"][power as usize - 1])
+}
