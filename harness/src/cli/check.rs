@@ -58,7 +58,7 @@ impl Check {
 
 fn overview(checkup: &Checkup) -> String {
     let mut text = String::new();
-    if let Some((header, rows)) = checkup.tile_table(MOST_TILES, MOST_NAMES) {
+    if let Some((header, rows)) = checkup.tile_table(MOST_TILES, MOST_NAMES, true) {
         let table = |columns: usize| {
             let mut table = super::table(&header[..columns]);
             table.add_rows(rows.iter().map(|row| &row[..columns])).trim_fmt()

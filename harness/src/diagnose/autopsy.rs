@@ -1,7 +1,7 @@
 //! Why a cell died: the fewest of its neighbours that leave it nothing, in words.
 
 use bitvec::vec::BitVec;
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use wavemill_engine::{Direction, Problem, Rules, TileId, Wave};
 
 use super::rules::{has_patterns, noun, socket, tile_of};
@@ -79,7 +79,7 @@ impl Cause {
                 };
                 (neighbourhood(model, sides), format!("only {names} would fit, which a constraint or a weight of 0 rules out"))
             }
-            Self::Constraint => (whole_map.to_owned(), "the map so far can no longer meet it".into()),
+            Self::Constraint => (whole_map.to_owned(), "no way is left to meet it".into()),
             Self::Tangle => ("several cells at once".into(), "no one neighbourhood is to blame".into()),
         }
     }
@@ -158,18 +158,20 @@ fn fewest(rules: &Rules, mut sides: Vec<Side>) -> Vec<Side> {
 /// `water to the west and road to the north`.
 fn neighbourhood(model: &Model, sides: &[Side]) -> String {
     if has_patterns(model) {
-        let ways = words::list(sides.iter().map(|(way, _)| words::toward(*way)), "and", 6);
+        let ways = words::toward(&Vec::from_iter(sides.iter().map(|(way, _)| *way)), "and");
         return match window(model, sides) {
             Some(window) => format!("patterns {ways} that call for `{window}`"),
             None => format!("the patterns {ways}"),
         };
     }
-    let parts: Vec<String> = sides.iter().map(|side| format!("{} {}", neighbour(model, side), words::toward(side.0))).collect();
-    // A neighbour may be a list itself.
-    if parts.iter().any(|part| part.contains(", ")) { parts.join("; ") } else { words::list(parts, "and", 6) }
+    let mut alike = IndexMap::<String, Vec<Direction>>::new();
+    for side in words::CLOCKWISE.iter().filter_map(|way| sides.iter().find(|side| side.0 == *way)) {
+        alike.entry(neighbour(model, side)).or_default().push(side.0);
+    }
+    words::list(alike.iter().map(|(what, ways)| format!("{what} {}", words::toward(ways, "and"))), "and", 6)
 }
 
-/// Everything that could stand on a side and allow no more: by its socket, or else by name, heaviest first.
+/// Everything that could stand on a side and allow no more: by its socket, or else by name, the plainest first.
 fn neighbour(model: &Model, (way, allowed): &Side) -> String {
     let (rules, facing) = (&model.rules, way.opposite());
     let is_like = |&value: &usize| {
@@ -177,12 +179,16 @@ fn neighbour(model: &Model, (way, allowed): &Side) -> String {
         own.peek().is_some() == allowed.any() && own.all(|next| allowed[next])
     };
     let mut values: Vec<usize> = (0..rules.values()).filter(is_like).collect();
-    values.sort_by(|&a, &b| rules.weights()[b].total_cmp(&rules.weights()[a]));
+    let variants = |value: usize| words::variants(&model.tileset, tile_of(model, value)).count();
+    values.sort_by(|&a, &b| rules.weights()[b].total_cmp(&rules.weights()[a]).then(variants(a).cmp(&variants(b))));
     let tiles = values.iter().map(|&value| tile_of(model, value));
     let sockets: Option<IndexSet<_>> = tiles.clone().map(|tile| socket(model, tile, facing)).collect();
     match sockets {
         Some(sockets) => format!("socket {}", words::list(sockets.iter().map(|socket| words::quoted(&socket.to_string())), "or", 3)),
-        None => words::tiles(&model.tileset, tiles, "or"),
+        None => match Vec::from_iter(words::names(&model.tileset, tiles).into_iter().map(words::quoted)) {
+            names if names.len() > 2 => format!("{} (or {} like it)", names[0], names.len() - 1),
+            names => words::list(names, "or", 2),
+        },
     }
 }
 

@@ -56,8 +56,7 @@ pub fn explain(generator: &Generator, seed: u64, outcome: &Outcome) -> (String, 
         1 => ("cannot hold under these rules", "change or drop it"),
         _ => ("cannot stand together", "change or drop one of them"),
     };
-    let filler = if parts.iter().all(|part| matches!(demands[part.0].kind, Kind::Limit { .. })) { ", or add the tiles that would join them" } else { "" };
-    (format!("{} {clash}: {proof}", words::list(labels, "and", 8)), format!("{mend}{}", if parts.len() > 1 { filler } else { "" }))
+    (format!("{} {clash}: {proof}", words::list(labels, "and", 8)), mend.to_owned())
 }
 
 struct Prover<'a> {

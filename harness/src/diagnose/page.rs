@@ -50,13 +50,13 @@ impl Checkup {
     fn tiles_and_rules(&self, page: &mut Page, folder: &Path, model: &Model) -> Result<()> {
         let some = |all: usize, which: &str| if all > pictures::MOST_ON_SHEET { format!("The {which} {}", pictures::MOST_ON_SHEET) } else { "The".to_owned() };
         let tiles = keep(folder, "tiles.png", pictures::tiles(model)?)?;
-        page.section("Tiles").figure(format!("{} tiles, each with its name and glyph", some(self.tiles.len(), "first")), &tiles)?;
-        if let Some((header, rows)) = self.tile_table(MOST_TILES, MOST_NAMES) {
+        figure(page.section("Tiles"), format!("{} tiles, each with its name and glyph", some(self.tiles.len(), "first")), &tiles)?;
+        if let Some((header, rows)) = self.tile_table(MOST_TILES, MOST_NAMES, false) {
             page.table(&header, rows);
         }
         if has_patterns(model) {
             let patterns = keep(folder, "patterns.png", pictures::patterns(model)?)?;
-            page.section("Patterns").figure(format!("{} patterns, each with its weight", some(self.patterns, "heaviest")), &patterns)?;
+            figure(page.section("Patterns"), format!("{} patterns, each with its weight", some(self.patterns, "heaviest")), &patterns)?;
         } else {
             let (pairs, bytes) = pairs(model)?;
             files::write(&folder.join("rules.csv"), &bytes)?;
@@ -76,7 +76,7 @@ fn dead_ends(page: &mut Page, folder: &Path, generator: &Generator, pilot: &Pilo
     }
     page.section("Why jobs fail").text("The commonest dead ends. The dead cell is framed, and an undecided one is the blend of its options.");
     let heat = keep(folder, "heat.png", pictures::heat(pilot)?)?;
-    page.gallery(gallery).section("Where they fail").figure("The first dead cell of each job, over the whole map", &heat).map(drop)
+    figure(page.gallery(gallery).section("Where they fail"), "The first dead cell of each job, over the whole map", &heat)
 }
 
 fn keep(folder: &Path, name: &str, image: RgbaImage) -> Result<RgbaImage> {
@@ -98,8 +98,7 @@ fn pairs(model: &Model) -> Result<(usize, Vec<u8>)> {
     Ok((count, writer.into_inner().map_err(Error::input)?))
 }
 
-impl Page {
-    fn figure(&mut self, caption: impl ToString, image: &RgbaImage) -> Result<&mut Self> {
-        Ok(self.gallery([Picture::new(caption, image)?]))
-    }
+fn figure(page: &mut Page, caption: impl ToString, image: &RgbaImage) -> Result<()> {
+    page.gallery([Picture::new(caption, image)?]);
+    Ok(())
 }

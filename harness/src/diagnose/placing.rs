@@ -93,7 +93,7 @@ fn finding(model: &Model, blocked: &[Vec<Direction>], tiles: Vec<TileId>, barred
     let reason = match &sides(example)[..] {
         [] => format!("the neighbours that {name} needs do not fit together"),
         all if all.len() == 2 * model.rules.axes() => format!("no rule gives {name} a neighbour"),
-        some => format!("{name} has no neighbour {}", words::list(some.iter().map(|&way| words::toward(way)), "or", 6)),
+        some => format!("{name} has no neighbour {}", words::toward(some, "or")),
     };
     let help = match model.learned {
         Some(_) => "draw it inside the sample too, or use --periodic-input or a higher --symmetry",

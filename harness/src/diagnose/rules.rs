@@ -13,6 +13,8 @@ use crate::verify::Law;
 
 /// The most findings about sockets.
 const MOST_SOCKETS: usize = 12;
+/// The most sockets that a rare one is compared with.
+const MOST_COMPARED: usize = 64;
 
 /// Whether the solver's values are patterns of several tiles.
 pub fn has_patterns(model: &Model) -> bool {
@@ -38,6 +40,7 @@ pub fn socket(model: &Model, tile: TileId, way: Direction) -> Option<&Socket> {
 /// The findings. Tiles that a border or a pin names are `placed` on purpose.
 pub fn findings(model: &Model, placed: &FxHashSet<TileId>) -> Vec<Finding> {
     let mut findings = lone_sockets(model, placed);
+    findings.extend(findings.is_empty().then(|| misspelt_socket(model)).flatten());
     if !has_patterns(model) {
         findings.extend(apart(model).into_iter().chain(weightless(model, placed)));
     }
@@ -76,7 +79,7 @@ fn lone_sockets(model: &Model, placed: &FxHashSet<TileId>) -> Vec<Finding> {
             words::quoted(&socket.partner().to_string()),
             way.opposite().name()
         );
-        let misspelt = met.iter().find(|known| known.len() > 2 && strsim::damerau_levenshtein(known, &socket.name) == 1);
+        let misspelt = met.iter().find(|known| is_slip(&socket.name, known));
         let help = match misspelt {
             Some(known) => format!("did you mean {}?", words::quoted(known)),
             None => "add such a tile, or give one `rotate = true` or `reflect = true`".to_owned(),
@@ -85,6 +88,27 @@ fn lone_sockets(model: &Model, placed: &FxHashSet<TileId>) -> Vec<Finding> {
         if way.axis() == 2 && misspelt.is_none() { Note } else { Warning }.finding("lone-socket", message, help)
     };
     lone.values().take(MOST_SOCKETS).map(finding).collect()
+}
+
+/// Whether one slip of the finger turns `known` into `name`. Names that differ in a number are meant to.
+fn is_slip(name: &str, known: &str) -> bool {
+    known.len() > 3 && !name.contains(char::is_numeric) && strsim::damerau_levenshtein(known, name) == 1
+}
+
+/// A socket that is written once and nearly as another is. If its tile turns, it meets itself and so is not lone.
+fn misspelt_socket(model: &Model) -> Option<Finding> {
+    let mut owners = IndexMap::<&str, Vec<TileId>>::new();
+    for (id, _) in model.tileset.iter().filter(|(_, tile)| tile.transform == 0) {
+        let sockets = Direction::within(model.rules.axes()).iter().filter_map(|&way| socket(model, id, way));
+        sockets.for_each(|socket| owners.entry(&socket.name).or_default().push(id));
+    }
+    let common: Vec<&str> = owners.iter().filter(|(_, tiles)| tiles.len() > 2).map(|(name, _)| *name).take(MOST_COMPARED).collect();
+    owners.iter().filter(|(_, tiles)| tiles.len() == 1).find_map(|(name, tiles)| {
+        let known = common.iter().find(|known| is_slip(name, known))?;
+        let tile = words::quoted(words::family(&model.tileset[tiles[0]]));
+        let message = format!("socket {} is on one side of {tile} and nowhere else, so it meets only that tile", words::quoted(name));
+        Some(Warning.finding("lone-socket", message, format!("did you mean {}?", words::quoted(known))))
+    })
 }
 
 /// Sets of tiles between which no rule leads, so that a map holds one set alone.

@@ -2,15 +2,11 @@
 
 use wavemill_engine::{Direction, TileId};
 
-use super::rules::{has_patterns, tile_of};
+use super::rules::{has_patterns, socket, tile_of};
 use super::{Checkup, sample, words};
 use crate::model::Model;
 use crate::recipe::{ModelKind, Size, word_of};
 use crate::report::text::{count, number, percent, rate};
-
-/// The sides, in the order in which people list them.
-const CLOCKWISE: [Direction; 6] =
-    [Direction::North, Direction::East, Direction::South, Direction::West, Direction::Up, Direction::Down];
 
 impl Checkup {
     /// A few named facts about the source, its memory and how its jobs went.
@@ -50,7 +46,8 @@ impl Checkup {
 
     /// The header and the first `most_tiles` rows of a table of the tiles: each one's glyph, its
     /// share of the weight, and up to `most_names` of the neighbours that the rules give it.
-    pub fn tile_table(&self, most_tiles: usize, most_names: usize) -> Option<(Vec<String>, Vec<Vec<String>>)> {
+    /// `by_socket` names a side's socket, where it has one, in place of its neighbours.
+    pub fn tile_table(&self, most_tiles: usize, most_names: usize, by_socket: bool) -> Option<(Vec<String>, Vec<Vec<String>>)> {
         let model = self.model.as_ref()?;
         let (rules, tileset) = (&model.rules, &model.tileset);
         let mut values = vec![Vec::new(); tileset.tiles.len()];
@@ -61,9 +58,12 @@ impl Checkup {
         let ways = &ways[..if all_alike { 1 } else { ways.len() }];
 
         let total = rules.weights().iter().sum::<f64>().max(f64::MIN_POSITIVE);
-        let row = |((_, tile), values): ((TileId, &crate::Tile), &Vec<usize>)| {
+        let row = |((id, tile), values): ((TileId, &crate::Tile), &Vec<usize>)| {
             let weight = values.iter().fold(0.0, |sum, &value| sum + rules.weights()[value]);
             let beside = |&way: &Direction| {
+                if let Some(socket) = socket(model, id, way).filter(|_| by_socket) {
+                    return format!("[{}]", words::plain(&socket.to_string()));
+                }
                 let next = values.iter().flat_map(|&value| rules.neighbours(value, way)).map(|next| tile_of(model, next));
                 words::list(words::names(tileset, next).into_iter().map(words::plain), "or", most_names)
             };
@@ -77,5 +77,5 @@ impl Checkup {
 
 /// The sides that the rules speak of.
 pub fn sides(model: &Model) -> Vec<Direction> {
-    CLOCKWISE.into_iter().filter(|way| way.axis() < model.rules.axes()).collect()
+    words::CLOCKWISE.into_iter().filter(|way| way.axis() < model.rules.axes()).collect()
 }

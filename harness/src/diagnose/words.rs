@@ -10,6 +10,10 @@ use crate::{Tile, Tileset};
 /// The longest that a name is shown.
 const MOST_LETTERS: usize = 40;
 
+/// The sides, in the order in which people list them.
+pub const CLOCKWISE: [Direction; 6] =
+    [Direction::North, Direction::East, Direction::South, Direction::West, Direction::Up, Direction::Down];
+
 /// `a, b and c`, or `a, b and 5 more` when there are more than `most`.
 pub fn list(items: impl IntoIterator<Item = impl ToString>, last: &str, most: usize) -> String {
     let mut items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
@@ -66,13 +70,15 @@ pub fn tiles(tileset: &Tileset, tiles: impl IntoIterator<Item = TileId>, last: &
     list(names(tileset, tiles).into_iter().map(quoted), last, 3)
 }
 
-/// `to the east`, or `above`.
-pub fn toward(way: Direction) -> String {
-    match way {
-        Direction::Up => "above".to_owned(),
-        Direction::Down => "below".to_owned(),
-        _ => format!("to the {}", way.name()),
-    }
+/// `to the north, east and above`.
+pub fn toward(ways: &[Direction], last: &str) -> String {
+    let name = |way: Direction| match way {
+        Direction::Up => "above",
+        Direction::Down => "below",
+        _ => way.name(),
+    };
+    let names = list(CLOCKWISE.into_iter().filter(|way| ways.contains(way)).map(name), last, CLOCKWISE.len());
+    if ways.iter().any(|way| way.axis() < 2) { format!("to the {names}") } else { names }
 }
 
 /// A site's position, as a pin writes it.

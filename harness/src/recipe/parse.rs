@@ -47,7 +47,14 @@ pub fn from_toml<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T> {
 }
 
 fn explain(path: &Path, text: &str, error: &toml::de::Error) -> Error {
-    super::words::suggest(error.message()).at(path, text, error.span().unwrap_or(0..0))
+    let span = error.span().unwrap_or(0..0);
+    let mut error = super::words::suggest(error.message());
+    // These look right on the screen, so the parser's own message would puzzle.
+    let found = text.get(span.clone()).unwrap_or_default();
+    if error.mend().is_none() && !found.starts_with(['"', '\'']) && found.contains(['\u{a0}', '“', '”', '‘', '’']) {
+        error = error.help("this holds a no-break space or a curly quote; type a plain one in its place");
+    }
+    error.at(path, text, span)
 }
 
 /// Where a dataset's name or a path, as written in the file `within`, leads.
