@@ -14,7 +14,7 @@ use crate::pool::Pool;
 use crate::{Generator, Result, animation, files};
 
 /// The formats whose files hold a level's metrics.
-const WITH_METRICS: [&str; 3] = ["json", "tmx", "tmj"];
+const WITH_METRICS: [&str; 2] = ["json", "tmx"];
 
 /// Make one map, and show it or write it to a file
 #[derive(Args)]

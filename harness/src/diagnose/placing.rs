@@ -64,6 +64,8 @@ pub fn findings(model: &Model, grid: &Grid, placed: &FxHashSet<TileId>, stop: &C
 
     let middle = patch.size().map(|side| side / 2);
     let can_be = |site: &usize| (0..3).all(|axis| !grid.wrap()[axis] || patch.position(*site)[axis] == middle[axis]);
+    // A tile that belongs on the ground floor or the roof is not at an edge.
+    let column = (0..patch.size()[2]).map(|z| patch.site([middle[0], middle[1], z])).filter(can_be);
     // A tile of weight 0 is there only where it is pinned, and may be what another one needs.
     let is_fair = placed.is_empty() || !rules.weights().contains(&0.0);
     let chosen = (0..rules.values()).filter(|&value| is_fair && rules.weights()[value] > 0.0);
@@ -74,7 +76,7 @@ pub fn findings(model: &Model, grid: &Grid, placed: &FxHashSet<TileId>, stop: &C
         let mut is_barred = |site| !stop.is_set() && solver.solve_given(0, [(site, mask.clone())]).status == Status::Impossible;
         if is_stranded(sides, grid) {
             nowhere.push(tile);
-        } else if chosen.contains(&tile) && is_barred(patch.site(middle)) {
+        } else if chosen.contains(&tile) && column.clone().all(&mut is_barred) {
             match (0..patch.sites()).filter(can_be).all(is_barred) {
                 true => nowhere.push(tile),
                 false => at_edges.extend((!placed.contains(&tile)).then_some(tile)),

@@ -9,8 +9,8 @@ use crate::model::Sample;
 use crate::{Error, Result, Source, Tileset, files};
 
 const SEPARATORS: [char; 3] = [',', ';', '\t'];
-/// How much of a file its dialect is taken from.
-const SNIFFED_BYTES: usize = 1 << 16;
+/// How many rows and columns a file's dialect is taken from.
+const SNIFFED: usize = 16;
 /// The longest line. The reader holds a whole record, at many times its size.
 const MOST_LINE_BYTES: usize = 1 << 22;
 
@@ -74,13 +74,14 @@ pub fn read(source: &Source, path: &Path) -> Result<Sample> {
     Ok(sample)
 }
 
-/// The sniffer sees only quotes and separators, for it would take the `#` or `~` of a map for one.
+/// The sniffer sees only the separators outside quotes, for it would take the `#` or `~` of a map for one.
 fn delimiter(text: &str) -> u8 {
-    let is_shape = |character| SEPARATORS.contains(&character) || ['"', '\n'].contains(&character);
-    let lines = text[..text.floor_char_boundary(SNIFFED_BYTES)].lines().filter(|line| line.contains(SEPARATORS));
-    let shape: String =
-        lines.take(32).flat_map(|line| line.chars().chain(['\n'])).map(|c| if is_shape(c) { c } else { 'x' }).collect();
-    csv_nose::Sniffer::new().sniff_bytes(shape.as_bytes()).map_or(b',', |found| found.dialect.delimiter)
+    let outline = |line: &str| {
+        let separators = line.split('"').step_by(2).flat_map(|part| part.matches(SEPARATORS));
+        separators.take(SNIFFED).flat_map(|separator| ["x", separator]).chain(["x\n"]).collect::<String>()
+    };
+    let outline: String = text.lines().filter(|line| line.contains(SEPARATORS)).take(SNIFFED).map(outline).collect();
+    csv_nose::Sniffer::new().sniff_bytes(outline.as_bytes()).map_or(b',', |found| found.dialect.delimiter)
 }
 
 /// The tile's name in a cell: without padding, the quotes that padding hid from the reader, or the

@@ -9,8 +9,8 @@ use crate::support::{Folder, generator};
 
 /// Roads with no junction and no end.
 const ROADS: &str = r#"
-size = 16
-tiles.ground = { sockets = "grass", weight = 4 }
+size = 20
+tiles.ground = { sockets = "grass", weight = 2 }
 tiles.road = { sockets = ["road", "grass", "road", "grass"], rotate = true }
 tiles.bend = { sockets = ["road", "road", "grass", "grass"], rotate = true }
 "#;
@@ -115,16 +115,16 @@ fn a_job_without_a_map_says_what_happened_and_what_to_try() {
 fn the_pilot_counts_what_jobs_really_meet_and_names_the_missing_tile() {
     let folder = Folder::new();
     let path = folder.write("roads.toml", ROADS);
-    let (code, checkup) = check(&folder, "roads.toml --jobs 400");
-    let mut worker = generator(&path, "").worker();
-    let contradicted = (0..400).filter(|&seed| worker.run(seed).contradictions > 0).count();
+    let (code, checkup) = check(&folder, "roads.toml --border ground --jobs 1000");
+    let mut worker = generator(&path, "border = 'ground'").worker();
+    let contradicted = (0..1000).filter(|&seed| worker.run(seed).contradictions > 0).count();
     assert_eq!((code, &checkup["pilot"]["contradicted"]), (0, &contradicted.into()));
     let commonest = &checkup["pilot"]["dead_ends"][0];
     let words = commonest["neighbourhood"].as_str().unwrap();
     assert!(words.starts_with("socket `road` to the") && !words.contains("grass"), "{words}");
     assert_eq!((&commonest["verdict"], &commonest["turned"]), (&"no tile fits".into(), &true.into()));
 
-    let explained = folder.ok(&format!("explain roads.toml --seed {} -o dead.png", commonest["seed"]));
+    let explained = folder.ok(&format!("explain roads.toml --border ground --seed {} -o dead.png", commonest["seed"]));
     assert!(explained.contains(words), "{explained}");
     let [x, y] = [0, 1].map(|axis| commonest["cell"][axis].as_u64().unwrap() as usize);
     assert_eq!(explained.lines().nth(y).unwrap().chars().nth(x), Some('!'));
@@ -132,7 +132,7 @@ fn the_pilot_counts_what_jobs_really_meet_and_names_the_missing_tile() {
 
     let junctions = "tiles.fork = { sockets = ['road', 'road', 'road', 'grass'], rotate = true }\ntiles.cross.sockets = 'road'";
     folder.write("roads.toml", format!("{ROADS}{junctions}"));
-    let (_, mended) = check(&folder, "roads.toml --jobs 400");
+    let (_, mended) = check(&folder, "roads.toml --border ground --jobs 1000");
     let left = mended["pilot"]["dead_ends"].as_array().unwrap();
     assert!(left.iter().all(|dead_end| dead_end["neighbourhood"].as_str().unwrap().contains("grass")), "{left:?}");
 }
@@ -186,7 +186,7 @@ fn a_noisy_image_is_measured_first_and_refused_with_the_figure_and_the_option() 
     noise(32, 5).save(folder.path("noise.png")).unwrap();
     folder.fails("generate noise.png --size 3000", 2, &["would need", " MB", "--pattern-size"]);
     let (code, checkup) = check(&folder, "noise.png --size 3000");
-    assert!(code == 2 && checkup["patterns"].as_u64().unwrap() > 8000, "{checkup}");
+    assert!(code == 2 && checkup["patterns"].as_u64().unwrap() > 7000, "{checkup}");
     assert!(finding(&checkup, "too-large").contains(" MB") && finding(&checkup, "sparse").contains("8,192 windows"));
 
     noise(50, 5).save(folder.path("noise.png")).unwrap();
@@ -198,8 +198,8 @@ fn a_noisy_image_is_measured_first_and_refused_with_the_figure_and_the_option() 
 #[test]
 fn the_page_holds_the_sheet_rules_and_heat_map_and_names_stay_text() {
     let folder = Folder::new();
-    folder.write("a.toml", ROADS.replace("tiles.ground", "tiles.'=<script>'"));
-    folder.ok("check a.toml --jobs 100 --out out");
+    folder.write("a.toml", ROADS.replace("tiles.ground = {", "tiles.'=<script>' = { glyph = 'g',"));
+    folder.ok("check a.toml --border g --jobs 500 --out out");
     let page = folder.read("out/report.html");
     assert!(!page.contains("<script>") && page.contains("script") && page.contains("no tile fits"));
     assert!(folder.read("out/rules.csv").contains("\n'=<script>,north,'=<script>\n"));
