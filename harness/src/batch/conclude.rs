@@ -72,7 +72,7 @@ impl Conclusion {
         };
         self.summary.winners = (1..).zip(&winners).map(winner).collect();
         if self.manifest.ranking.is_set() && !winners.is_empty() {
-            self.summary.advice.extend(ranking.shortfall(winners.len()));
+            self.summary.advice.extend(ranking.shortfall(winners.len(), self.summary.accepted));
         }
         self.summary.ranking = Some(ranking);
         Ok(winners)
@@ -116,7 +116,7 @@ impl Conclusion {
         let (mut record, mut levels) = (Record::default(), Vec::new());
         maps.rewind()?;
         while levels.len() < wanted && maps.next(&mut record)? {
-            levels.push(record.to_stored(maps.header())?);
+            levels.push(record.unpacked_copy(maps.header())?);
         }
         Ok(levels)
     }

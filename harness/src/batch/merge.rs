@@ -33,12 +33,14 @@ pub fn merge(runs: &[PathBuf], out: &Path, ranking: &Ranking, resume: bool, canc
     };
     shards.iter().try_for_each(|shard| store::verify(shard.path, &shard.manifest).and_then(|()| go_on(cancel)))?;
 
-    // A last shard that was interrupted leaves the whole unfinished, so that it is not taken for all there is.
-    let goal = last.manifest.goal;
-    let end = if goal.accept.is_none() { goal.end() } else { last.end() };
     let seed = first.manifest.goal.seed;
-    let options =
-        Options { seed: Some(seed), jobs: Some(end - seed), out: Some(out.into()), resume, ..Options::default() };
+    let options = Options {
+        seed: Some(seed),
+        jobs: Some(last.end() - seed),
+        out: Some(out.into()),
+        resume,
+        ..Options::default()
+    };
     let mut rankings = [ranking].into_iter().chain(shards.iter().map(|shard| &shard.manifest.ranking));
     let mut manifest = Manifest {
         goal: options.goal(None)?,
@@ -65,7 +67,7 @@ fn shards<'a>(runs: &'a [PathBuf], out: &Path) -> Result<Vec<Shard<'a>>> {
         if path.canonicalize().ok() == out.canonicalize().ok() {
             return Err(Error::input("this is one of the runs to merge").in_file(out).help("choose another --out"));
         }
-        Ok(Shard { path, seal: manifest.seal.ok_or_else(|| store::unfinished(path))?, manifest })
+        Ok(Shard { path, seal: manifest.final_seal().ok_or_else(|| store::unfinished(path))?, manifest })
     };
     let mut shards = runs.iter().map(open).collect::<Result<Vec<_>>>()?;
     shards.sort_by_key(|shard| (shard.manifest.goal.seed, shard.end()));
@@ -76,10 +78,7 @@ fn shards<'a>(runs: &'a [PathBuf], out: &Path) -> Result<Vec<Shard<'a>>> {
             return Err(Error::input(format!("{both} are different runs: they differ in {difference}"))
                 .help("shards may differ only in their seeds, threads and ranking"));
         } else if end < start {
-            let mend = match before.manifest.goal.end() > end && before.manifest.goal.accept.is_none() {
-                true => format!("{} was interrupted: finish it with --resume", before.path.display()),
-                false => format!("run the batch with --seed {end} --jobs {}, and merge that too", start - end),
-            };
+            let mend = format!("run the batch with --seed {end} --jobs {}, and merge that too", start - end);
             return Err(Error::input(format!("there is a gap between {both}: seeds {end} to {}", start - 1)).help(mend));
         } else if end > start {
             let last = end.min(after.end()).max(start + 1) - 1;

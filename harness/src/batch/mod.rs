@@ -78,7 +78,7 @@ pub fn run_with(
     };
     let work = |runner: &mut Runner, seeds, cancel: &Cancel| runner.run(seeds, cancel).ok();
     pool.in_order(seeds, cancel, || task.runner(), work, take).break_value().transpose()?;
-    writer.finish(cancel)
+    pool.install(|| writer.finish(cancel))
 }
 
 /// An error once the work has been cancelled.

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use image::{RgbaImage, imageops};
+use rayon::prelude::*;
 
 use super::range::{axis, expressive_range};
 use super::{End, Summary};
@@ -18,7 +19,7 @@ use crate::{Generator, Result, files};
 const MOST_PICTURES: usize = 100;
 const MOST_CELLS: usize = 1 << 24;
 /// A picture is scaled down to about this side as soon as it is drawn, since all are held at once.
-const MOST_SIDE: u32 = 1024;
+const MOST_SIDE: u32 = 640;
 const MOST_HISTOGRAMS: usize = 16;
 
 pub(super) struct Report<'a> {
@@ -97,26 +98,23 @@ impl Report<'_> {
     }
 
     fn rates(&self, page: &mut Page) {
-        let summary = self.summary;
-        let of_jobs = summary.counts().into_iter().map(|(name, count, rate)| (name.to_owned(), count, rate));
-        let passed = summary.requirements.iter().map(|each| {
-            let passed = summary.solved - each.rejected;
-            (each.require.to_string(), passed, wilson(passed, summary.solved))
-        });
-        let rates = |label: &str, rows: Vec<(String, u64, Estimate)>| {
+        let Summary { solved, requirements, .. } = self.summary;
+        let of_jobs = self.summary.counts().into_iter().map(|(name, jobs, share)| (name.to_owned(), jobs, share));
+        let rejections =
+            requirements.iter().map(|each| (each.require.to_string(), each.rejected, wilson(each.rejected, *solved)));
+        let parts: [(_, _, Vec<_>); 2] = [
+            ("How the jobs ended", ["", "jobs", "share of jobs"], of_jobs.collect()),
+            ("What each requirement rejected", ["rejected by", "maps", "share of solved maps"], rejections.collect()),
+        ];
+        let parts = || parts.iter().filter(|(_, _, rows)| !rows.is_empty());
+        for (_, header, rows) in parts() {
+            page.table(header, rows.iter().map(|(name, jobs, share)| vec![name.clone(), count(*jobs), rate(*share)]));
+        }
+        for (caption, header, rows) in parts() {
             let points = (0..).map(f64::from).zip(rows.iter().map(|row| row.2)).collect();
-            let names: Vec<String> = rows.into_iter().map(|row| row.0).collect();
-            plot::intervals(Axis::percent(label), &names, &[plot::Series { name: String::new(), points }])
-        };
-        let rejections = summary.requirements.iter().map(|each| {
-            let share = rate(wilson(each.rejected, summary.solved));
-            vec![format!("rejected by {}", each.require), count(each.rejected), share + " of those solved"]
-        });
-        let rows = of_jobs.clone().map(|(name, jobs, share)| vec![name, count(jobs), rate(share)]);
-        page.table(&["", "jobs", "share"], rows.chain(rejections));
-        page.plot("How the jobs ended", rates("share of jobs", of_jobs.collect()));
-        if !summary.requirements.is_empty() {
-            page.plot("Maps that met each requirement", rates("share of solved maps", passed.collect()));
+            let names: Vec<String> = rows.iter().map(|row| row.0.clone()).collect();
+            let series = plot::Series { points, ..plot::Series::default() };
+            page.plot(caption, plot::intervals(Axis::percent(header[2]), &names, &[series]));
         }
     }
 
@@ -159,12 +157,17 @@ impl Report<'_> {
         if pictures.len() < levels.len() {
             page.text(format!("These are the first {} of {}.", pictures.len(), levels.len()));
         }
-        let embedded = pictures.iter().map(|(label, image)| Picture::new(label.replace('\n', " · "), image));
-        page.gallery(embedded.collect::<Result<Vec<_>>>()?);
-        if !self.summary.winners.is_empty() {
-            files::write(&self.folder.join(SHEET), &png::encode(&sheet::sheet(&pictures)?)?)?;
-        }
-        Ok(())
+        // A caption breaks between metrics, never within one.
+        let embed =
+            |(label, image): &(String, _)| Picture::new(label.replace(' ', "\u{a0}").replace('\n', ", "), image);
+        let write_sheet = || match self.summary.winners[..] {
+            [] => Ok(()),
+            _ => files::write(&self.folder.join(SHEET), &png::encode(&sheet::sheet(&pictures)?)?),
+        };
+        let (written, embedded) =
+            rayon::join(write_sheet, || pictures.par_iter().map(embed).collect::<Result<Vec<_>>>());
+        page.gallery(embedded?);
+        written
     }
 
     fn draw(&self, stored: &Stored) -> Result<RgbaImage> {

@@ -32,7 +32,7 @@ pub(super) fn reconcile(path: &Path, found: Found, wanted: &mut Manifest, option
     wanted.best.clone_from(&earlier.best);
     wanted.seal = earlier.seal;
 
-    let is_over = earlier.seal.is_some_and(|seal| earlier.goal.is_reached(seal.jobs, seal.maps));
+    let is_over = earlier.final_seal().is_some();
     if is_over && wanted.goal == earlier.goal {
         match store::verify(path, &earlier) {
             Ok(()) if wanted.ranking == earlier.ranking && options.plot.is_empty() => {

@@ -52,7 +52,7 @@ impl Judge {
     /// The level, with the stored metrics and any that were measured to judge it.
     pub fn stored(&mut self, mut record: Record, header: &Header) -> Result<Stored> {
         self.score(&mut record, header)?;
-        let mut stored = record.to_stored(header)?;
+        let mut stored = record.unpacked_copy(header)?;
         let measured =
             self.columns.iter().zip(&self.values).filter(|(column, _)| !header.metrics.contains(&column.name));
         stored.metrics.extend(measured.map(|(column, value)| (column.name.clone(), *value)));

@@ -69,15 +69,15 @@ impl Ranking {
         if near > 1 && (near - 1) as f64 / cells as f64 >= share { near - 1 } else { near }
     }
 
-    /// What to say if only `found` winners exist.
-    pub(crate) fn shortfall(&self, found: usize) -> Option<String> {
+    /// What to say if only `found` winners exist among that many candidates.
+    pub(crate) fn shortfall(&self, found: usize, candidates: u64) -> Option<String> {
         let wanted = self.wanted();
-        (found < wanted).then(|| match self.min_distance.filter(|&share| share > 0.0 && found > 0) {
-            Some(share) => format!(
-                "only {found} of the {wanted} winners exist at --min-distance {share}: lower it, or run more jobs"
-            ),
-            None => format!("only {found} of the {wanted} winners exist: no other accepted map is different"),
-        })
+        let is_spaced = self.min_distance.is_some_and(|share| share > 0.0);
+        let reason = match is_spaced && found > 0 && (found as u64) < candidates {
+            true => "no other accepted map is far enough from them; lower --min-distance, or run more jobs",
+            false => "no other different map was accepted; run more jobs, or require less",
+        };
+        (found < wanted).then(|| format!("only {found} of the {wanted} winners exist: {reason}"))
     }
 }
 

@@ -125,7 +125,9 @@ impl Run {
                 winners.into_iter().map(|record| judge.stored(record, &header)).collect::<Result<Vec<_>>>()?;
             let ranked: Vec<u64> = levels.iter().map(|stored| stored.level.seed).collect();
             save(&mut levels)?;
-            exported.notes.extend(ranking.shortfall(ranked.len()));
+            exported
+                .notes
+                .extend(ranking.shortfall(ranked.len(), self.manifest().seal.map_or(u64::MAX, |seal| seal.maps)));
             exported.ranked = ranked;
             absent.clear();
         } else {
@@ -133,7 +135,7 @@ impl Run {
             while maps.next(&mut record)? {
                 crate::batch::go_on(cancel)?;
                 if score(&mut record)?.is_some() {
-                    levels.push(record.to_stored(&header)?);
+                    levels.push(record.unpacked_copy(&header)?);
                 }
                 if levels.len() * record.level.map.tiles.len().max(256) >= CELLS_AT_ONCE {
                     save(&mut levels)?;
@@ -148,7 +150,10 @@ impl Run {
             let error = Error::input(format!("the run holds no map for seed {seed}")).in_place("--seeds");
             return Err(error.help(format!("{written}; only accepted maps are stored, and jobs.csv lists every job")));
         }
-        if self.manifest().seal.is_none() {
+        if exported.maps == 0 && exported.notes.is_empty() {
+            exported.notes.push("no stored map has those seeds and meets those requirements".to_owned());
+        }
+        if self.manifest().final_seal().is_none() {
             exported.notes.push("the run is not finished: these are of the maps that it holds so far".to_owned());
         }
         Ok(exported)

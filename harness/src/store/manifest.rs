@@ -128,6 +128,11 @@ impl Manifest {
         super::write_json(&folder.join(MANIFEST), self)
     }
 
+    /// The seal, if the run reached its goal.
+    pub(crate) fn final_seal(&self) -> Option<Seal> {
+        self.seal.filter(|seal| self.goal.is_reached(seal.jobs, seal.maps))
+    }
+
     pub(crate) fn header(&self) -> Header {
         let metrics = self.columns.iter().map(|column| column.name.clone()).collect();
         Header { identity: self.identity.digest(), size: self.size, tiles: self.tiles.len(), metrics }

@@ -80,7 +80,7 @@ impl Record {
     }
 
     /// A copy of the level, with its map and its metrics by name.
-    pub fn to_stored(&mut self, header: &Header) -> Result<Stored> {
+    pub fn unpacked_copy(&mut self, header: &Header) -> Result<Stored> {
         let level = self.unpack(header)?.clone();
         Ok(Stored { level, metrics: header.metrics.iter().cloned().zip(self.metrics.iter().copied()).collect() })
     }

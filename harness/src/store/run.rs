@@ -18,7 +18,7 @@ pub struct Run {
 /// A level from a run, with its metrics.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Stored {
-    /// The level.
+    /// The level, without its `blocks` and `layout`, which are not stored.
     pub level: Level,
     /// Its metrics, by name.
     pub metrics: Vec<(String, f64)>,
@@ -82,7 +82,7 @@ impl Run {
         let (mut maps, mut record, mut found) = (self.maps()?, Record::default(), Vec::new());
         while found.len() < seeds.len() && maps.next(&mut record)? {
             if places.contains_key(&record.level.seed) {
-                found.push(record.to_stored(maps.header())?);
+                found.push(record.unpacked_copy(maps.header())?);
             }
         }
         found.sort_by_key(|stored| places[&stored.level.seed]);
@@ -129,7 +129,7 @@ impl Iterator for Levels {
     fn next(&mut self) -> Option<Self::Item> {
         let maps = self.maps.as_mut()?;
         let next = match maps.next(&mut self.record) {
-            Ok(true) => return Some(self.record.to_stored(maps.header())),
+            Ok(true) => return Some(self.record.unpacked_copy(maps.header())),
             Ok(false) => maps.intact().err(),
             Err(error) => Some(error),
         };
