@@ -65,6 +65,27 @@ impl Layout {
         (self.cells.site(cell), (z * self.footprint[1] + y) * self.footprint[0] + x)
     }
 
+    /// The cell whose pattern has the site nearest its middle.
+    pub fn cell_around(&self, site: usize) -> usize {
+        if self.footprint == [1; 3] {
+            return site;
+        }
+        let at = self.sites.position(site);
+        let corner = |axis: usize| {
+            let (back, side) = ((self.footprint[axis] - 1) / 2, self.sites.size()[axis]);
+            if self.sites.wrap()[axis] { (at[axis] + side - back % side) % side } else { at[axis].saturating_sub(back) }
+        };
+        self.place_at(std::array::from_fn(corner)).0
+    }
+
+    /// Every cell whose pattern covers a site, with the site's offset in it.
+    pub fn covering(&self, site: usize) -> impl Iterator<Item = (usize, usize)> {
+        let at = self.sites.position(site);
+        positions(self.footprint).enumerate().filter_map(move |(offset, back)| {
+            Some((self.cells.shifted(at, back.map(|back| -(back as isize)))?, offset))
+        })
+    }
+
     /// The site at a cell's own position.
     #[inline]
     pub fn site_of(&self, cell: usize) -> usize {

@@ -47,7 +47,7 @@ mod wave;
 pub use error::Error;
 pub use grid::{Direction, Grid, MAX_SITES};
 pub use heuristics::{CellOrder, Choice, Heuristic, Pick, Picker};
-pub use kernel::KernelKind;
+pub use kernel::{KernelKind, Vectors};
 pub use map::{Map, TileId};
 pub use patterns::{Patterns, Windows};
 pub use plan::Plan;

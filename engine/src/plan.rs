@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use fearless_simd::Level;
-
 use crate::agenda::Tour;
 use crate::kernel::Tables;
 use crate::layout::Layout;
@@ -33,8 +31,7 @@ impl Plan {
         let (rules, search) = (&problem.rules, problem.search);
         let layout = Arc::new(Layout::new(problem.grid, rules.footprint(), problem.overhang)?);
         let cells = layout.cells.sites();
-        let level = if problem.tuning.no_dispatch { Level::baseline() } else { Level::new() };
-        let level = if std::env::var("A2").is_ok() { Level::Avx2(level.as_avx2().unwrap()) } else { level };
+        let level = problem.tuning.vectors.level();
         let kind = KernelKind::choose(rules, cells, level, problem.tuning.kernel);
         let needed = solver_bytes(rules, cells, kind);
         if needed > MEMORY_LIMIT {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::constraints::Constraint;
-use crate::{CellOrder, Grid, Heuristic, KernelKind, Pick, Picker, Rules, TileId};
+use crate::{CellOrder, Grid, Heuristic, KernelKind, Pick, Picker, Rules, TileId, Vectors};
 
 /// What follows a contradiction. Up to its first one, a job is the same under every mode.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -45,8 +45,8 @@ pub struct Search {
 pub struct Tuning {
     /// The kernel to use if it suits the rules, in place of the plan's own choice.
     pub kernel: Option<KernelKind>,
-    /// Use only the instructions that every processor of the target has.
-    pub no_dispatch: bool,
+    /// The vector instructions to use.
+    pub vectors: Vectors,
 }
 
 /// What may stand at some sites.

@@ -99,11 +99,6 @@ impl Wave {
             (Kernel::Memo(memo), 1, 6) => search!(1, 6, memo.view(tables)),
             (Kernel::Memo(memo), 2, 6) => search!(2, 6, memo.view(tables)),
             (Kernel::Memo(memo), ..) => search!(0, 0, memo.view(tables)),
-            (Kernel::Shuffle(shuffles), 1, 4) => search!(1, 4, shuffles.view(tables)),
-            (Kernel::Shuffle(shuffles), 2, 4) => search!(2, 4, shuffles.view(tables)),
-            (Kernel::Shuffle(shuffles), 4, 4) => search!(4, 4, shuffles.view(tables)),
-            (Kernel::Shuffle(shuffles), 8, 4) => search!(8, 4, shuffles.view(tables)),
-            (Kernel::Shuffle(shuffles), ..) => search!(0, 0, shuffles.view(tables)),
             (Kernel::Counters(counters), ..) => search!(0, 0, counters.view(tables)),
         }
     }
@@ -120,37 +115,33 @@ fn search<S: Simd, const WORDS: usize, const DIRECTIONS: usize>(
     let words = if WORDS == 0 { state.words } else { WORDS };
     let directions = if DIRECTIONS == 0 { state.directions } else { DIRECTIONS };
     let (line, waiting, mut head, mut tail) = (&mut queue.cells[..], &mut queue.waiting[..], queue.head, queue.tail);
-    let room = line.len() - FAN_OUT;
+    let (levels, mut neighbours, room) = (&mut queue.levels[..line.len()], [0; FAN_OUT], line.len() - FAN_OUT);
     assert!(waiting.len() == 2 * cells.len() && domains.len() == waiting.len() * words && directions <= 6);
     *state.steps = state.steps.wrapping_sub(head as u64);
 
-    let mut found = [[0u32; 16]; 4];
-    let levels = &mut queue.levels[..];
     let stop = loop {
-        let first = head;
-        let mut early = None;
-        while head != tail {
-            if tail > room {
-                early = Some(None);
-                break;
-            }
-            unsafe {
-                let (mut fresh, mut count) = (0u64, 0);
-                let last = tail.min(head + BATCH / directions);
+        let (first, mut dead) = (head, None);
+        // SAFETY: only real cells are queued, because the stand-ins past them are empty and so never
+        // narrow. A step leads to a real cell or a stand-in, for which `domains` and `waiting` have
+        // entries. A batch looks at no more than `FAN_OUT` neighbours, for which the queue has room.
+        // A kernel gives supports for each direction, and a level no higher than `SETTLED`.
+        unsafe {
+            while head != tail && tail <= room && dead.is_none() {
+                // A batch has no branches on its data and no stores to addresses that depend on it,
+                // so the processor overlaps its revisions. The queue and the agenda hear afterwards.
+                let (last, mut fresh, mut seen) = (tail.min(head + FAN_OUT / directions), 0u64, 0);
                 while head != last {
-                    let cell = *at(line, head) as usize;
+                    let (cell, level) = (*at(line, head) as usize, at_mut(levels, head));
+                    head += 1;
                     *at_mut(waiting, cell) = false;
                     let steps = at(steps_of_kind, at(cells, cell).kind.into());
                     let domain = span(domains, cell * words, words);
                     if is_empty(simd, domain) {
-                        *at_mut(levels, head) = SETTLED;
-                        head += 1;
-                        early = Some(Some(Stop::Dead(cell)));
+                        (*level, dead) = (SETTLED, Some(cell));
                         break;
                     }
-                    let (supports, level) = kernel.supports(simd, cell, domain, directions);
-                    *at_mut(levels, head) = level;
-                    head += 1;
+                    let supports;
+                    (supports, *level) = kernel.supports(simd, cell, domain, directions);
                     let mut own = 0;
                     for direction in 0..directions {
                         let neighbour = cell.wrapping_add_signed(*at(steps, direction));
@@ -162,25 +153,22 @@ fn search<S: Simd, const WORDS: usize, const DIRECTIONS: usize>(
                         let waits = at_mut(waiting, neighbour);
                         own |= u64::from(narrowed & !*waits) << direction;
                         *waits |= narrowed;
-                        *at_mut(found.as_flattened_mut(), count + direction) = neighbour as u32;
+                        *at_mut(&mut neighbours, seen + direction) = neighbour as u32;
                     }
-                    fresh |= own << count;
-                    count += directions;
+                    fresh |= own << seen;
+                    seen += directions;
                 }
-                for bit in bits::ones(fresh) {
-                    *at_mut(line, tail) = *at(found.as_flattened(), bit);
+                for index in bits::ones(fresh) {
+                    *at_mut(line, tail) = *at(&neighbours, index);
                     tail += 1;
                 }
             }
-            if early.is_some() {
-                break;
+            for index in first..head {
+                agenda.update(cells, *at(line, index) as usize, *at(levels, index));
             }
         }
-        for index in first..head {
-            unsafe { agenda.update(cells, *at(line, index) as usize, *at(levels, index)) };
-        }
-        if let Some(stop) = early {
-            break stop;
+        if dead.is_some() || head != tail {
+            break dead.map(Stop::Dead);
         }
         let Some((random, _)) = deciding.as_mut().filter(|(_, last)| *state.decisions < *last) else {
             break Some(Stop::Paused);
@@ -230,4 +218,3 @@ fn narrow_by<S: Simd, V: SimdInt<S, Element = u64>>(simd: S, domain: &mut [u64],
     }
     lost.simd_ne(V::splat(simd, 0)).any_true()
 }
-const BATCH: usize = 64;

@@ -75,13 +75,20 @@ impl Start {
             Limit::Tiles { sites, tiles } => {
                 let mask = problem.rules.mask(tiles.iter().copied());
                 let forbids_filler = problem.search.filler.is_some_and(|filler| !mask.contains(filler));
+                // Propagation tells the cells around, but too late to keep their patterns of weight 0.
+                let tells_all =
+                    problem.rules.weights().contains(&0.0) && (forbids_filler || problem.search.filler.is_none());
+                let layout = wave.layout.clone();
                 for &site in sites {
-                    if !wave.is_void(site) {
-                        let (cell, offset) = wave.layout.place(site);
+                    if wave.is_void(site) {
+                        continue;
+                    }
+                    let own = layout.place(site);
+                    for (cell, offset) in tells_all.then(|| layout.covering(site)).into_iter().flatten().chain([own]) {
                         bits::narrow(wave.domain_mut(cell), mask.values(offset, words));
-                        if forbids_filler {
-                            self.unfillable.set(cell, true);
-                        }
+                    }
+                    if forbids_filler {
+                        self.unfillable.set(own.0, true);
                     }
                 }
             }

@@ -3,7 +3,11 @@
 //! The constraint keeps the graph of sites that may be walkable. Invariant, while some site must be
 //! walkable: that graph is connected. When it loses a site or an edge, searches from the two sides
 //! run in turn until they meet or the smaller side is exhausted, so the work is nearly always local.
+//!
+//! The region is grown outwards before anything else is decided. Left to the heuristic, walls spread
+//! faster than floor and strand one piece after another.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::{Conflict, Constraint, Passage};
@@ -31,7 +35,18 @@ pub struct Connect {
     found: [Vec<u32>; 2],
     marks: Vec<u32>,
     mark: u32,
-    fresh: Vec<(u32, u8)>,
+    changes: Changes,
+    /// Sites that must be walkable and may have a neighbour still in doubt, oldest first.
+    frontier: VecDeque<u32>,
+}
+
+/// Scratch space for one check.
+#[derive(Clone, Default)]
+struct Changes {
+    /// Sites that came back into the graph.
+    revived: Vec<u32>,
+    /// Sites that have lost sides, with their new states.
+    shrunk: Vec<(u32, u8)>,
 }
 
 impl Connect {
@@ -51,7 +66,8 @@ impl Connect {
             found: Default::default(),
             marks: vec![0; grid.sites() + 1],
             mark: 0,
-            fresh: Vec::new(),
+            changes: Changes::default(),
+            frontier: VecDeque::new(),
         }
     }
 
@@ -72,6 +88,16 @@ impl Connect {
         let old = std::mem::replace(&mut self.states[site], state);
         self.possible = self.possible + usize::from(state & MAY != 0) - usize::from(old & MAY != 0);
         self.certain = self.certain + usize::from(state & MUST != 0) - usize::from(old & MUST != 0);
+        if state & !old & MUST != 0 {
+            self.frontier.push_back(site as u32);
+        } else if (state & !old) | (old & !state & MUST) != 0 {
+            for way in 0..self.directions {
+                let next = self.neighbour(site, way);
+                if self.states[next] & MUST != 0 {
+                    self.frontier.push_back(next as u32);
+                }
+            }
+        }
     }
 
     fn begin_searches(&mut self, from: [usize; 2]) {
@@ -262,6 +288,9 @@ impl Constraint for Connect {
     }
 
     fn start(&mut self, wave: &mut Wave) -> Result<(), Conflict> {
+        self.states.fill(0);
+        self.frontier.clear();
+        (self.possible, self.certain) = (0, 0);
         for site in 0..wave.grid().sites() {
             self.set(site, self.passage.state(wave, site));
         }
@@ -269,19 +298,51 @@ impl Constraint for Connect {
         self.check(wave, &[])
     }
 
+    fn next_site(&mut self) -> Option<usize> {
+        loop {
+            let site = *self.frontier.front()? as usize;
+            let edges = if self.states[site] & MUST == 0 { 0 } else { self.edges(site) };
+            match bits::ones(edges.into())
+                .map(|way| self.neighbour(site, way))
+                .find(|&next| self.states[next] & MUST == 0)
+            {
+                Some(in_doubt) => return Some(in_doubt),
+                None => self.frontier.pop_front(),
+            };
+        }
+    }
+
+    fn steers(&mut self) -> bool {
+        self.certain == 0
+    }
+
+    /// The region should begin before the walls have taken the room for it.
+    fn steer(&mut self, wave: &Wave, _: usize, odds: &mut [(usize, f64)]) {
+        for (value, odds) in odds {
+            if wave.rules().tiles_of(*value).iter().any(|&tile| self.passage.walkable.contains(tile)) {
+                *odds *= 1000.0;
+            }
+        }
+    }
+
     fn check(&mut self, wave: &mut Wave, changed: &[u32]) -> Result<(), Conflict> {
-        let mut fresh = std::mem::take(&mut self.fresh);
-        fresh.clear();
-        let result = self.take_in(wave, changed, &mut fresh);
-        self.fresh = fresh;
+        let mut changes = std::mem::take(&mut self.changes);
+        changes.revived.clear();
+        changes.shrunk.clear();
+        let result = self.take_in(wave, changed, &mut changes);
+        self.changes = changes;
         result
     }
 }
 
 impl Connect {
-    fn take_in(&mut self, wave: &mut Wave, changed: &[u32], fresh: &mut Vec<(u32, u8)>) -> Result<(), Conflict> {
+    fn take_in(
+        &mut self,
+        wave: &mut Wave,
+        changed: &[u32],
+        Changes { revived, shrunk }: &mut Changes,
+    ) -> Result<(), Conflict> {
         // Growth first, which cannot break the graph apart.
-        let mut revived = Vec::new();
         for &site in changed {
             let (old, new) = (self.states[site as usize], self.passage.state(wave, site as usize));
             if old == new {
@@ -292,14 +353,14 @@ impl Connect {
             }
             self.set(site as usize, (old & !MUST) | new);
             if old & !new & !MUST != 0 {
-                fresh.push((site, new));
+                shrunk.push((site, new));
             }
         }
         self.connected &= self.certain > 0;
         if self.connected && !revived.is_empty() {
-            self.close_strays(wave, &revived)?;
+            self.close_strays(wave, revived)?;
         }
-        for &(site, state) in fresh.iter() {
+        for &(site, state) in shrunk.iter() {
             if self.states[site as usize] & !state != 0 {
                 self.shrink(wave, site as usize, state)?;
             }

@@ -45,6 +45,12 @@ pub trait Constraint: Send + Sync {
     /// own bans. Once every site is decided, `Ok` must mean that the condition holds.
     fn check(&mut self, wave: &mut Wave, changed: &[u32]) -> Result<(), Conflict>;
 
+    /// A site whose tile should be settled next, ahead of the heuristic's choice. A site that has
+    /// only one tile left is passed over.
+    fn next_site(&mut self) -> Option<usize> {
+        None
+    }
+
     /// Whether [`Self::steer`] is to be called before the next decision.
     fn steers(&mut self) -> bool {
         false

@@ -1,4 +1,4 @@
-//! A direct-mapped memo from domain to supports and level, in front of the support tables.
+//! A direct-mapped memo from domain to supports and level, in front of tables or permutations.
 //!
 //! An entry is the supports, the domain, then the level. Unused entries hold the empty domain,
 //! which is never asked for.
@@ -8,15 +8,24 @@ use std::sync::Arc;
 use fearless_simd::Simd;
 
 use super::chunks::{self, ChunkTables};
+use super::shuffle::Shuffles;
 use super::{Supports, Tables};
 use crate::bits::{self, Lines};
 use crate::heuristics::weighted_pick;
 use crate::unchecked::span_mut;
 
+/// A larger memo misses less, but its hits come from a slower cache.
 pub const MOST_BYTES: usize = 1 << 20;
 
+/// What works out the supports that the memo lacks.
+#[derive(Clone)]
+pub enum Backing {
+    Chunks(Arc<ChunkTables>),
+    Shuffles(Arc<Shuffles>),
+}
+
 pub struct Memo {
-    chunks: Arc<ChunkTables>,
+    backing: Backing,
     entries: Lines,
     /// A hash's top `64 - shift` bits number the entries.
     shift: u32,
@@ -42,21 +51,21 @@ fn hash(domain: &[u64]) -> u64 {
 }
 
 impl Memo {
-    pub fn new(chunks: Arc<ChunkTables>, words: usize, directions: usize) -> Self {
+    pub fn new(backing: Backing, words: usize, directions: usize) -> Self {
         let stride = stride(words, directions);
-        let index_bits = (std::env::var("MK").map_or(1024, |k| k.parse::<usize>().unwrap()) * 128 / stride).ilog2();
-        Self { entries: Lines::zeroed(stride << index_bits), shift: 64 - index_bits, chunks }
+        let index_bits = (MOST_BYTES / 8 / stride).ilog2();
+        Self { backing, entries: Lines::zeroed(stride << index_bits), shift: 64 - index_bits }
     }
 
     pub fn view<'a>(&'a mut self, tables: &'a Tables) -> impl Supports {
-        View { entries: &mut self.entries, shift: self.shift, chunks: &self.chunks, tables }
+        View { entries: &mut self.entries, shift: self.shift, backing: &self.backing, tables }
     }
 }
 
 struct View<'a> {
     entries: &'a mut [u64],
     shift: u32,
-    chunks: &'a ChunkTables,
+    backing: &'a Backing,
     tables: &'a Tables,
 }
 
@@ -64,13 +73,19 @@ impl Supports for View<'_> {
     #[inline(always)]
     fn supports<S: Simd>(&mut self, simd: S, _: usize, domain: &[u64], directions: usize) -> (&[u64], u16) {
         let (words, stride) = (domain.len(), stride(domain.len(), directions));
+        // Domains this long seldom recur, and permuting them again is quicker than looking.
+        let forgets = words >= 8 && matches!(self.backing, Backing::Shuffles(_));
+        let index = if forgets { 0 } else { (hash(domain) >> self.shift) as usize };
         // SAFETY: the shift leaves the number of an entry, and entries have this stride.
-        let entry = unsafe { span_mut(self.entries, (hash(domain) >> self.shift) as usize * stride, stride) };
+        let entry = unsafe { span_mut(self.entries, index * stride, stride) };
         let (supports, rest) = entry.split_at_mut(chunks::stride(words, directions));
         let (key, level) = rest.split_at_mut(words);
-        if !bits::equal(key, domain) {
+        if forgets || !bits::equal(key, domain) {
             key.copy_from_slice(domain);
-            self.chunks.gather(simd, domain, supports);
+            match self.backing {
+                Backing::Chunks(tables) => tables.gather(simd, domain, supports),
+                Backing::Shuffles(shuffles) => shuffles.gather(simd, domain, directions, supports),
+            }
             level[0] = self.tables.ranker.level_of(domain).into();
         }
         (supports, level[0] as u16)

@@ -6,6 +6,7 @@ mod counters;
 mod direct;
 mod memo;
 mod shuffle;
+mod vectors;
 
 use std::sync::Arc;
 
@@ -16,11 +17,10 @@ use crate::rank::Ranker;
 use chunks::ChunkTables;
 use counters::{Classes, Counters};
 use direct::DirectTable;
-use memo::Memo;
+use memo::{Backing, Memo};
 use shuffle::Shuffles;
+pub use vectors::Vectors;
 
-/// Above this many values, the memo misses so often that permuting is faster.
-const SHUFFLE_FROM: usize = 256;
 /// From this many values, counters beat the tables, which have outgrown the cache.
 const COUNTERS_FROM: usize = 1024;
 /// Counters are kept per cell, so large grids go back to the tables.
@@ -33,7 +33,7 @@ pub enum KernelKind {
     Direct,
     /// Support tables per byte of the domain, OR-ed as vectors, behind a memo of recent domains.
     Tables,
-    /// Byte permutations of the domain in one register. For 512 values or fewer.
+    /// Byte permutations of the domain in one register, behind the same memo. For 65 to 512 values.
     Shuffle,
     /// Compatibility counters per cell and edge class. For rules whose classes support disjoint
     /// sets, as overlaps and sockets do.
@@ -45,13 +45,13 @@ impl KernelKind {
         let suits = |kind: &Self| match kind {
             Self::Direct => rules.values() <= direct::MOST_VALUES,
             Self::Tables => true,
-            Self::Shuffle => rules.values() <= shuffle::MOST_VALUES,
+            Self::Shuffle => shuffle::VALUES.contains(&rules.values()),
             Self::Counters => kind.solver_bytes(rules, cells) <= COUNTER_BYTES && Classes::are_disjoint(rules),
         };
         let fastest = match rules.values() {
-            ..=SHUFFLE_FROM => Self::Direct,
+            ..=direct::MOST_VALUES => Self::Direct,
             COUNTERS_FROM.. => Self::Counters,
-            _ if permutes_whole_registers(level) => Self::Shuffle,
+            _ if vectors::permutes_whole_registers(level) => Self::Shuffle,
             _ => Self::Tables,
         };
         wanted.into_iter().chain([fastest]).find(suits).unwrap_or(Self::Tables)
@@ -59,21 +59,11 @@ impl KernelKind {
 
     pub(crate) fn solver_bytes(self, rules: &Rules, cells: usize) -> u64 {
         match self {
-            Self::Direct | Self::Shuffle => 0,
-            Self::Tables => memo::MOST_BYTES as u64,
+            Self::Direct => 0,
+            Self::Tables | Self::Shuffle => memo::MOST_BYTES as u64,
             Self::Counters => cells as u64 * Counters::bytes_per_cell(rules),
         }
     }
-}
-
-#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-fn permutes_whole_registers(level: Level) -> bool {
-    level.as_avx512().is_some()
-}
-
-#[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
-fn permutes_whole_registers(_: Level) -> bool {
-    false
 }
 
 /// What the propagation loop asks of a kernel.
@@ -88,8 +78,7 @@ pub trait Supports {
 
 enum Shared {
     Direct(Arc<DirectTable>),
-    Chunks(Arc<ChunkTables>),
-    Shuffles(Arc<Shuffles>),
+    Memo(Backing),
     Classes(Arc<Classes>),
 }
 
@@ -109,8 +98,8 @@ impl Tables {
     pub fn new(rules: &Rules, kind: KernelKind, ranker: Ranker, pick_weights: Vec<u32>, level: Level) -> Self {
         let shared = match kind {
             KernelKind::Direct => Shared::Direct(Arc::new(DirectTable::new(rules, &ranker, &pick_weights))),
-            KernelKind::Tables => Shared::Chunks(Arc::new(ChunkTables::new(rules))),
-            KernelKind::Shuffle => Shared::Shuffles(Arc::new(Shuffles::new(rules))),
+            KernelKind::Tables => Shared::Memo(Backing::Chunks(Arc::new(ChunkTables::new(rules)))),
+            KernelKind::Shuffle => Shared::Memo(Backing::Shuffles(Arc::new(Shuffles::new(rules)))),
             KernelKind::Counters => Shared::Classes(Arc::new(Classes::new(rules, &ranker))),
         };
         Self { kind, directions: 2 * rules.axes(), ranker, level, words: rules.words(), pick_weights, shared }
@@ -119,8 +108,8 @@ impl Tables {
     pub fn bytes(&self) -> u64 {
         (match &self.shared {
             Shared::Direct(table) => table.bytes(),
-            Shared::Chunks(tables) => tables.bytes(),
-            Shared::Shuffles(shuffles) => shuffles.bytes(),
+            Shared::Memo(Backing::Chunks(tables)) => tables.bytes(),
+            Shared::Memo(Backing::Shuffles(shuffles)) => shuffles.bytes(),
             Shared::Classes(classes) => classes.bytes(),
         }) as u64
     }
@@ -130,7 +119,6 @@ impl Tables {
 pub enum Kernel {
     Direct(Arc<DirectTable>),
     Memo(Memo),
-    Shuffle(Arc<Shuffles>),
     Counters(Counters),
 }
 
@@ -138,8 +126,7 @@ impl Kernel {
     pub fn new(tables: &Tables, cells: usize) -> Self {
         match &tables.shared {
             Shared::Direct(table) => Self::Direct(table.clone()),
-            Shared::Chunks(chunks) => Self::Memo(Memo::new(chunks.clone(), tables.words, tables.directions)),
-            Shared::Shuffles(shuffles) => Self::Shuffle(shuffles.clone()),
+            Shared::Memo(backing) => Self::Memo(Memo::new(backing.clone(), tables.words, tables.directions)),
             Shared::Classes(classes) => Self::Counters(Counters::new(classes.clone(), cells)),
         }
     }

@@ -1,4 +1,4 @@
-//! The kernel for up to 512 values on processors that permute 64 bytes in one instruction.
+//! Supports for 65 to 512 values, on processors that permute 64 bytes in one instruction.
 //!
 //! A value is supported when its row for the way back meets the domain. So the kernel tests each
 //! distinct row against the domain, 64 rows at a time, and then hands each value its row's answer.
@@ -8,11 +8,9 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{mask64x8, u8x64, u64x2, u64x4, u64x8};
 
-use super::{Supports, Tables};
-use crate::heuristics::weighted_pick;
-use crate::{Rules, bits};
+use crate::Rules;
 
-pub const MOST_VALUES: usize = 512;
+pub const VALUES: std::ops::RangeInclusive<usize> = 65..=512;
 
 /// Asks, in each of 64 lanes, whether one byte of a register has any of some bits.
 #[derive(Clone, Copy)]
@@ -111,38 +109,17 @@ impl Shuffles {
         self.lines.iter().map(|line| (8 + line.rows.iter().map(Vec::len).sum::<usize>()) * size_of::<Probe>()).sum()
     }
 
-    pub fn view<'a>(&'a self, tables: &'a Tables) -> impl Supports {
-        View { lines: &self.lines, tables, supports: Out([[0; 8]; 6]) }
-    }
-}
-
-#[repr(align(64))]
-struct Out([[u64; 8]; 6]);
-
-struct View<'a> {
-    lines: &'a [Line],
-    tables: &'a Tables,
-    supports: Out,
-}
-
-impl Supports for View<'_> {
+    /// Writes the supports of a domain of 2, 4 or 8 words to the start of `out`.
     #[inline(always)]
-    fn supports<S: Simd>(&mut self, simd: S, _: usize, domain: &[u64], directions: usize) -> (&[u64], u16) {
+    pub fn gather<S: Simd>(&self, simd: S, domain: &[u64], directions: usize, out: &mut [u64]) {
         let register = match domain.len() {
-            1 => u64x8::splat(simd, domain[0]),
             2 => u64x8::block_splat(u64x2::from_slice(simd, domain)),
             4 => u64x4::from_slice(simd, domain).combine(u64x4::splat(simd, 0)),
-            _ => u64x8::from_slice(simd, domain),
+            8 => u64x8::from_slice(simd, domain),
+            _ => unreachable!("the plan picks this kernel only for domains of these lengths"),
         };
-        let lines = &self.lines[..(directions * domain.len()).div_ceil(8)];
-        for (line, out) in lines.iter().zip(&mut self.supports.0) {
+        for (line, out) in self.lines[..(directions * domain.len()).div_ceil(8)].iter().zip(out.as_chunks_mut().0) {
             line.supports(simd, register.bitcast()).store_array(out);
         }
-        (self.supports.0.as_flattened(), self.tables.ranker.level_of(domain))
-    }
-
-    #[inline(always)]
-    fn decide<S: Simd>(&self, _: S, domain: &mut [u64], draw: u32) {
-        bits::assign(domain, weighted_pick(domain, &self.tables.pick_weights, draw));
     }
 }

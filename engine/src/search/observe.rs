@@ -39,7 +39,10 @@ impl Solver {
         self.watchers.decided();
         let site = site.filter(|&site| site < wave.grid().sites() && !wave.is_decided(site));
         // A sweep is the solver's last resort, and an order of the user's does not override it.
-        let cell = site.map(|site| wave.layout.place(site).0).filter(|&cell| cell < wave.agenda.horizon);
+        let urged =
+            || Some(wave.layout.cell_around(self.watchers.next_site().filter(|&site| site < wave.grid().sites())?));
+        let cell = site.map(|site| wave.layout.place(site).0).or_else(urged);
+        let cell = cell.filter(|&cell| cell < wave.agenda.horizon && bits::count(wave.domain(cell)) > 1);
         cell.or_else(|| self.wave.agenda.next(&self.wave.cells, draw))
     }
 

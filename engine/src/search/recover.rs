@@ -26,8 +26,8 @@ pub struct Attempt {
     tactic: Tactic,
     /// How many times `auto` has been through its tactics. Each round is more patient.
     round: u32,
-    /// Whether constraints are to let poor maps pass.
-    lenient: bool,
+    /// How many more conflicts that are not firm the job will heed, before it lets poor maps pass.
+    refusals: usize,
     /// Whether this attempt has left out maps that are valid, so that it can prove nothing.
     pruned: bool,
     first_step: u64,
@@ -41,7 +41,7 @@ impl Attempt {
             Recover::Backtrack => Tactic::Backtrack,
             Recover::Repair | Recover::Auto => Tactic::Repair,
         };
-        Self { tactic, ..Self::default() }
+        Self { tactic, refusals: 200 + plan.layout.cells.sites() / 16, ..Self::default() }
     }
 
     pub fn keeps_trail(&self) -> bool {
@@ -77,7 +77,7 @@ impl Solver {
             return Err(self.exhausted());
         }
 
-        (self.attempt.tactic, self.wave.lenient) = (attempt.tactic, attempt.lenient);
+        (self.attempt.tactic, self.wave.lenient) = (attempt.tactic, attempt.refusals == 0);
         self.order.iter_mut().for_each(|order| order.start(&self.wave));
         self.picker.iter_mut().for_each(|picker| picker.start(self.wave.rules()));
         self.repair.start((narrowed && matches!(attempt.tactic, Tactic::Repair | Tactic::Sweep)).then_some(&self.wave));
@@ -123,7 +123,11 @@ impl Solver {
             Trouble::Conflict(conflict) => (conflict.site, Some(conflict)),
         };
         self.count(site);
-        self.attempt.pruned |= conflict.as_ref().is_some_and(|conflict| !conflict.firm);
+        if conflict.as_ref().is_some_and(|conflict| !conflict.firm) {
+            self.attempt.pruned = true;
+            self.attempt.refusals = self.attempt.refusals.saturating_sub(1);
+            self.wave.lenient = self.attempt.refusals == 0;
+        }
         let (cell, _) = self.wave.layout.place(site);
         let attempt = self.attempt;
         if attempt.tactic == Tactic::Stop {
@@ -132,14 +136,14 @@ impl Solver {
         if self.wave.steps > self.plan.budget() {
             return Err(Status::GaveUp);
         }
-        if let Some(next) = self.change_of_tactic(cell) {
+        if let Some(next) = self.change_of_tactic(cell, conflict.is_some()) {
             return self.begin(next);
         }
         match attempt.tactic {
             Tactic::Stop | Tactic::Restart => self.begin(attempt.then(Tactic::Restart)),
             Tactic::Backtrack if self.trail.backtrack(&mut self.wave) => Ok(()),
             Tactic::Backtrack if attempt.pruned => {
-                self.begin(Attempt { lenient: true, ..attempt.then(Tactic::Backtrack) })
+                self.begin(Attempt { refusals: 0, ..attempt.then(Tactic::Backtrack) })
             }
             Tactic::Backtrack => Err(self.exhausted()),
             Tactic::Repair | Tactic::Sweep => {
@@ -156,19 +160,24 @@ impl Solver {
     }
 
     /// Under `auto`, the attempt to make next if this one has stopped paying.
-    fn change_of_tactic(&self, dead: usize) -> Option<Attempt> {
+    fn change_of_tactic(&self, dead: usize, by_constraint: bool) -> Option<Attempt> {
         if self.plan.problem().search.recover != Recover::Auto {
             return None;
         }
         let attempt = self.attempt;
         let spent = self.wave.steps - attempt.first_step;
-        let patience = 10 + 6 * attempt.round;
+        let overheated =
+            |times: u32| u32::from(self.repair.heat(dead)) >= (times * (10 + 6 * attempt.round)).min(u8::MAX.into());
         match attempt.tactic {
             // Failing at once is the mark of rules with no solution, which takes little to prove.
             Tactic::Repair if attempt.number == 0 && self.wave.decisions == 1 => Some(attempt.then(Tactic::Backtrack)),
-            Tactic::Repair if u32::from(self.repair.heat(dead)) >= patience => Some(attempt.then(Tactic::Sweep)),
-            Tactic::Sweep if u32::from(self.repair.heat(dead)) >= 2 * patience => Some(attempt.then(Tactic::Backtrack)),
-            Tactic::Backtrack if spent > attempt.first_step + 10_000 => {
+            // A sweep cures holes in the rules, and is seldom what a constraint needs.
+            Tactic::Repair if overheated(1) && by_constraint && attempt.round.is_multiple_of(2) => {
+                Some(attempt.then(Tactic::Backtrack))
+            }
+            Tactic::Repair if overheated(1) => Some(attempt.then(Tactic::Sweep)),
+            Tactic::Sweep if overheated(2) => Some(attempt.then(Tactic::Backtrack)),
+            Tactic::Backtrack if spent > attempt.first_step / 2 + 10_000 => {
                 Some(Attempt { round: attempt.round + 1, ..attempt.then(Tactic::Repair) })
             }
             _ => None,

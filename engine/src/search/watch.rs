@@ -66,6 +66,10 @@ impl Watchers {
         Ok(())
     }
 
+    pub fn next_site(&mut self) -> Option<usize> {
+        self.constraints.iter_mut().find_map(|(constraint, _)| constraint.next_site())
+    }
+
     /// The weights for the decision at `site`, once the constraints have had their say.
     pub fn steer<'a>(&'a mut self, wave: &Wave, site: usize, weights: &'a [u32]) -> &'a [u32] {
         self.steering.weights(self.constraints.iter_mut().map(|(constraint, _)| &mut **constraint), wave, site, weights)
