@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u64x2, u64x4, u64x8};
 
 use crate::agenda::{Agenda, Cell};
-use crate::kernel::{Kernel, Supports};
+use crate::kernel::{Kernel, Supports, Tables, is_narrow};
 use crate::layout::Steps;
 use crate::queue::{FAN_OUT, Queue};
 use crate::rank::SETTLED;
@@ -84,23 +84,33 @@ impl Wave {
             decisions: &mut self.decisions,
             deciding,
         };
-        macro_rules! search {
-            ($words:literal, $directions:literal, $kernel:expr) => {
-                dispatch!(tables.level, simd => search::<_, $words, $directions>(simd, state, $kernel))
-            };
-        }
-        match (&mut self.kernel, state.words, state.directions) {
-            (Kernel::Direct(table), _, 4) => search!(1, 4, table.view()),
-            (Kernel::Direct(table), ..) => search!(1, 0, table.view()),
-            (Kernel::Memo(memo), 1, 4) => search!(1, 4, memo.view(tables)),
-            (Kernel::Memo(memo), 2, 4) => search!(2, 4, memo.view(tables)),
-            (Kernel::Memo(memo), 4, 4) => search!(4, 4, memo.view(tables)),
-            (Kernel::Memo(memo), 8, 4) => search!(8, 4, memo.view(tables)),
-            (Kernel::Memo(memo), 1, 6) => search!(1, 6, memo.view(tables)),
-            (Kernel::Memo(memo), 2, 6) => search!(2, 6, memo.view(tables)),
-            (Kernel::Memo(memo), ..) => search!(0, 0, memo.view(tables)),
-            (Kernel::Counters(counters), ..) => search!(0, 0, counters.view(tables)),
-        }
+        dispatch!(tables.level, simd => specialise(simd, state, &mut self.kernel, tables))
+    }
+}
+
+/// Picks the version of the loop for the kernel and the shape of a domain.
+#[inline(always)]
+fn specialise<S: Simd>(simd: S, state: State<'_>, kernel: &mut Kernel, tables: &Tables) -> Option<Stop> {
+    macro_rules! search {
+        ($words:literal, $directions:literal, $kernel:expr) => {
+            simd.vectorize(
+                #[inline(always)]
+                || search::<S, $words, $directions>(simd, state, $kernel),
+            )
+        };
+    }
+    let shape = if is_narrow(simd.level()) { (0, 0) } else { (state.words, state.directions) };
+    match (kernel, shape) {
+        (Kernel::Direct(table), (_, 4)) => search!(1, 4, table.view()),
+        (Kernel::Direct(table), _) => search!(1, 0, table.view()),
+        (Kernel::Memo(memo), (1, 4)) => search!(1, 4, memo.view(tables)),
+        (Kernel::Memo(memo), (2, 4)) => search!(2, 4, memo.view(tables)),
+        (Kernel::Memo(memo), (4, 4)) => search!(4, 4, memo.view(tables)),
+        (Kernel::Memo(memo), (8, 4)) => search!(8, 4, memo.view(tables)),
+        (Kernel::Memo(memo), (1, 6)) => search!(1, 6, memo.view(tables)),
+        (Kernel::Memo(memo), (2, 6)) => search!(2, 6, memo.view(tables)),
+        (Kernel::Memo(memo), _) => search!(0, 0, memo.view(tables)),
+        (Kernel::Counters(counters), _) => search!(0, 0, counters.view(tables)),
     }
 }
 

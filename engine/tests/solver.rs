@@ -126,7 +126,7 @@ proptest! {
             for vectors in [Vectors::Widest, Vectors::UpTo256Bits, Vectors::Baseline] {
                 let mut other = solver(Problem { tuning: Tuning { kernel: Some(kernel), vectors }, ..problem.clone() });
                 if other.plan().kernel() != kernel {
-                    break;
+                    continue;
                 }
                 // In another order, so that nothing may carry over from job to job.
                 for seed in [2, 0, 1] {

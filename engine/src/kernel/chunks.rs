@@ -23,7 +23,7 @@ pub struct ChunkTables {
 #[inline(always)]
 pub fn stride(words: usize, directions: usize) -> usize {
     match directions * words {
-        used @ ..=32 => used.next_power_of_two().max(4),
+        used @ ..=32 => used.next_power_of_two().max(if words == 1 { 4 } else { 8 }),
         used => used.next_multiple_of(32),
     }
 }
@@ -58,17 +58,18 @@ impl ChunkTables {
     /// Writes the supports of `domain` to `out`, which is one [`stride`] long.
     #[inline(always)]
     pub fn gather<S: Simd>(&self, simd: S, domain: &[u64], out: &mut [u64]) {
-        match self.chunk_bits {
-            8 => self.gather_by::<S, 8>(simd, domain, out),
-            4 => self.gather_by::<S, 4>(simd, domain, out),
-            _ => self.gather_by::<S, 1>(simd, domain, out),
+        // Short domains always have byte tables, and saying so unrolls the loop over them.
+        if domain.len() <= 2 || (domain.len() == 4 && self.chunk_bits == 8) {
+            self.gather_by(simd, 8, domain, out);
+        } else {
+            self.gather_by(simd, self.chunk_bits, domain, out);
         }
     }
 
     #[inline(always)]
-    fn gather_by<S: Simd, const BITS: usize>(&self, simd: S, domain: &[u64], out: &mut [u64]) {
-        let (rows, stride) = (&*self.rows, out.len());
-        assert!(rows.len() == ((64 * self.used_words / BITS) << BITS) * stride);
+    fn gather_by<S: Simd>(&self, simd: S, bits: usize, domain: &[u64], out: &mut [u64]) {
+        let (rows, stride, per_word) = (&*self.rows, out.len(), 64 >> bits.trailing_zeros());
+        assert!(rows.len() == ((per_word * self.used_words) << bits) * stride);
         // In blocks that fit the vector registers.
         for (block, out) in out.chunks_exact_mut(stride.min(32)).enumerate() {
             let mut unions = [u64x4::splat(simd, 0); 8];
@@ -76,9 +77,9 @@ impl ChunkTables {
                 if domain.len() > 8 && word == 0 {
                     continue;
                 }
-                for chunk in 0..64 / BITS {
+                for chunk in 0..per_word {
                     let entry =
-                        (index * (64 / BITS) + chunk) << BITS | (word >> (chunk * BITS)) as usize & ((1 << BITS) - 1);
+                        (index * per_word + chunk) << bits | (word >> (chunk * bits)) as usize & ((1 << bits) - 1);
                     // SAFETY: by the assertion, each state of each chunk of a used word has a row.
                     let row = unsafe { span(rows, entry * stride + 32 * block, out.len()) };
                     for (union, row) in unions.iter_mut().zip(row.as_chunks().0) {

@@ -9,6 +9,7 @@ use fearless_simd::Simd;
 
 use super::chunks::{self, ChunkTables};
 use super::shuffle::Shuffles;
+use super::vectors::permutes_whole_registers;
 use super::{Supports, Tables};
 use crate::bits::{self, Lines};
 use crate::heuristics::weighted_pick;
@@ -84,7 +85,11 @@ impl Supports for View<'_> {
             key.copy_from_slice(domain);
             match self.backing {
                 Backing::Chunks(tables) => tables.gather(simd, domain, supports),
-                Backing::Shuffles(shuffles) => shuffles.gather(simd, domain, directions, supports),
+                // The test is a constant, which keeps this code out of the loops that never need it.
+                Backing::Shuffles(shuffles) if words > 1 && permutes_whole_registers(simd.level()) => {
+                    shuffles.gather(simd, domain, directions, supports)
+                }
+                Backing::Shuffles(_) => unreachable!("the plan picks permutations only where they suit"),
             }
             level[0] = self.tables.ranker.level_of(domain).into();
         }

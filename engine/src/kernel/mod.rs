@@ -19,7 +19,7 @@ use counters::{Classes, Counters};
 use direct::DirectTable;
 use memo::{Backing, Memo};
 use shuffle::Shuffles;
-pub use vectors::Vectors;
+pub use vectors::{Vectors, is_narrow};
 
 /// From this many values, counters beat the tables, which have outgrown the cache.
 const COUNTERS_FROM: usize = 1024;
@@ -33,7 +33,7 @@ pub enum KernelKind {
     Direct,
     /// Support tables per byte of the domain, OR-ed as vectors, behind a memo of recent domains.
     Tables,
-    /// Byte permutations of the domain in one register, behind the same memo. For 65 to 512 values.
+    /// Byte permutations of the domain in one register, behind the same memo. For 65 to 512 values, with AVX-512.
     Shuffle,
     /// Compatibility counters per cell and edge class. For rules whose classes support disjoint
     /// sets, as overlaps and sockets do.
@@ -45,14 +45,13 @@ impl KernelKind {
         let suits = |kind: &Self| match kind {
             Self::Direct => rules.values() <= direct::MOST_VALUES,
             Self::Tables => true,
-            Self::Shuffle => shuffle::VALUES.contains(&rules.values()),
+            Self::Shuffle => shuffle::VALUES.contains(&rules.values()) && vectors::permutes_whole_registers(level),
             Self::Counters => kind.solver_bytes(rules, cells) <= COUNTER_BYTES && Classes::are_disjoint(rules),
         };
         let fastest = match rules.values() {
             ..=direct::MOST_VALUES => Self::Direct,
             COUNTERS_FROM.. => Self::Counters,
-            _ if vectors::permutes_whole_registers(level) => Self::Shuffle,
-            _ => Self::Tables,
+            _ => Self::Shuffle,
         };
         wanted.into_iter().chain([fastest]).find(suits).unwrap_or(Self::Tables)
     }

@@ -26,10 +26,21 @@ impl Vectors {
 }
 
 /// Whether one instruction permutes 64 bytes.
+#[inline(always)]
 pub fn permutes_whole_registers(level: Level) -> bool {
     match level {
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
         Level::Avx512(_) => true,
+        _ => false,
+    }
+}
+
+/// Whether this is an x86 processor too old for AVX2, for which only the general loop is compiled.
+#[inline(always)]
+pub fn is_narrow(level: Level) -> bool {
+    match level {
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        _ if level.as_avx2().is_none() => true,
         _ => false,
     }
 }
