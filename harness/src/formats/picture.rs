@@ -48,17 +48,20 @@ pub fn is_flat(tileset: &Tileset, size: [usize; 3]) -> bool {
 
 /// A picture of the level, with its markers. A 3D map is isometric, and a melody is a piano roll.
 pub fn draw(level: &Level, tileset: &Tileset) -> Result<RgbaImage> {
-    if tileset.native.score().is_some() {
-        return super::midi::roll::draw(level, tileset);
-    } else if !is_flat(tileset, level.map.size) {
-        return Ok(super::vox::isometric::draw(level, tileset)?.0);
+    match &tileset.native {
+        Native::Melody(_) => super::midi::roll::draw(level, tileset),
+        Native::Tiled(layout) if level.map.size[2] == 1 => super::tiled::draw(layout, level, tileset),
+        _ if is_flat(tileset, level.map.size) => {
+            let mut picture = draw_flat(level, tileset)?;
+            super::markers::draw(level, &mut picture);
+            Ok(picture)
+        }
+        _ => {
+            let (mut picture, floor) = super::vox::isometric::draw(level, tileset)?;
+            super::markers::draw_isometric(level, &mut picture, floor);
+            Ok(picture)
+        }
     }
-    let mut picture = match &tileset.native {
-        Native::Tiled(layout) => super::tiled::draw(layout, level, tileset)?,
-        _ => draw_flat(level, tileset)?,
-    };
-    super::markers::draw(level, &mut picture);
-    Ok(picture)
 }
 
 fn draw_flat(level: &Level, tileset: &Tileset) -> Result<RgbaImage> {

@@ -43,6 +43,10 @@ pub fn read(bytes: &[u8]) -> Result<Song> {
         let error = Error::input(format!("the file is larger than the limit of {} MB for MIDI", MOST_BYTES >> 20));
         return Err(error.help("export the tune's track alone"));
     }
+    // The parser overflows on this frame rate.
+    if bytes.starts_with(b"MThd") && bytes.get(12) == Some(&0x80) {
+        return Err(damaged("its frame rate is not valid"));
+    }
     let (header, tracks) = midly::parse(bytes).map_err(damaged)?;
     let declared = tracks.size_hint().0;
     let (mut parts, mut opening, mut found) = (Vec::new(), Opening::default(), 0);

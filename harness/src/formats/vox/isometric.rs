@@ -19,6 +19,8 @@ const LIGHT: [(u32, u32); 3] = [(172, 0), (182, 50), (192, 70)];
 const SHADOW_REACH: i32 = 64;
 /// The width that a picture of a small map is scaled up towards.
 const USUAL_WIDTH: usize = 1280;
+/// The pixels left clear above the highest voxel, where a marker may stand.
+const HEADROOM: usize = 24;
 
 /// For each triangle over a box of voxels, one more than the nearness of the voxel that shows there, or 0.
 struct Lattice {
@@ -123,12 +125,18 @@ pub fn draw(level: &Level, tileset: &Tileset) -> Result<(RgbaImage, impl Fn([usi
         let points_left = (at[0] + at[1]) % 2 == 0;
         fill(&mut picture, [index % columns, index / columns], points_left, step, colour.unwrap_or(Rgba([0; 4])));
     }
+    // The box's far top corner is mostly sky, so rows well above all that shows are cut off.
+    let first_row = lattice.shown().next().map_or(0, |(index, ..)| index / columns);
+    let (sky, width) = ((step * first_row).saturating_sub(HEADROOM), picture.width());
+    let (height, mut pixels) = (picture.height() - sky as u32, picture.into_raw());
+    pixels.drain(..4 * sky * width as usize);
+    let picture = RgbaImage::from_raw(width, height, pixels).expect("whole rows were cut");
     lattice.nearness = Vec::new();
     Ok((picture, move |site| {
         let [x, y, z]: [i32; 3] = corner(site);
         let [column, row] = lattice.project([x, y, z]).map(i64::from);
         let [across, down] = [cell[0] as i64 - cell[1] as i64, (cell[0] + cell[1]) as i64];
-        [step as i64 * (2 * column + across), step as i64 * (2 * row + down) / 2]
+        [step as i64 * (2 * column + across), step as i64 * (2 * row + down) / 2 - sky as i64]
     }))
 }
 
