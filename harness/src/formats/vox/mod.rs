@@ -19,6 +19,8 @@ use crate::model::Sample;
 use crate::recipe::{Colour, Ground, Learning};
 use crate::{Error, Files, Result, Source, Tileset};
 
+/// The longest side of any model.
+const MODEL_SIDE: usize = 256;
 /// The longest side of a tile's model.
 const MOST_ART_SIDE: usize = 128;
 /// The palette slot of a place that holds no voxel.

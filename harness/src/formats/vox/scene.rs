@@ -6,12 +6,12 @@ use dot_vox::{Dict, DotVoxData, Model, SceneNode};
 use rustc_hash::FxHashMap;
 use wavemill_engine::{MAX_SITES, Map, TileId};
 
-use super::{EMPTY, Voxels};
+use super::{EMPTY, MODEL_SIDE, Voxels};
 use crate::recipe::Colour;
 use crate::{Error, Result};
 
 /// The most nodes that are followed. Nodes can share children, so a small file may have very many paths.
-const MOST_VISITS: usize = 1 << 20;
+const MOST_VISITS: usize = 1 << 18;
 /// The bytes of a chunk's name and two lengths.
 const CHUNK_HEADER: usize = 12;
 
@@ -79,8 +79,8 @@ pub fn read(bytes: &[u8], fits: impl Fn([usize; 3]) -> Result<()>) -> Result<Vox
         return Err(damaged("a model, a node or the palette is damaged"));
     }
     let shown = shown(&data, &node_ids)?;
-    if shown.iter().any(|(model, _)| sides(model).contains(&0)) {
-        return Err(damaged("a model has no size"));
+    if shown.iter().any(|(model, _)| sides(model).iter().any(|&side| !(1..=MODEL_SIDE).contains(&(side as usize)))) {
+        return Err(damaged(&format!("a model's side is not from 1 to {MODEL_SIDE}")));
     }
 
     let corners = shown.iter().flat_map(|(model, placement)| {

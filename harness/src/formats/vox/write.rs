@@ -6,13 +6,12 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use wavemill_engine::Map;
 
+use super::MODEL_SIDE;
 use super::solid::{Paint, Solid};
 use crate::formats::Output;
 use crate::recipe::Colour;
 use crate::{Error, Result, files};
 
-/// The longest side of a model.
-const MODEL_SIDE: usize = 256;
 /// The most voxels in a file, which is then about 256 MB.
 const MOST_VOXELS: usize = 1 << 26;
 /// The most models in a file.
