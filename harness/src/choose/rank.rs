@@ -74,7 +74,7 @@ impl Ranking {
         let wanted = self.wanted();
         let is_spaced = self.min_distance.is_some_and(|share| share > 0.0);
         let reason = match is_spaced && found > 0 && (found as u64) < candidates {
-            true => "no other accepted map is far enough from them; lower --min-distance, or run more jobs",
+            true => "no other map that passes is far enough from them; lower --min-distance, or run more jobs",
             false => "no other different map was accepted; run more jobs, or require less",
         };
         (found < wanted).then(|| format!("only {found} of the {wanted} winners exist: {reason}"))

@@ -21,7 +21,7 @@ const MOST_LINES: usize = 20;
 #[derive(Args)]
 #[command(after_help = "Examples:
   wavemill batch beach --jobs 10000 --recover none
-  wavemill batch dungeon --jobs 100000 --require connected --rank path_length --top 20 --out levels
+  wavemill batch dungeon --size 24x16 --jobs 100000 --require connected --rank path_length --out levels
   wavemill batch island --require 'share.water<=0.5' --accept 50 --out islands
   wavemill batch island --require 'share.water<=0.5' --accept 80 --out islands --resume")]
 pub struct Batch {
