@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
-use wavemill_engine::{Grid, Map, Patterns, Rules, Windows};
+use wavemill_engine::{Direction, Map, Patterns, Rules, Windows};
 
 use super::{Learned, Model, Sample, decorate, weight_factor};
 use crate::recipe::ModelKind;
@@ -66,10 +66,18 @@ fn adjacent(sample: &Map, axes: usize, windows: Windows, factors: &[f64]) -> Res
     sample.tiles.iter().for_each(|&tile| weights[usize::from(tile)] += factors[usize::from(tile)]);
     let mut pairs = FxHashSet::default();
     for variant in sample.symmetries(windows.symmetry) {
-        let grid = Grid::new(&variant.size[..axes])?.wrapping(windows.wrap);
-        for (site, &tile) in variant.tiles.iter().enumerate() {
-            for &way in grid.directions().iter().step_by(2) {
-                pairs.extend(grid.neighbour(site, way).map(|next| (tile.into(), way, variant.tiles[next].into())));
+        for &way in Direction::within(axes).iter().step_by(2) {
+            // A run of sites along the axis, and the step from one to the next within it.
+            let step: usize = variant.size[..way.axis()].iter().product();
+            let mut last = None;
+            for run in variant.tiles.chunks(step * variant.size[way.axis()]) {
+                let wrapped = &run[..if windows.wrap[way.axis()] { step } else { 0 }];
+                for (&a, &b) in run.iter().zip(run[step..].iter().chain(wrapped)) {
+                    // Most pairs of a large sample are the same as the one before.
+                    if last.replace((a, b)) != Some((a, b)) {
+                        pairs.insert((a.into(), way, b.into()));
+                    }
+                }
             }
         }
     }
