@@ -85,7 +85,9 @@ impl Builder {
         for _ in 0..MOST_LAYOUTS {
             let laid = self.layout.run_until(random.bits(), cancel)?;
             add_effort(&mut outcome, &laid);
-            if laid.status != Status::Solved {
+            if laid.status == Status::GaveUp {
+                continue;
+            } else if laid.status != Status::Solved {
                 return Some(Outcome { status: laid.status, ..outcome });
             } else if self.fill_all(exits, level, &mut random, &mut outcome, cancel)? {
                 return Some(outcome);

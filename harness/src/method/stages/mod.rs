@@ -23,6 +23,9 @@ const MOST_NESTING: usize = 4;
 const MOST_PARTS: usize = 256;
 /// The bounds on a side of a coarse cell. The least leaves room for a door between two corners.
 const SCALES: std::ops::RangeInclusive<usize> = 3..=256;
+/// A part's budget, unless a recipe sets one. It is low because a part that gives up is tried again.
+const STEPS_PER_SITE: u64 = 1_000;
+const LEAST_STEPS: u64 = 50_000;
 
 /// The parts of a recipe in stages.
 pub struct Stages {
@@ -124,6 +127,7 @@ fn open_part(whole: &Source, path: &Path, connects: bool) -> Result<(Source, Mod
 fn generator(part: &Source, model: &Model, grid: Grid) -> Result<Generator> {
     let mut part = part.clone();
     part.recipe.shape.size = Some(Size::of(&grid));
+    part.recipe.solving.budget.get_or_insert(LEAST_STEPS + STEPS_PER_SITE * grid.sites() as u64);
     Generator::from_model(&part, model.clone(), grid, |_, _| {})
 }
 

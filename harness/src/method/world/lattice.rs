@@ -25,11 +25,29 @@ pub struct Lattice {
     pub margin: i128,
     /// How many tiles at each end of a block stay as they are: all that a rule can see past its edge.
     pub rim: i128,
+    /// Up to how many more tiles a block across a chunk keeps at each end: see [`Self::fringe`].
+    pub fringe: usize,
 }
 
 impl Lattice {
     /// An axis that the rules lack: one tile, in every block.
-    pub const MISSING: Self = Self { chunk: 1, margin: 0, rim: 0 };
+    pub const MISSING: Self = Self { chunk: 1, margin: 0, rim: 0, fringe: 0 };
+
+    /// The lattice for rules with this many axes, whose patterns have this side.
+    pub fn new(axes: usize, pattern_side: usize) -> Self {
+        let rim = (pattern_side - 1).max(1);
+        let (chunk, fringe): (usize, usize) = if axes == 3 { (32, 4) } else { (128, 14) };
+        // What the next block keeps of this one must lie inside this one's own fringe.
+        let margin = fringe + fringe / 2 + rim;
+        let chunk = chunk.max((2 * margin + 3 * rim).next_power_of_two());
+        Self { chunk: chunk as i128, margin: margin as i128, rim: rim as i128, fringe }
+    }
+
+    /// The most tiles that a block keeps inside its rim. The depth varies along the rim, because a
+    /// search that starts from a straight edge draws shapes that line up with it.
+    pub fn fringe(self, reach: Reach) -> usize {
+        if reach == Reach::Across { self.fringe } else { self.fringe / 2 }
+    }
 
     pub fn reaches(self) -> &'static [Reach] {
         if self.rim == 0 { &[Reach::Across] } else { &[Reach::Astride, Reach::Across] }

@@ -1,6 +1,7 @@
 //! Endless worlds: any window of an unbounded map that a seed determines.
 
 mod background;
+mod edge;
 mod lattice;
 mod passes;
 mod patch;

@@ -13,6 +13,7 @@ use wavemill_engine::{Grid, Limit, Map, Outcome, Plan, Problem, Random, Solver, 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::background;
+use super::edge::Edge;
 use super::lattice::{Lattice, Reach};
 use super::patch::{Area, Patch, areas, sides};
 use crate::method::{add_effort, run};
@@ -22,8 +23,9 @@ use crate::{Blocks, Cancel, Result};
 /// A block's budget, unless the recipe sets one. It is low because smaller blocks can take over.
 const STEPS_PER_SITE: u64 = 200;
 const LEAST_STEPS: u64 = 100_000;
-/// The random stream that moves the background.
+/// The random streams that move the background and shape a block's edge.
 const SHIFT_STREAM: u64 = 1 << 33;
+const EDGE_STREAM: u64 = SHIFT_STREAM + 1;
 
 /// What is worked out once for a recipe's worlds.
 pub struct Passes {
@@ -38,8 +40,6 @@ pub struct Passes {
 struct Pass {
     reach: [Reach; 2],
     plan: Arc<Plan>,
-    /// The sites that its blocks keep.
-    rim: Vec<usize>,
 }
 
 /// One thread's solvers, by pass, and its masks of single tiles. Both are made when first needed.
@@ -47,6 +47,7 @@ struct Pass {
 struct Solvers {
     by_pass: [Option<Solver>; 4],
     pins: Vec<Option<Arc<TileMask>>>,
+    edge: Edge,
 }
 
 /// What an area took.
@@ -70,14 +71,8 @@ impl Passes {
         // One column says it all, and is quick to copy however large the window is.
         let problem = &resized(problem, [1, 1], false)?;
         let (axes, footprint) = (problem.grid.axes(), problem.rules.footprint());
-        let lattices = [0, 1].map(|axis| {
-            let rim = (footprint[axis] as i128 - 1).max(1);
-            match axes {
-                _ if axis >= axes => Lattice::MISSING,
-                3 => Lattice { chunk: 32.max((8 * rim as u128).next_power_of_two() as i128), margin: 4 + rim, rim },
-                _ => Lattice { chunk: 128, margin: 6 + 2 * rim, rim },
-            }
-        });
+        let lattices =
+            [0, 1].map(|axis| if axis < axes { Lattice::new(axes, footprint[axis]) } else { Lattice::MISSING });
         let own = model.learned.as_ref().map(|learned| [learned.sample.size[0], learned.sample.size[1]]);
         let background = background::find(lattices[0].chunk as usize, own, |period| resized(problem, period, true))?;
         let reaches = lattices[1].reaches().iter().flat_map(|&y| lattices[0].reaches().iter().map(move |&x| [x, y]));
@@ -86,9 +81,7 @@ impl Passes {
             let mut problem = resized(problem, size, false)?;
             let grid = problem.grid;
             problem.search.budget.get_or_insert(LEAST_STEPS + STEPS_PER_SITE * grid.sites() as u64);
-            let in_rim = |at: usize, axis: usize| (at.min(size[axis] - 1 - at) as i128) < lattices[axis].rim;
-            let rim = (0..grid.sites()).filter(|&site| (0..2).any(|axis| in_rim(grid.position(site)[axis], axis)));
-            Ok(Pass { reach, rim: rim.collect(), plan: Plan::new(problem)? })
+            Ok(Pass { reach, plan: Plan::new(problem)? })
         };
         Ok(Self { lattices, background, passes: reaches.map(pass).collect::<Result<_>>()?, idle: SegQueue::new() })
     }
@@ -170,14 +163,16 @@ impl Passes {
         block: &mut Patch,
         cancel: &Cancel,
     ) -> Option<Tally> {
-        let (Pass { plan, rim, .. }, Solvers { by_pass, pins }) = (&self.passes[pass], solvers);
+        let (Pass { plan, reach }, Solvers { by_pass, pins, edge }) = (&self.passes[pass], solvers);
         let solver = by_pass[pass].get_or_insert_with(|| Solver::new(plan.clone()));
+        let depths = [0, 1].map(|axis| (self.lattices[axis].rim as usize, self.lattices[axis].fringe(reach[axis])));
+        let kept = edge.draw(block.map.size, depths, &mut Random::new(seed, EDGE_STREAM));
         let pin = |&site: &usize| {
             let tile = block.map.tiles[site];
             pins.resize(pins.len().max(usize::from(tile) + 1), None);
             (site, pins[usize::from(tile)].get_or_insert_with(|| Arc::new(plan.problem().rules.mask([tile]))).clone())
         };
-        solver.start_given(seed, rim.iter().map(pin));
+        solver.start_given(seed, kept.iter().map(pin));
         let effort = run(solver, cancel)?;
         let solved = effort.status == Status::Solved;
         if solved {
