@@ -24,7 +24,7 @@ pub struct Source {
     /// What has been read for it.
     pub files: Files,
     /// The recipe files, outermost first.
-    pub(crate) recipe_files: Vec<PathBuf>,
+    recipe_files: Vec<PathBuf>,
 }
 
 /// A source with all its files, which opens again on any machine.

@@ -14,10 +14,10 @@ use std::sync::Arc;
 use wavemill_engine::{Outcome, Plan, Solver, Wave};
 
 pub use self::gif::gif;
+pub(crate) use blend::Mixer;
 pub(crate) use canvas::Canvas;
 pub use terminal::watch;
 pub(crate) use view::View;
-pub(crate) use blend::Mixer;
 
 use crate::Result;
 

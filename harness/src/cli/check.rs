@@ -52,7 +52,9 @@ impl Check {
         if let Some(page) = self.out.map(|folder| checkup.save(&folder)).transpose()?.filter(|_| !self.quiet) {
             super::note(format_args!("wrote {}", page.display()));
         }
-        checkup.error().map_or(Ok(()), |error| Err(Error::new(error.exit(), "no map can be made; see the first finding")))
+        checkup
+            .error()
+            .map_or(Ok(()), |error| Err(Error::new(error.exit(), "no map can be made; see the first finding")))
     }
 }
 
@@ -63,7 +65,8 @@ fn overview(checkup: &Checkup) -> String {
             let mut table = super::table(&header[..columns]);
             table.add_rows(rows.iter().map(|row| &row[..columns])).trim_fmt()
         };
-        let whole = Some(table(header.len())).filter(|table| table.lines().all(|line| line.chars().count() <= MOST_COLUMNS));
+        let whole =
+            Some(table(header.len())).filter(|table| table.lines().all(|line| line.chars().count() <= MOST_COLUMNS));
         let is_cut = whole.is_none() || rows.len() < checkup.tiles.len();
         text += &whole.unwrap_or_else(|| table(3));
         text += if is_cut { "\n ... --out DIR shows the tiles and their rules in full\n\n" } else { "\n\n" };

@@ -11,7 +11,7 @@ use super::SourceArgs;
 use crate::formats::{self, Output, terminal};
 use crate::metrics::Metrics;
 use crate::pool::Pool;
-use crate::{Generator, Result, animation, files};
+use crate::{Error, Generator, Result, animation, files};
 
 /// The formats whose files hold a level's metrics.
 const WITH_METRICS: [&str; 2] = ["json", "tmx"];
@@ -86,15 +86,20 @@ impl Generate {
         }
         let Outcome { status, contradictions, .. } = outcome;
         if status != Status::Solved {
-            let error = generator.failure(seed, &outcome);
+            let error = worker.failure(seed, &outcome);
             if json {
                 let rest = serde_json::json!({ "seed": seed, "error": error.message(), "help": error.mend() });
                 super::print_json(&Printed { status, contradictions, rest })?;
             }
-            return Err(error);
+            let has_dead_cell = status != Status::Impossible && contradictions > 0 && generator.plan().is_some();
+            let explain =
+                format!("`wavemill explain {} --seed {seed}` shows the dead cell", generator.source().arguments());
+            let help = error.mend().filter(|_| has_dead_cell).map(|mend| format!("{mend}; {explain}"));
+            return Err(help.into_iter().fold(error, Error::help));
         }
 
         let level = worker.level();
+        level.blocks.warning().into_iter().filter(|_| !quiet).for_each(super::warning);
         let metrics = if json || WITH_METRICS.contains(&&*extension) { metrics.of(level) } else { Vec::new() };
         let output = Output { level, tileset: generator.tileset(), metrics: &metrics };
         match &out {

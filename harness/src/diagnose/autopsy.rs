@@ -40,7 +40,8 @@ impl Cause {
         let suspects: Vec<usize> = [site].into_iter().chain(dead_too).collect();
         let tries = [false, true].into_iter().flat_map(|revive| suspects.iter().map(move |&site| (site, revive)));
         let mut blamed = tries.map(|(site, revive)| (site, scene.sides(site, revive)));
-        let is_limited = !problem.limits.is_empty() || !problem.constraints.is_empty() || wave.rules().weights().contains(&0.0);
+        let is_limited =
+            !problem.limits.is_empty() || !problem.constraints.is_empty() || wave.rules().weights().contains(&0.0);
         match blamed.find(|(_, sides)| fitting(wave.rules(), sides).not_any()) {
             Some((site, sides)) => (site, Self::Nothing(fewest(wave.rules(), sides))),
             None if is_limited => (site, Self::RuledOut(fewest(wave.rules(), scene.sides(site, false)))),
@@ -70,14 +71,19 @@ impl Cause {
     pub fn describe(&self, model: &Model, whole_map: &str) -> (String, String) {
         match self {
             Self::Nothing(sides) => (neighbourhood(model, sides), format!("no {} fits", noun(model))),
-            Self::RuledOut(sides) if sides.is_empty() => ("the cell's own limits".into(), format!("they allow no {}", noun(model))),
+            Self::RuledOut(sides) if sides.is_empty() => {
+                ("the cell's own limits".into(), format!("they allow no {}", noun(model)))
+            }
             Self::RuledOut(sides) => {
                 let fits = fitting(&model.rules, sides);
                 let names = match has_patterns(model) {
                     true => words::counted(fits.count_ones(), "pattern"),
                     false => words::tiles(&model.tileset, fits.iter_ones().map(|value| tile_of(model, value)), "or"),
                 };
-                (neighbourhood(model, sides), format!("only {names} would fit, which a constraint or a weight of 0 rules out"))
+                (
+                    neighbourhood(model, sides),
+                    format!("only {names} would fit, which a constraint or a weight of 0 rules out"),
+                )
             }
             Self::Constraint => (whole_map.to_owned(), "no way is left to meet it".into()),
             Self::Tangle => ("several cells at once".into(), "no one neighbourhood is to blame".into()),
@@ -87,9 +93,13 @@ impl Cause {
     /// What would keep it from happening.
     pub fn mend(&self, model: &Model) -> &'static str {
         match (self, &model.learned) {
-            (Self::RuledOut(_) | Self::Constraint, _) => "loosen the constraint, or weigh the tiles towards what it asks",
+            (Self::RuledOut(_) | Self::Constraint, _) => {
+                "loosen the constraint, or weigh the tiles towards what it asks"
+            }
             (_, None) => "add a tile that fits there, or allow one more pair",
-            _ if has_patterns(model) => "draw that case in the sample, or try --periodic-input, a higher --symmetry or a lower --pattern-size",
+            _ if has_patterns(model) => {
+                "draw that case in the sample, or try --periodic-input, a higher --symmetry or a lower --pattern-size"
+            }
             _ => "draw that case in the sample, or try --periodic-input or a higher --symmetry",
         }
     }
@@ -109,9 +119,12 @@ impl Scene<'_> {
     fn neighbours(&self, site: usize) -> impl Iterator<Item = (Direction, usize)> {
         let (grid, footprint) = (self.wave.grid(), self.wave.rules().footprint());
         let has_cell = move |axis: usize, next: usize| {
-            grid.wrap()[axis] || self.problem.overhang[axis] || grid.position(next)[axis] + footprint[axis] <= grid.size()[axis]
+            grid.wrap()[axis]
+                || self.problem.overhang[axis]
+                || grid.position(next)[axis] + footprint[axis] <= grid.size()[axis]
         };
-        let neighbour = move |&way: &Direction| Some((way, grid.neighbour(site, way).filter(|&next| has_cell(way.axis(), next))?));
+        let neighbour =
+            move |&way: &Direction| Some((way, grid.neighbour(site, way).filter(|&next| has_cell(way.axis(), next))?));
         grid.directions().iter().filter_map(neighbour)
     }
 
@@ -184,7 +197,9 @@ fn neighbour(model: &Model, (way, allowed): &Side) -> String {
     let tiles = values.iter().map(|&value| tile_of(model, value));
     let sockets: Option<IndexSet<_>> = tiles.clone().map(|tile| socket(model, tile, facing)).collect();
     match sockets {
-        Some(sockets) => format!("socket {}", words::list(sockets.iter().map(|socket| words::quoted(&socket.to_string())), "or", 3)),
+        Some(sockets) => {
+            format!("socket {}", words::list(sockets.iter().map(|socket| words::quoted(&socket.to_string())), "or", 3))
+        }
         None => match Vec::from_iter(words::names(&model.tileset, tiles).into_iter().map(words::quoted)) {
             names if names.len() > 2 => format!("{} (or {} like it)", names[0], names.len() - 1),
             names => words::list(names, "or", 2),
@@ -196,7 +211,9 @@ fn neighbour(model: &Model, (way, allowed): &Side) -> String {
 fn window(model: &Model, sides: &[Side]) -> Option<String> {
     let (rules, width) = (&model.rules, model.rules.footprint()[0]);
     let mark = |offset: usize| {
-        let tiles = |(_, allowed): &Side| allowed.iter_ones().map(|value| rules.tiles_of(value)[offset]).collect::<IndexSet<TileId>>();
+        let tiles = |(_, allowed): &Side| {
+            allowed.iter_ones().map(|value| rules.tiles_of(value)[offset]).collect::<IndexSet<TileId>>()
+        };
         let common = sides.iter().map(tiles).reduce(|common, tiles| &common & &tiles).unwrap_or_default();
         let glyph = match common.first() {
             None => "!",

@@ -6,7 +6,6 @@ use crossbeam::channel;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 use wavemill_engine::Error::{Memory as TooMuchMemory, Values};
-use wavemill_engine::Status;
 
 use super::Severity::{self, Note, Warning};
 use super::{Finding, Pilot, Trial, placing, rules, sample, words};
@@ -26,7 +25,8 @@ const MUCH_MEMORY: u64 = 1 << 30;
 /// What was read from a source, and what is wrong with it.
 #[derive(Serialize)]
 pub struct Checkup {
-    /// How many values the solver has: patterns, or else tiles with their variants.
+    /// How many values the solver has: patterns, or else tiles with their variants. For a recipe in
+    /// stages, the sum over them.
     pub patterns: usize,
     /// The tiles' names.
     pub tiles: Vec<String>,
@@ -88,7 +88,7 @@ pub fn check(source: Source, jobs: Option<u64>) -> Result<Checkup> {
         Err(error) => checkup.examine_refused(error)?,
     }
     if let Some(model) = &checkup.model {
-        checkup.patterns = model.rules.values();
+        checkup.patterns += if model.stages().is_none() { model.rules.values() } else { 0 };
         checkup.tiles = model.tileset.tiles.iter().map(|tile| tile.name.clone()).collect();
         checkup.findings.splice(0..0, sample::findings(model));
     }
@@ -106,25 +106,51 @@ impl Checkup {
 
     fn examine(&mut self, generator: Generator, jobs: Option<u64>) -> Result<()> {
         let (model, patience) = (generator.model(), jobs.is_none().then_some(PATIENCE));
-        let placed: FxHashSet<_> = generator.demands().limits().filter(|(sites, _)| sites.len() < generator.grid().sites()).flat_map(|(_, tiles)| tiles).copied().collect();
         self.memory = Memory::of(&generator);
-        self.findings.extend(rules::findings(model, &placed).into_iter().chain(self.memory.and_then(Memory::finding)));
-        self.findings.extend(within(Some(PATIENCE), |stop| placing::findings(model, generator.grid(), &placed, stop))?);
+        self.findings.extend(self.memory.and_then(Memory::finding));
+        match model.stages() {
+            Some(stages) => stages.sources().for_each(|source| self.examine_stage(source)),
+            None => self.examine_rules(&generator)?,
+        }
 
         let trial = within(patience, |stop| Trial::run(&generator, jobs.unwrap_or(TRIAL_JOBS).min(TRIAL_JOBS), stop));
-        match trial.failure {
-            Some((seed, outcome)) if outcome.status == Status::Impossible => {
-                self.findings.push(fatal("impossible", &generator.failure(seed, &outcome)));
-            }
+        match &trial.failure {
+            Some(error) if error.exit() == Exit::Impossible => self.findings.push(fatal("impossible", error)),
             _ if jobs == Some(0) => {}
             _ => {
-                let pilot = within(patience, |stop| Pilot::run(&generator, jobs.unwrap_or(PILOT_JOBS), stop))?;
-                self.findings.extend(of_runs(&generator, &pilot, &trial));
-                (self.pilot, self.trial) = (Some(pilot), Some(trial));
+                let pilot = || within(patience, |stop| Pilot::run(&generator, jobs.unwrap_or(PILOT_JOBS), stop));
+                self.pilot = model.stages().is_none().then(pilot).transpose()?;
+                self.findings.extend(of_runs(&generator, self.pilot.as_ref(), &trial));
+                self.trial = Some(trial);
             }
         }
         (self.model, self.generator) = (Some(model.clone()), Some(generator.clone()));
         Ok(())
+    }
+
+    fn examine_rules(&mut self, generator: &Generator) -> Result<()> {
+        let (model, mut grid) = (generator.model(), *generator.grid());
+        let limits = generator.demands().limits().filter(|(sites, _)| sites.len() < grid.sites());
+        let placed: FxHashSet<_> = limits.flat_map(|(_, tiles)| tiles).copied().collect();
+        if generator.plan().is_none() {
+            // A world has no edges.
+            grid = grid.wrapping([true, true, false]);
+        }
+        self.findings.extend(rules::findings(model, &placed));
+        self.findings.extend(within(Some(PATIENCE), |stop| placing::findings(model, &grid, &placed, stop))?);
+        Ok(())
+    }
+
+    /// Runs no job of the stage, whose size and borders only the whole map settles.
+    fn examine_stage(&mut self, source: &Source) {
+        let Ok(stage) = check(source.clone(), Some(0)) else { return };
+        self.patterns += stage.patterns;
+        for finding in stage.findings.into_iter().filter(|finding| finding.kind != "edge-only") {
+            // A room's walls face outwards on purpose.
+            let severity = if finding.kind == "lone-socket" { Note } else { finding.severity };
+            let message = format!("in {}: {}", source.name, finding.message);
+            self.findings.push(Finding { severity, message, ..finding });
+        }
     }
 
     /// Finds out what it can about a source for which no generator could be built.
@@ -168,26 +194,46 @@ fn within<T>(limit: Option<Duration>, work: impl FnOnce(&Cancel) -> T) -> T {
     })
 }
 
-fn of_runs(generator: &Generator, pilot: &Pilot, trial: &Trial) -> Vec<Finding> {
+fn of_runs(generator: &Generator, pilot: Option<&Pilot>, trial: &Trial) -> Vec<Finding> {
     let mut findings = Vec::new();
-    if let Some((seed, outcome)) = &trial.failure {
-        let error = generator.failure(*seed, outcome);
-        let message = format!("{} of {} gave no map; {}", trial.jobs - trial.solved, words::counted(trial.jobs as usize, "job"), error.message());
+    if let Some(error) = &trial.failure {
+        let message = format!(
+            "{} of {} gave no map; {}",
+            trial.jobs - trial.solved,
+            words::counted(trial.jobs as usize, "job"),
+            error.message()
+        );
         findings.push(Warning.finding("unsolved", message, error.mend().unwrap_or_default()));
     }
-    if let Some(commonest) = pilot.dead_ends.first() {
-        let message = format!("{} of jobs meet a contradiction. Most often it is {}", rate(pilot.rate()), pilot.sentence(commonest));
-        findings.push(if pilot.rate().value >= OFTEN { Warning } else { Note }.finding("contradictions", message, commonest.help));
+    if let Some((pilot, commonest)) = pilot.and_then(|pilot| Some((pilot, pilot.dead_ends.first()?))) {
+        let message = format!(
+            "{} of jobs meet a contradiction. Most often it is {}",
+            rate(pilot.rate()),
+            pilot.sentence(commonest)
+        );
+        findings.push(if pilot.rate().value >= OFTEN { Warning } else { Note }.finding(
+            "contradictions",
+            message,
+            commonest.help,
+        ));
     }
     if trial.solved >= 10 && 2 * trial.distinct <= trial.solved {
         let message = format!("the rules allow few maps: only {} of {} were distinct", trial.distinct, trial.solved);
-        findings.push(Warning.finding("few-maps", message, "add tiles or rules, learn from a richer sample, or lower --pattern-size"));
+        findings.push(Warning.finding(
+            "few-maps",
+            message,
+            "add tiles or rules, learn from a richer sample, or lower --pattern-size",
+        ));
     }
     if 2 * trial.blank > trial.solved {
-        let message = format!("{} of {} are nearly all one tile", trial.blank, words::counted(trial.solved as usize, "map"));
+        let message =
+            format!("{} of {} are nearly all one tile", trial.blank, words::counted(trial.solved as usize, "map"));
         findings.push(Warning.finding("blank", message, "lower that tile's weight, or ask for others with --count"));
     }
-    if pilot.jobs == 0 || trial.jobs == 0 {
+    if let Some(message) = trial.example.as_ref().and_then(|level| level.blocks.warning()) {
+        findings.push(Warning.finding("background", message, "mend the commonest dead ends"));
+    }
+    if pilot.is_some_and(|pilot| pilot.jobs == 0) || trial.jobs == 0 {
         let message = format!("a job of {} cells did not end within a second", count(generator.grid().sites() as u64));
         findings.push(Note.finding("slow", message, "check a smaller --size, or wait for some jobs with --jobs N"));
     }

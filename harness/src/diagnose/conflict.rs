@@ -36,7 +36,9 @@ pub fn explain(generator: &Generator, seed: u64, outcome: &Outcome) -> (String, 
         return (message, "loosen a constraint, or run `wavemill check` to see what is wrong with the rules".into());
     };
     let cut = |&(demand, _): &Part| match &demands[demand].kind {
-        Kind::Limit { sites, .. } if (2..grid.sites()).contains(&sites.len()) => sites.iter().map(|&site| (demand, Some(site))).collect(),
+        Kind::Limit { sites, .. } if (2..grid.sites()).contains(&sites.len()) => {
+            sites.iter().map(|&site| (demand, Some(site))).collect()
+        }
         _ => vec![(demand, None)],
     };
     let parts: Vec<Part> = whole.iter().flat_map(cut).collect();
@@ -74,7 +76,11 @@ impl Prover<'_> {
         self.tries.set((MOST_SITES / self.generator.grid().sites()).clamp(16, MOST_TRIES));
         let mut needed = self.needed(&[], false, &parts);
         needed.sort_unstable();
-        [needed, parts].into_iter().filter(|set| !set.is_empty()).find_map(|set| Some((self.refute(&set)?, set))).map(|(proof, set)| (set, proof))
+        [needed, parts]
+            .into_iter()
+            .filter(|set| !set.is_empty())
+            .find_map(|set| Some((self.refute(&set)?, set)))
+            .map(|(proof, set)| (set, proof))
     }
 
     /// Those of `parts` that `given` needs in order to be refuted, found by halving (Junker's QuickXplain).
@@ -109,7 +115,9 @@ impl Prover<'_> {
             return Some("a complete search found no map".to_owned());
         };
         Some(match Cause::of(solver.plan().problem(), solver.wave(), site) {
-            (site, Cause::Constraint) => format!("it shows at the cell {}, before any tile is chosen", words::cell(grid, site)),
+            (site, Cause::Constraint) => {
+                format!("it shows at the cell {}, before any tile is chosen", words::cell(grid, site))
+            }
             (site, cause @ Cause::Nothing(_)) => {
                 let (neighbourhood, verdict) = cause.describe(model, "");
                 format!("at the cell {}, with {neighbourhood}, {verdict}", words::cell(grid, site))
@@ -138,7 +146,8 @@ impl Prover<'_> {
         let mut mends = Vec::new();
         if grid.wrap().contains(&true) {
             let grown = |more: usize| {
-                let sides = (0..grid.axes()).map(|axis| grid.size()[axis].next_multiple_of(if grid.wrap()[axis] { more } else { 1 }));
+                let sides = (0..grid.axes())
+                    .map(|axis| grid.size()[axis].next_multiple_of(if grid.wrap()[axis] { more } else { 1 }));
                 Grid::new(&sides.collect::<Vec<_>>()).ok().map(|larger| larger.wrapping(grid.wrap()))
             };
             let larger = (2..=8).filter_map(grown).find(|&larger| larger != grid && works(model.problem(larger)));
@@ -155,6 +164,13 @@ impl Prover<'_> {
         let stranded = placing::stranded(model, &grid).map(|finding| finding.message);
         let proof = stranded.or_else(|| self.refute(&[])).unwrap_or_default();
         let message = format!("the rules cannot fill a {} map: {proof}", words::shape(&grid));
-        (message, if mends.is_empty() { "add rules or tiles; `wavemill check` shows what was read".into() } else { words::list(mends, "or", 3) })
+        (
+            message,
+            if mends.is_empty() {
+                "add rules or tiles; `wavemill check` shows what was read".into()
+            } else {
+                words::list(mends, "or", 3)
+            },
+        )
     }
 }

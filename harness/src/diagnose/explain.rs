@@ -10,18 +10,20 @@ use super::{conflict, pictures, words};
 use crate::animation::{Mixer, View};
 use crate::formats::{png, terminal};
 use crate::report::text::count;
-use crate::{Cancel, Error, Exit, Generator, Result, files};
+use crate::{Error, Exit, Generator, Result, files};
 
 /// The most cells across and down that a terminal is shown.
 const MOST_SHOWN: [usize; 2] = [40, 24];
 
 /// Why a job that was not solved has no map, and what to try.
 pub(crate) fn failure(generator: &Generator, seed: u64, outcome: &Outcome) -> Error {
-    let arguments = generator.source().arguments();
     if outcome.status == Status::Impossible {
         let (why, help) = match generator.plan() {
             Some(_) => conflict::explain(generator, seed, outcome),
-            None => ("one of its parts cannot be filled".into(), format!("run `wavemill check {arguments}`")),
+            None => (
+                "one of its parts cannot be filled".into(),
+                "check each of its stages on its own, with `wavemill check`".into(),
+            ),
         };
         return Error::new(Exit::Impossible, format!("a map is impossible: {why}")).help(help);
     }
@@ -45,11 +47,15 @@ pub(crate) fn failure(generator: &Generator, seed: u64, outcome: &Outcome) -> Er
             },
         ),
     };
-    Error::new(Exit::NoMap, message).help(format!("{help}; `wavemill explain {arguments} --seed {seed}` shows more"))
+    Error::new(Exit::NoMap, message).help(help)
 }
 
 /// Runs the job that ended in `outcome` again, up to its first contradiction.
-fn first_contradiction<'a>(generator: &'a Generator, seed: u64, outcome: &Outcome) -> Result<Option<(DeadEnd, Attempts<'a>)>> {
+fn first_contradiction<'a>(
+    generator: &'a Generator,
+    seed: u64,
+    outcome: &Outcome,
+) -> Result<Option<(DeadEnd, Attempts<'a>)>> {
     if generator.plan().is_none() || outcome.contradictions == 0 {
         return Ok(None);
     }
@@ -61,7 +67,12 @@ fn first_contradiction<'a>(generator: &'a Generator, seed: u64, outcome: &Outcom
 
 fn sentence(generator: &Generator, dead_end: &DeadEnd) -> String {
     let grid = generator.grid();
-    format!("at the cell {}, with {}: {}", words::cell(grid, grid.site(dead_end.cell)), dead_end.neighbourhood, dead_end.verdict)
+    format!(
+        "at the cell {}, with {}: {}",
+        words::cell(grid, grid.site(dead_end.cell)),
+        dead_end.neighbourhood,
+        dead_end.verdict
+    )
 }
 
 /// What happened in one job.
@@ -84,7 +95,8 @@ pub struct Explanation<'a> {
 
 /// Runs one job, and says why it met a contradiction if it did.
 pub fn explain(generator: &Generator, seed: u64) -> Result<Explanation<'_>> {
-    let outcome = generator.worker().run_until(seed, &Cancel::default()).ok_or_else(Error::interrupted)?;
+    let mut worker = generator.worker();
+    let outcome = worker.run(seed);
     let Outcome { status, contradictions, .. } = outcome;
     let (dead_end, stopped) = first_contradiction(generator, seed, &outcome)?.unzip();
     let met = words::counted(contradictions as usize, "contradiction");
@@ -95,17 +107,20 @@ pub fn explain(generator: &Generator, seed: u64) -> Result<Explanation<'_>> {
         }
         (None, Status::Solved) => format!(
             "Seed {seed} meets {met} in the parts that its map is put together from, and still gives a map.\n\
-             help: {check} shows their causes"
+             help: {check} examines their rules"
         ),
-        (Some(dead_end), Status::Solved | Status::Contradiction | Status::GaveUp) => {
+        (Some(dead_end), Status::Solved | Status::Contradiction) => {
             let end = match status {
                 Status::Solved => format!("The search recovers: after {met} in all, it gives a map."),
-                Status::GaveUp => format!("The search gives up after {met}; a map may still exist."),
                 _ => "Under --recover none, that ends the job.".to_owned(),
             };
-            format!("Seed {seed} meets a contradiction {}.\n{end}\nhelp: {}", sentence(generator, dead_end), dead_end.help)
+            format!(
+                "Seed {seed} meets a contradiction {}.\n{end}\nhelp: {}",
+                sentence(generator, dead_end),
+                dead_end.help
+            )
         }
-        _ => generator.failure(seed, &outcome).to_string(),
+        _ => worker.failure(seed, &outcome).to_string(),
     };
     Ok(Explanation { seed, status, contradictions, dead_end, text, stopped })
 }
@@ -121,12 +136,15 @@ impl Explanation<'_> {
         let (Attempts { generator, solver }, dead) = self.scene()?;
         let (tileset, grid, wave) = (generator.tileset(), *generator.grid(), solver.wave());
         let (view, mut mixer) = (View::around(grid, dead, MOST_SHOWN), Mixer::new(tileset.tiles.len()));
-        let free = |marks: [&'static str; 3]| marks.into_iter().find(|mark| tileset.tiles.iter().all(|tile| tile.glyph != *mark));
+        let free = |marks: [&'static str; 3]| {
+            marks.into_iter().find(|mark| tileset.tiles.iter().all(|tile| tile.glyph != *mark))
+        };
         let (cross, open) = (free(["!", "×", "✗"]).unwrap_or("!"), free(["?", "·", "░"]).unwrap_or("?"));
         let mut text = String::new();
         for y in 0..view.size[1] {
             for site in (0..view.size[0]).filter_map(|x| view.site(x, y)) {
-                let (glyph, colour) = if site == dead { (cross, pictures::RED.0) } else { mixer.look(wave, site, tileset) };
+                let (glyph, colour) =
+                    if site == dead { (cross, pictures::RED.0) } else { mixer.look(wave, site, tileset) };
                 match wave.tile(site) {
                     _ if coloured => text += &terminal::cell(glyph, colour),
                     _ if site == dead => text += cross,

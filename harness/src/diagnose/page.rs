@@ -2,19 +2,21 @@
 
 use std::path::{Path, PathBuf};
 
-use image::RgbaImage;
-
+use super::pictures::Labelled;
 use super::pilot::Attempts;
 use super::rules::{has_patterns, tile_of};
 use super::{Checkup, Pilot, pictures, summary, words};
 use crate::formats::{csv::inert, png};
 use crate::model::Model;
+use crate::report::sheet::sheet;
 use crate::report::{Page, Picture};
 use crate::{Error, Generator, Result, files};
 
 /// The most rows in the page's table of rules, and names in a cell of it.
 const MOST_TILES: usize = 300;
 const MOST_NAMES: usize = 24;
+/// The most tiles or patterns that the page itself shows.
+const MOST_IN_PAGE: usize = 24;
 /// The most pairs that are written out.
 const MOST_PAIRS: usize = 1 << 20;
 
@@ -31,14 +33,18 @@ impl Checkup {
             page.finding("Nothing wrong was found.");
         }
         page.table(&["", "what was read"], self.facts().into_iter().map(|(name, fact)| vec![name.to_owned(), fact]));
-        if let Some((generator, pilot)) = self.generator.as_ref().zip(self.pilot.as_ref()).filter(|(_, pilot)| pilot.contradicted > 0) {
+        if let Some((generator, pilot)) =
+            self.generator.as_ref().zip(self.pilot.as_ref()).filter(|(_, pilot)| pilot.contradicted > 0)
+        {
             dead_ends(&mut page, folder, generator, pilot)?;
         }
         if let Some(model) = &self.model {
             self.tiles_and_rules(&mut page, folder, model)?;
             let example = self.trial.as_ref().and_then(|trial| trial.example.as_ref());
             // A map that is too large to draw is no fault of the rules.
-            let picture = |level: &crate::Level| Picture::of(format!("seed {}", level.seed), level, &pictures::drawable(&model.tileset)).ok();
+            let picture = |level: &crate::Level| {
+                Picture::of(format!("seed {}", level.seed), level, &pictures::drawable(&model.tileset)).ok()
+            };
             if let Some(picture) = example.and_then(picture) {
                 page.section("A map").gallery([picture]);
             }
@@ -48,20 +54,29 @@ impl Checkup {
     }
 
     fn tiles_and_rules(&self, page: &mut Page, folder: &Path, model: &Model) -> Result<()> {
-        let some = |all: usize, which: &str| if all > pictures::MOST_ON_SHEET { format!("The {which} {}", pictures::MOST_ON_SHEET) } else { "The".to_owned() };
-        let tiles = keep(folder, "tiles.png", pictures::tiles(model)?)?;
-        figure(page.section("Tiles"), format!("{} tiles, each with its name and glyph", some(self.tiles.len(), "first")), &tiles)?;
+        page.section("Tiles");
+        show(page, folder, "tiles.png", &pictures::tiles(model)?, self.tiles.len(), "with its name and glyph")?;
         if let Some((header, rows)) = self.tile_table(MOST_TILES, MOST_NAMES, false) {
             page.table(&header, rows);
         }
         if has_patterns(model) {
-            let patterns = keep(folder, "patterns.png", pictures::patterns(model)?)?;
-            figure(page.section("Patterns"), format!("{} patterns, each with its weight", some(self.patterns, "heaviest")), &patterns)?;
-        } else {
+            page.section("Patterns");
+            show(
+                page,
+                folder,
+                "patterns.png",
+                &pictures::patterns(model)?,
+                self.patterns,
+                "with its weight, heaviest first",
+            )?;
+        } else if model.stages().is_none() {
             let (pairs, bytes) = pairs(model)?;
             files::write(&folder.join("rules.csv"), &bytes)?;
             let which = if pairs == MOST_PAIRS { "the first" } else { "all" };
-            page.text(format!("`rules.csv` lists {which} {}, with turns and mirror images expanded.", words::counted(pairs, "allowed pair")));
+            page.text(format!(
+                "`rules.csv` lists {which} {}, with turns and mirror images expanded.",
+                words::counted(pairs, "allowed pair")
+            ));
         }
         Ok(())
     }
@@ -72,15 +87,27 @@ fn dead_ends(page: &mut Page, folder: &Path, generator: &Generator, pilot: &Pilo
     for dead_end in &pilot.dead_ends {
         attempts.solver.solve(dead_end.seed);
         let image = pictures::close_up(&attempts, pilot.grid.site(dead_end.cell))?;
-        gallery.push(Picture::new(format!("{} (seed {})", pilot.sentence(dead_end).replace('`', ""), dead_end.seed), &image)?);
+        gallery.push(Picture::new(
+            format!("{} (seed {})", pilot.sentence(dead_end).replace('`', ""), dead_end.seed),
+            &image,
+        )?);
     }
-    page.section("Why jobs fail").text("The commonest dead ends. The dead cell is framed, and an undecided one is the blend of its options.");
-    let heat = keep(folder, "heat.png", pictures::heat(pilot)?)?;
-    figure(page.gallery(gallery).section("Where they fail"), "The first dead cell of each job, over the whole map", &heat)
+    page.section("Why jobs fail")
+        .text("The commonest dead ends. The dead cell is framed, and an undecided one is the blend of its options.");
+    let heat = pictures::heat(pilot)?;
+    let caption = "The first dead cell of each job, over the whole map";
+    page.gallery(gallery).section("Where they fail").gallery([Picture::new(caption, &heat)?]);
+    files::write(&folder.join("heat.png"), &png::encode(&heat)?)
 }
 
-fn keep(folder: &Path, name: &str, image: RgbaImage) -> Result<RgbaImage> {
-    files::write(&folder.join(name), &png::encode(&image)?).map(|()| image)
+/// Writes a sheet of the first pictures of `all`, and puts the first of those in the page.
+fn show(page: &mut Page, folder: &Path, name: &str, pictures: &Labelled, all: usize, each: &str) -> Result<()> {
+    let gallery =
+        pictures.iter().take(MOST_IN_PAGE).map(|(label, image)| Picture::new(label.replace('\n', " · "), image));
+    let gallery = gallery.collect::<Result<Vec<_>>>()?;
+    page.text(format!("{} of {all}, each {each}. The sheet `{name}` has {}.", gallery.len(), pictures.len()));
+    page.gallery(gallery);
+    files::write(&folder.join(name), &png::encode(&sheet(pictures)?)?)
 }
 
 /// How many pairs there are, and a CSV file with a row for each.
@@ -96,9 +123,4 @@ fn pairs(model: &Model) -> Result<(usize, Vec<u8>)> {
         count += 1;
     }
     Ok((count, writer.into_inner().map_err(Error::input)?))
-}
-
-fn figure(page: &mut Page, caption: impl ToString, image: &RgbaImage) -> Result<()> {
-    page.gallery([Picture::new(caption, image)?]);
-    Ok(())
 }

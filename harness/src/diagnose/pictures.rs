@@ -17,7 +17,7 @@ use crate::{Level, Result, Tileset};
 
 pub const RED: Rgba<u8> = Rgba([224, 32, 48, 255]);
 /// The most tiles or patterns on a sheet.
-pub const MOST_ON_SHEET: usize = 600;
+const MOST_ON_SHEET: usize = 600;
 /// The longest side of a partial map, and of a close-up, in pixels.
 const MAP_SIDE: u32 = 512;
 const CLOSE_SIDE: u32 = 280;
@@ -37,8 +37,10 @@ pub fn drawable(tileset: &Tileset) -> Cow<'_, Tileset> {
     tileset
 }
 
-/// A sheet of small maps, each above its label.
-fn labelled(tileset: &Tileset, maps: Vec<(String, Map)>) -> Result<RgbaImage> {
+/// Pictures, each with its label.
+pub type Labelled = Vec<(String, RgbaImage)>;
+
+fn labelled(tileset: &Tileset, maps: Vec<(String, Map)>) -> Result<Labelled> {
     let tileset = drawable(tileset);
     // Drawing a map prepares every tile's sprite, so flat ones share that work.
     let is_flat = maps.iter().all(|(_, map)| picture::is_flat(&tileset, map.size));
@@ -50,24 +52,36 @@ fn labelled(tileset: &Tileset, maps: Vec<(String, Map)>) -> Result<RgbaImage> {
         }
         let mut image = picture::canvas(map.size[0] as u64 * u64::from(width), map.size[1] as u64 * u64::from(height))?;
         for (at, &tile) in map.positions().zip(&map.tiles) {
-            imageops::replace(&mut image, &sprites[usize::from(tile)], at[0] as i64 * i64::from(width), at[1] as i64 * i64::from(height));
+            imageops::replace(
+                &mut image,
+                &sprites[usize::from(tile)],
+                at[0] as i64 * i64::from(width),
+                at[1] as i64 * i64::from(height),
+            );
         }
         Ok(image)
     };
-    sheet(&maps.into_iter().map(|(label, map)| Ok((label, draw(map)?))).collect::<Result<Vec<_>>>()?)
+    maps.into_iter().map(|(label, map)| Ok((label, draw(map)?))).collect()
 }
 
 /// The first tiles, each with its name and glyph.
-pub fn tiles(model: &Model) -> Result<RgbaImage> {
-    let entry = |(id, tile): (TileId, &crate::Tile)| (format!("{}\n{}", words::plain(&tile.name), tile.glyph), Map { size: [1; 3], tiles: vec![id] });
+pub fn tiles(model: &Model) -> Result<Labelled> {
+    let entry = |(id, tile): (TileId, &crate::Tile)| {
+        (format!("{}\n{}", words::plain(&tile.name), tile.glyph), Map { size: [1; 3], tiles: vec![id] })
+    };
     labelled(&model.tileset, model.tileset.iter().take(MOST_ON_SHEET).map(entry).collect())
 }
 
 /// The heaviest patterns, each with its weight.
-pub fn patterns(model: &Model) -> Result<RgbaImage> {
+pub fn patterns(model: &Model) -> Result<Labelled> {
     let (rules, mut values) = (&model.rules, Vec::from_iter(0..model.rules.values()));
     values.sort_by(|&a, &b| rules.weights()[b].total_cmp(&rules.weights()[a]));
-    let entry = |&value: &usize| (format!("x{}", number(rules.weights()[value])), Map { size: rules.footprint(), tiles: rules.tiles_of(value).to_vec() });
+    let entry = |&value: &usize| {
+        (
+            format!("x{}", number(rules.weights()[value])),
+            Map { size: rules.footprint(), tiles: rules.tiles_of(value).to_vec() },
+        )
+    };
     labelled(&model.tileset, values.iter().take(MOST_ON_SHEET).map(entry).collect())
 }
 
@@ -80,7 +94,11 @@ pub fn scene(stopped: &Attempts<'_>, seed: u64, dead: usize) -> Result<RgbaImage
     // A sheet gives each picture the same room, so each is put on one of its own.
     let [whole, close] = panels.map(|panel| sheet(&[panel]));
     let (whole, close) = (whole?, close?);
-    let mut both = RgbaImage::from_pixel(whole.width() + close.width(), whole.height().max(close.height()), *whole.get_pixel(0, 0));
+    let mut both = RgbaImage::from_pixel(
+        whole.width() + close.width(),
+        whole.height().max(close.height()),
+        *whole.get_pixel(0, 0),
+    );
     imageops::replace(&mut both, &whole, 0, 0);
     imageops::replace(&mut both, &close, whole.width().into(), 0);
     Ok(both)
@@ -111,7 +129,9 @@ fn partial(stopped: &Attempts<'_>, view: View, dead: usize, side: u32) -> Result
     let (across, down) = (span(0), span(1));
     let is_rim = |at: i64, span: &std::ops::Range<i64>| at < span.start + 3 || at >= span.end - 3;
     for (x, y) in down.clone().flat_map(|y| across.clone().map(move |x| (x, y))) {
-        if let Some(pixel) = canvas.picture.get_pixel_mut_checked(x as u32, y as u32).filter(|_| is_rim(x, &across) || is_rim(y, &down)) {
+        if let Some(pixel) =
+            canvas.picture.get_pixel_mut_checked(x as u32, y as u32).filter(|_| is_rim(x, &across) || is_rim(y, &down))
+        {
             *pixel = RED;
         }
     }
@@ -129,7 +149,8 @@ pub fn heat(pilot: &Pilot) -> Result<RgbaImage> {
     for [x, y, _] in pilot.sites.iter().map(|&site| pilot.grid.position(site)) {
         counts[y * size[1] / height * size[0] + x * size[0] / width] += 1;
     }
-    let (most, scale) = (counts.iter().copied().max().unwrap_or(0).max(1), MAP_SIDE / 4 * 3 / size[0].max(size[1]) as u32);
+    let (most, scale) =
+        (counts.iter().copied().max().unwrap_or(0).max(1), MAP_SIDE / 4 * 3 / size[0].max(size[1]) as u32);
     let image = RgbaImage::from_fn(size[0] as u32 * scale, size[1] as u32 * scale, |x, y| {
         let count = counts[(y / scale) as usize * size[0] + (x / scale) as usize];
         Rgba(RED.0.map(|part| (255 - u32::from(255 - part) * count / most) as u8))

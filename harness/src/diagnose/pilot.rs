@@ -14,7 +14,7 @@ use super::symmetry::symmetries;
 use super::words;
 use crate::demands::Kind;
 use crate::stats::{Estimate, wilson};
-use crate::{Cancel, Generator, Level, Result};
+use crate::{Cancel, Error, Generator, Level, Result};
 
 /// Decisions between looks at whether the time is up.
 const DECISIONS_PER_LOOK: u64 = 64;
@@ -100,7 +100,8 @@ impl<'a> Attempts<'a> {
     /// A cause in words, as met by one job.
     pub fn dead_end(&self, seed: u64, site: usize, cause: &Cause) -> DeadEnd {
         let (model, demands) = (self.generator.model(), &self.generator.demands().list);
-        let whole_map = demands.iter().filter(|demand| !matches!(demand.kind, Kind::Limit { .. } | Kind::Weight { .. }));
+        let whole_map =
+            demands.iter().filter(|demand| !matches!(demand.kind, Kind::Limit { .. } | Kind::Weight { .. }));
         let labels: Vec<&str> = whole_map.map(|demand| &*demand.label).collect();
         let labels = if labels.is_empty() { "a constraint".to_owned() } else { words::list(labels, "or", 3) };
         let ((neighbourhood, verdict), help) = (cause.describe(model, &labels), cause.mend(model));
@@ -136,7 +137,11 @@ impl Pilot {
         alike.sort_by_key(|_, causes| Reverse(ended(causes)));
         for causes in alike.values().take(MOST_DEAD_ENDS) {
             let (cause, &(seed, site, _)) = causes[0];
-            pilot.dead_ends.push(DeadEnd { jobs: ended(causes), turned: causes.len() > 1, ..attempts.dead_end(seed, site, cause) });
+            pilot.dead_ends.push(DeadEnd {
+                jobs: ended(causes),
+                turned: causes.len() > 1,
+                ..attempts.dead_end(seed, site, cause)
+            });
         }
         Ok(pilot)
     }
@@ -150,7 +155,10 @@ impl Pilot {
     pub fn sentence(&self, dead_end: &DeadEnd) -> String {
         let DeadEnd { neighbourhood, verdict, jobs, .. } = dead_end;
         let turned = if dead_end.turned { " (any way round)" } else { "" };
-        format!("{neighbourhood}{turned}: {}% of failures; {verdict}", (100 * jobs + self.contradicted / 2) / self.contradicted)
+        format!(
+            "{neighbourhood}{turned}: {}% of failures; {verdict}",
+            (100 * jobs + self.contradicted / 2) / self.contradicted
+        )
     }
 }
 
@@ -168,9 +176,9 @@ pub struct Trial {
     /// The first level.
     #[serde(skip)]
     pub example: Option<Level>,
-    /// The first seed with no map, or the one that proved that there is none, and how it ended.
+    /// Why the first job with no map has none, or the proof that no job can have one.
     #[serde(skip)]
-    pub failure: Option<(u64, Outcome)>,
+    pub failure: Option<Error>,
 }
 
 impl Trial {
@@ -182,9 +190,9 @@ impl Trial {
             trial.jobs += 1;
             match outcome.status {
                 Status::Solved => {}
-                Status::Impossible => return Self { failure: Some((seed, outcome)), ..trial },
+                Status::Impossible => return Self { failure: Some(worker.failure(seed, &outcome)), ..trial },
                 _ => {
-                    trial.failure.get_or_insert((seed, outcome));
+                    trial.failure.get_or_insert_with(|| worker.failure(seed, &outcome));
                     continue;
                 }
             }

@@ -30,7 +30,8 @@ enum Barred {
 fn blocked_sides(model: &Model) -> Vec<Vec<Direction>> {
     let (rules, mut sides) = (&model.rules, vec![None; model.tileset.tiles.len()]);
     for value in (0..rules.values()).filter(|_| !has_patterns(model)) {
-        let blocked = sides[usize::from(tile_of(model, value))].get_or_insert_with(|| Direction::within(rules.axes()).to_vec());
+        let blocked =
+            sides[usize::from(tile_of(model, value))].get_or_insert_with(|| Direction::within(rules.axes()).to_vec());
         blocked.retain(|&way| rules.neighbours(value, way).next().is_none());
     }
     sides.into_iter().map(Option::unwrap_or_default).collect()
@@ -73,7 +74,8 @@ pub fn findings(model: &Model, grid: &Grid, placed: &FxHashSet<TileId>, stop: &C
     let (mut nowhere, mut at_edges) = (Vec::new(), Vec::new());
     for (tile, sides) in (0..).zip(&blocked) {
         let mask = Arc::new(rules.mask([tile]));
-        let mut is_barred = |site| !stop.is_set() && solver.solve_given(0, [(site, mask.clone())]).status == Status::Impossible;
+        let mut is_barred =
+            |site| !stop.is_set() && solver.solve_given(0, [(site, mask.clone())]).status == Status::Impossible;
         if is_stranded(sides, grid) {
             nowhere.push(tile);
         } else if chosen.contains(&tile) && column.clone().all(&mut is_barred) {

@@ -102,11 +102,15 @@ fn misspelt_socket(model: &Model) -> Option<Finding> {
         let sockets = Direction::within(model.rules.axes()).iter().filter_map(|&way| socket(model, id, way));
         sockets.for_each(|socket| owners.entry(&socket.name).or_default().push(id));
     }
-    let common: Vec<&str> = owners.iter().filter(|(_, tiles)| tiles.len() > 2).map(|(name, _)| *name).take(MOST_COMPARED).collect();
+    let common: Vec<&str> =
+        owners.iter().filter(|(_, tiles)| tiles.len() > 2).map(|(name, _)| *name).take(MOST_COMPARED).collect();
     owners.iter().filter(|(_, tiles)| tiles.len() == 1).find_map(|(name, tiles)| {
         let known = common.iter().find(|known| is_slip(name, known))?;
         let tile = words::quoted(words::family(&model.tileset[tiles[0]]));
-        let message = format!("socket {} is on one side of {tile} and nowhere else, so it meets only that tile", words::quoted(name));
+        let message = format!(
+            "socket {} is on one side of {tile} and nowhere else, so it meets only that tile",
+            words::quoted(name)
+        );
         Some(Warning.finding("lone-socket", message, format!("did you mean {}?", words::quoted(known))))
     })
 }
@@ -127,8 +131,13 @@ fn apart(model: &Model) -> Option<Finding> {
         sets.extend(has_neighbours.then(|| format!("({})", words::tiles(&model.tileset, set, "and"))));
     }
     (sets.len() > 1).then(|| {
-        let message = format!("no rule joins these sets of tiles, so each map holds only one: {}", words::list(sets, "and", 3));
-        Warning.finding("apart", message, "let a tile of one stand beside a tile of the other, or add a tile between them")
+        let message =
+            format!("no rule joins these sets of tiles, so each map holds only one: {}", words::list(sets, "and", 3));
+        Warning.finding(
+            "apart",
+            message,
+            "let a tile of one stand beside a tile of the other, or add a tile between them",
+        )
     })
 }
 
@@ -136,7 +145,8 @@ fn weightless(model: &Model, placed: &FxHashSet<TileId>) -> Option<Finding> {
     let values = (0..model.rules.values()).filter(|&value| model.rules.weights()[value] == 0.0);
     let tiles: Vec<_> = values.map(|value| tile_of(model, value)).filter(|tile| !placed.contains(tile)).collect();
     (!tiles.is_empty()).then(|| {
-        let message = format!("a weight of 0 keeps {} from ever being chosen", words::tiles(&model.tileset, tiles, "and"));
+        let message =
+            format!("a weight of 0 keeps {} from ever being chosen", words::tiles(&model.tileset, tiles, "and"));
         Note.finding("weightless", message, "place such a tile with --pin, --border or --paint, or give it a weight")
     })
 }

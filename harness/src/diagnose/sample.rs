@@ -67,7 +67,8 @@ fn near_names(tileset: &Tileset) -> Option<Finding> {
         _ => name.to_lowercase().replace(['.', ' ', '_', '-', '\u{a0}', '\u{200b}'], ""),
     };
     let mut seen = FxHashMap::default();
-    let (a, b) = tileset.tiles.iter().find_map(|tile| Some((seen.insert(essence(&tile.name), &tile.name)?, &tile.name)))?;
+    let (a, b) =
+        tileset.tiles.iter().find_map(|tile| Some((seen.insert(essence(&tile.name), &tile.name)?, &tile.name)))?;
     let message = format!("{} and {} are read as two different tiles", words::quoted(a), words::quoted(b));
     Some(Warning.finding("alike-names", message, "if they are one tile, spell it one way"))
 }
@@ -96,17 +97,20 @@ fn noisy_windows(model: &Model) -> Option<Finding> {
     let (tiles, volume) = (model.tileset.tiles.len(), model.rules.tiles_of(0).len());
     let share = model.rules.values() as f64 / libm::pow(tiles as f64, volume as f64);
     (tiles > 1 && share >= NOISY_WINDOWS).then(|| {
-        let message = format!("the sample holds {} of all possible windows, so the output will be noise", percent(share));
+        let message =
+            format!("the sample holds {} of all possible windows, so the output will be noise", percent(share));
         Warning.finding("noise", message, "raise --pattern-size, or draw a sample with more structure")
     })
 }
 
 fn noisy_pairs(model: &Model) -> Option<Finding> {
     let (rules, ways) = (&model.rules, Direction::within(model.rules.axes()));
-    let allowed = |&way: &Direction| (0..rules.values()).map(|value| rules.neighbours(value, way).count()).sum::<usize>();
+    let allowed =
+        |&way: &Direction| (0..rules.values()).map(|value| rules.neighbours(value, way).count()).sum::<usize>();
     let share = ways.iter().map(allowed).sum::<usize>() as f64 / (ways.len() * rules.values().pow(2)) as f64;
     (rules.values() > 1 && share >= NOISY_PAIRS).then(|| {
-        let message = format!("the adjacent model allows {} of all pairs of tiles, so the output will be noise", percent(share));
+        let message =
+            format!("the adjacent model allows {} of all pairs of tiles, so the output will be noise", percent(share));
         Warning.finding("noise", message, "use --model overlapping, which learns shapes and not only pairs")
     })
 }

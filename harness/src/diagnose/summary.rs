@@ -19,27 +19,46 @@ impl Checkup {
             let (size, windows) = (|size: [usize; 3]| Size(size[..model.rules.axes()].to_vec()), learned.windows);
             let learnt = match learned.kind {
                 ModelKind::Adjacent => "its neighbouring pairs".to_owned(),
-                ModelKind::Overlapping => format!("{} of {}", words::counted(sample::windows(learned), "window"), size(windows.size)),
+                ModelKind::Overlapping => {
+                    format!("{} of {}", words::counted(sample::windows(learned), "window"), size(windows.size))
+                }
             };
             let wrap = if windows.wrap[0] { "wrapped" } else { "not wrapped" };
-            facts.push(("sample", format!("{}, {wrap}, symmetry {}: {learnt}", size(learned.sample.size), windows.symmetry)));
+            facts.push((
+                "sample",
+                format!("{}, {wrap}, symmetry {}: {learnt}", size(learned.sample.size), windows.symmetry),
+            ));
         }
         let Some(generator) = &self.generator else { return facts };
         let parts = if generator.plan().is_none() { ", put together from parts" } else { "" };
         facts.push(("map", format!("{}{parts}", words::shape(generator.grid()))));
         let demands = &generator.demands().list;
-        facts.extend((!demands.is_empty()).then(|| ("constraints", words::list(demands.iter().map(|demand| &demand.label), "and", 6))));
+        facts.extend(
+            (!demands.is_empty())
+                .then(|| ("constraints", words::list(demands.iter().map(|demand| &demand.label), "and", 6))),
+        );
         facts.extend(self.memory.map(|memory| {
             ("memory", format!("{} a job, and {} shared", words::bytes(memory.per_job), words::bytes(memory.shared)))
         }));
         if let Some(pilot) = self.pilot.as_ref().filter(|pilot| pilot.jobs > 0) {
-            let patch = if generator.plan().is_none() { format!(" on a patch of {}", words::shape(&pilot.grid)) } else { String::new() };
+            let patch = if generator.plan().is_none() {
+                format!(" on a patch of {}", words::shape(&pilot.grid))
+            } else {
+                String::new()
+            };
             let jobs = words::counted(pilot.jobs as usize, "job");
-            facts.push(("pilot", format!("{} of {jobs}{patch} met a contradiction: {}", count(pilot.contradicted), rate(pilot.rate()))));
+            facts.push((
+                "pilot",
+                format!("{} of {jobs}{patch} met a contradiction: {}", count(pilot.contradicted), rate(pilot.rate())),
+            ));
         }
         if let Some(trial) = self.trial.as_ref().filter(|trial| trial.jobs > 0) {
-            let (recover, jobs) = (word_of(self.source.recipe.solving.search().recover), words::counted(trial.jobs as usize, "job"));
-            facts.push(("trial", format!("{} of {jobs} gave a map under --recover {recover}, {} distinct", trial.solved, trial.distinct)));
+            let (recover, jobs) =
+                (word_of(self.source.recipe.solving.search().recover), words::counted(trial.jobs as usize, "job"));
+            facts.push((
+                "trial",
+                format!("{} of {jobs} gave a map under --recover {recover}, {} distinct", trial.solved, trial.distinct),
+            ));
         }
         facts
     }
@@ -47,8 +66,13 @@ impl Checkup {
     /// The header and the first `most_tiles` rows of a table of the tiles: each one's glyph, its
     /// share of the weight, and up to `most_names` of the neighbours that the rules give it.
     /// `by_socket` names a side's socket, where it has one, in place of its neighbours.
-    pub fn tile_table(&self, most_tiles: usize, most_names: usize, by_socket: bool) -> Option<(Vec<String>, Vec<Vec<String>>)> {
-        let model = self.model.as_ref()?;
+    pub fn tile_table(
+        &self,
+        most_tiles: usize,
+        most_names: usize,
+        by_socket: bool,
+    ) -> Option<(Vec<String>, Vec<Vec<String>>)> {
+        let model = self.model.as_ref().filter(|model| model.stages().is_none())?;
         let (rules, tileset) = (&model.rules, &model.tileset);
         let mut values = vec![Vec::new(); tileset.tiles.len()];
         (0..rules.values()).for_each(|value| values[usize::from(tile_of(model, value))].push(value));
@@ -64,13 +88,20 @@ impl Checkup {
                 if let Some(socket) = socket(model, id, way).filter(|_| by_socket) {
                     return format!("[{}]", words::plain(&socket.to_string()));
                 }
-                let next = values.iter().flat_map(|&value| rules.neighbours(value, way)).map(|next| tile_of(model, next));
+                let next =
+                    values.iter().flat_map(|&value| rules.neighbours(value, way)).map(|next| tile_of(model, next));
                 words::list(words::names(tileset, next).into_iter().map(words::plain), "or", most_names)
             };
-            let own = [words::plain(&tile.name), tile.glyph.clone(), format!("{} ({})", number(weight), percent(weight / total))];
+            let own = [
+                words::plain(&tile.name),
+                tile.glyph.clone(),
+                format!("{} ({})", number(weight), percent(weight / total)),
+            ];
             own.into_iter().chain(ways.iter().map(beside)).collect()
         };
-        let header = ["tile", "glyph", "weight"].into_iter().chain(ways.iter().map(|way| if all_alike { "neighbours" } else { way.name() }));
+        let header = ["tile", "glyph", "weight"]
+            .into_iter()
+            .chain(ways.iter().map(|way| if all_alike { "neighbours" } else { way.name() }));
         Some((header.map(str::to_owned).collect(), tileset.iter().zip(&values).take(most_tiles).map(row).collect()))
     }
 }

@@ -30,7 +30,8 @@ pub fn symmetries(model: &Model) -> Vec<Symmetry> {
             turned.sort_unstable();
             rules.neighbours(images[value], transform::direction(way, transform)).eq(turned)
         };
-        let holds = (0..rules.values()).all(|value| Direction::within(rules.axes()).iter().all(|&way| keeps(value, way)));
+        let holds =
+            (0..rules.values()).all(|value| Direction::within(rules.axes()).iter().all(|&way| keeps(value, way)));
         holds.then_some(Symmetry { transform, images })
     };
     let identity = Symmetry { transform: 0, images: (0..rules.values()).collect() };

@@ -81,7 +81,12 @@ fn delimiter(text: &str) -> u8 {
         separators.take(SNIFFED).flat_map(|separator| ["x", separator]).chain(["x\n"]).collect::<String>()
     };
     let outline: String = text.lines().filter(|line| line.contains(SEPARATORS)).take(SNIFFED).map(outline).collect();
-    csv_nose::Sniffer::new().sniff_bytes(outline.as_bytes()).map_or(b',', |found| found.dialect.delimiter)
+    // The sniffer starts a pool of threads, which a file with one kind of separator can do without.
+    match Vec::from_iter(SEPARATORS.into_iter().filter(|&separator| outline.contains(separator)))[..] {
+        [] => b',',
+        [only] => only as u8,
+        _ => csv_nose::Sniffer::new().sniff_bytes(outline.as_bytes()).map_or(b',', |found| found.dialect.delimiter),
+    }
 }
 
 /// The tile's name in a cell: without padding, the quotes that padding hid from the reader, or the

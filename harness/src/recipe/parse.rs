@@ -51,7 +51,8 @@ fn explain(path: &Path, text: &str, error: &toml::de::Error) -> Error {
     let mut error = super::words::suggest(error.message());
     // These look right on the screen, so the parser's own message would puzzle.
     let found = text.get(span.clone()).unwrap_or_default();
-    if error.mend().is_none() && !found.starts_with(['"', '\'']) && found.contains(['\u{a0}', '“', '”', '‘', '’']) {
+    if error.mend().is_none() && !found.starts_with(['"', '\'']) && found.contains(['\u{a0}', '“', '”', '‘', '’'])
+    {
         error = error.help("this holds a no-break space or a curly quote; type a plain one in its place");
     }
     error.at(path, text, span)

@@ -128,13 +128,26 @@ fn the_pilot_counts_what_jobs_really_meet_and_names_the_missing_tile() {
     assert!(explained.contains(words), "{explained}");
     let [x, y] = [0, 1].map(|axis| commonest["cell"][axis].as_u64().unwrap() as usize);
     assert_eq!(explained.lines().nth(y).unwrap().chars().nth(x), Some('!'));
-    assert!(image::open(folder.path("dead.png")).unwrap().into_rgba8().pixels().any(|pixel| pixel.0 == [224, 32, 48, 255]));
+    assert!(
+        image::open(folder.path("dead.png")).unwrap().into_rgba8().pixels().any(|pixel| pixel.0 == [224, 32, 48, 255])
+    );
 
-    let junctions = "tiles.fork = { sockets = ['road', 'road', 'road', 'grass'], rotate = true }\ntiles.cross.sockets = 'road'";
+    let junctions =
+        "tiles.fork = { sockets = ['road', 'road', 'road', 'grass'], rotate = true }\ntiles.cross.sockets = 'road'";
     folder.write("roads.toml", format!("{ROADS}{junctions}"));
     let (_, mended) = check(&folder, "roads.toml --border ground --jobs 1000");
     let left = mended["pilot"]["dead_ends"].as_array().unwrap();
     assert!(left.iter().all(|dead_end| dead_end["neighbourhood"].as_str().unwrap().contains("grass")), "{left:?}");
+}
+
+#[test]
+fn a_world_is_piloted_on_a_patch_and_stages_are_checked_one_by_one() {
+    let folder = Folder::new();
+    let (code, world) = check(&folder, "beach --origin 5,5 --size 60 --heuristic mrv --jobs 10");
+    assert!(code == 0 && finding(&world, "contradictions").contains("no tile fits"), "{world}");
+    let (code, town) = check(&folder, "town --jobs 2");
+    assert!(code == 0 && town["pilot"].is_null() && town["trial"]["solved"] == 2, "{town}");
+    assert!(town["patterns"].as_u64().unwrap() > 0);
 }
 
 #[test]
@@ -144,7 +157,8 @@ fn explain_says_so_when_a_seed_meets_no_contradiction() {
 
 #[test]
 fn a_socket_with_no_partner_is_found_even_if_its_tile_turns() {
-    let well = |turns| format!("{ROADS}tiles.well = {{ sockets = ['road', 'gras', 'grass', 'grass'], rotate = {turns} }}");
+    let well =
+        |turns| format!("{ROADS}tiles.well = {{ sockets = ['road', 'gras', 'grass', 'grass'], rotate = {turns} }}");
     assert_finds("a.toml", &well(false), "", "lone-socket", &["`gras`", "east", "`well`", "did you mean `grass`"]);
     assert_finds("a.toml", &well(false), "", "edge-only", &["`well`", "no neighbour to the east"]);
     assert_finds("a.toml", &well(false), "--periodic", "never-placed", &["`well`"]);
@@ -153,7 +167,8 @@ fn a_socket_with_no_partner_is_found_even_if_its_tile_turns() {
 
 #[test]
 fn a_tile_whose_neighbours_cannot_meet_is_never_placed() {
-    let recipe = "tiles.a.neighbours = 'a'\ntiles.ghost = { north = 'a', south = 'a', east = 'b', west = 'b' }\ntiles.b = {}";
+    let recipe =
+        "tiles.a.neighbours = 'a'\ntiles.ghost = { north = 'a', south = 'a', east = 'b', west = 'b' }\ntiles.b = {}";
     assert_finds("a.toml", recipe, "", "never-placed", &["`ghost`", "`b`"]);
     assert_finds("a.toml", recipe, "", "few-maps", &["only 1 of 20"]);
     assert_finds("a.toml", recipe, "", "blank", &["20 of 20"]);

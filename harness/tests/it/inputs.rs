@@ -40,7 +40,8 @@ fn assert_refused(name: &str, bytes: impl AsRef<[u8]>, phrases: &[&str]) {
 
 /// The text as editors save it.
 fn savings(text: &str) -> Vec<Vec<u8>> {
-    let texts = [text.replace('\n', "\r\n"), format!("\u{feff}{text}"), format!("{text}\n \n\n"), text.trim_end().to_owned()];
+    let texts =
+        [text.replace('\n', "\r\n"), format!("\u{feff}{text}"), format!("{text}\n \n\n"), text.trim_end().to_owned()];
     let wide = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     texts.into_iter().map(String::into_bytes).chain([wide]).collect()
 }
@@ -53,7 +54,13 @@ fn png(image: impl Into<DynamicImage>) -> Vec<u8> {
 
 #[test]
 fn every_kind_of_text_file_gives_the_same_map_however_it_is_saved() {
-    for (name, text) in [("a b.TXT", "~~界\n~é界\n👩‍🎨é~\n"), ("a.txt", "# #\n   \n## \n"), ("a.CSV", CSV), ("a.Toml", RECIPE), ("a.XML", XML)] {
+    for (name, text) in [
+        ("a b.TXT", "~~界\n~é界\n👩‍🎨é~\n"),
+        ("a.txt", "# #\n   \n## \n"),
+        ("a.CSV", CSV),
+        ("a.Toml", RECIPE),
+        ("a.XML", XML),
+    ] {
         let options = if text == RECIPE || text == XML { "" } else { "model = 'adjacent'\nperiodic-input = true" };
         let map = |bytes: &[u8]| Generator::new(open(name, bytes, options)?)?.generate(1).map(|level| level.map);
         let clean = map(text.as_bytes()).unwrap();
@@ -82,17 +89,31 @@ fn a_spreadsheets_habits_do_not_change_a_csv_sample() {
 
 #[test]
 fn the_separator_is_found_on_small_grids_whatever_the_tiles_are_called() {
-    let names = ["#", "~", "|", "^", "&", "/", "'", ".", "-1", "0", "10", "a b", "a/b", "x:y", "it's", "a,b", "a;b", "\""];
+    let names =
+        ["#", "~", "|", "^", "&", "/", "'", ".", "-1", "0", "10", "a b", "a/b", "x:y", "it's", "a,b", "a;b", "\""];
     let mut random = Random::new(3, 0);
     for round in 0..1500 {
         let separator = [",", ";", "\t"][round % 3];
         let used: Vec<&str> = (0..3).map(|_| names[random.below(names.len())]).collect();
         let (width, height) = (2 + random.below(5), 1 + random.below(5));
         let grid: Vec<Vec<&str>> = (0..height).map(|_| (0..width).map(|_| used[random.below(3)]).collect()).collect();
-        let quote = |name: &&str| if name.contains([',', ';', '"']) { format!("\"{}\"", name.replace('"', "\"\"")) } else { name.to_string() };
-        let text: String = grid.iter().map(|row| row.iter().map(quote).collect::<Vec<_>>().join(separator) + "\n").collect();
-        assert_eq!(read("a.csv", &text, "header = false").unwrap_or_else(|error| panic!("{text}{error}")), grid, "{text}");
+        let quote = |name: &&str| {
+            if name.contains([',', ';', '"']) { format!("\"{}\"", name.replace('"', "\"\"")) } else { name.to_string() }
+        };
+        let text: String =
+            grid.iter().map(|row| row.iter().map(quote).collect::<Vec<_>>().join(separator) + "\n").collect();
+        assert_eq!(
+            read("a.csv", &text, "header = false").unwrap_or_else(|error| panic!("{text}{error}")),
+            grid,
+            "{text}"
+        );
     }
+}
+
+#[test]
+fn a_name_may_hold_another_separator_without_quotes() {
+    assert_eq!(read("a.csv", "a;b,c;a\na;a;a\nb,c;a;a\n", "").unwrap()[0], ["a", "b,c", "a"]);
+    assert_eq!(read("a.csv", "a,;,a\na,a,a\n;,a,a\n", "").unwrap()[0], ["a", ";", "a"]);
 }
 
 #[test]
@@ -137,7 +158,8 @@ fn raw_png([width, height]: [u32; 2], depth: u8, colour_type: u8, palette: &[u8]
     let header = [&width.to_be_bytes()[..], &height.to_be_bytes(), &[depth, colour_type, 0, 0, 0]].concat();
     let mut packed = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::fast());
     std::io::Write::write_all(&mut packed, rows).unwrap();
-    let chunks = [(b"IHDR", header), (b"PLTE", palette.to_vec()), (b"IDAT", packed.finish().unwrap()), (b"IEND", Vec::new())];
+    let chunks =
+        [(b"IHDR", header), (b"PLTE", palette.to_vec()), (b"IDAT", packed.finish().unwrap()), (b"IEND", Vec::new())];
     let mut bytes = b"\x89PNG\r\n\x1a\n".to_vec();
     for (kind, data) in chunks.into_iter().filter(|(kind, data)| *kind != b"PLTE" || !data.is_empty()) {
         let body = [&kind[..], &data].concat();
@@ -180,7 +202,8 @@ fn input_past_a_limit_is_refused_under_a_memory_cap() {
     for (name, megabytes) in [("big.txt", 300), ("big.toml", 9), ("big.xml", 9)] {
         std::fs::File::create(folder.path(name)).unwrap().set_len(megabytes << 20).unwrap();
     }
-    let limits = ["wide.png", "large.png", "line.csv", "big.txt", "big.toml", "big.xml"].map(|source| (source, "limit"));
+    let limits =
+        ["wide.png", "large.png", "line.csv", "big.txt", "big.toml", "big.xml"].map(|source| (source, "limit"));
     for (source, phrase) in limits.into_iter().chain([
         ("loop.toml", "16 deep"),
         ("deep.toml", "depth"),
@@ -189,7 +212,8 @@ fn input_past_a_limit_is_refused_under_a_memory_cap() {
     ]) {
         let script = format!("ulimit -v 200000; exec \"$0\" generate {source}");
         let mut shell = std::process::Command::new("sh");
-        let output = shell.args(["-c", &script, env!("CARGO_BIN_EXE_wavemill")]).current_dir(folder.path("")).output().unwrap();
+        let output =
+            shell.args(["-c", &script, env!("CARGO_BIN_EXE_wavemill")]).current_dir(folder.path("")).output().unwrap();
         let said = String::from_utf8_lossy(&output.stderr);
         assert!(output.status.code() == Some(2) && said.contains(phrase) && said.len() < 2000, "{source}: {said}");
     }
@@ -198,8 +222,34 @@ fn input_past_a_limit_is_refused_under_a_memory_cap() {
 #[test]
 fn mutated_files_give_a_generator_or_an_error_and_never_a_panic() {
     let picture = raw_png([2, 2], 4, 3, &[255, 255, 255, 0, 0, 0], &[0, 0x10, 0, 0x01]);
-    let originals = [("a.txt", "ab é\nba a\n\naa界a\nbbab\n".as_bytes()), ("a.csv", CSV.as_bytes()), ("a.toml", RECIPE.as_bytes()), ("a.xml", XML.as_bytes()), ("a.png", &picture)];
-    let scraps = ["\"", "'", ",", ";", "\t", "\n", "\r", " ", "\0", "é", "\u{301}", "\u{feff}", "<", "[", "=", "-1", "0", "99999999999", "sep="];
+    let originals = [
+        ("a.txt", "ab é\nba a\n\naa界a\nbbab\n".as_bytes()),
+        ("a.csv", CSV.as_bytes()),
+        ("a.toml", RECIPE.as_bytes()),
+        ("a.xml", XML.as_bytes()),
+        ("a.png", &picture),
+    ];
+    let scraps = [
+        "\"",
+        "'",
+        ",",
+        ";",
+        "\t",
+        "\n",
+        "\r",
+        " ",
+        "\0",
+        "é",
+        "\u{301}",
+        "\u{feff}",
+        "<",
+        "[",
+        "=",
+        "-1",
+        "0",
+        "99999999999",
+        "sep=",
+    ];
     let rounds = std::env::var("WAVEMILL_FUZZ_ROUNDS").map_or(1500, |rounds| rounds.parse().unwrap());
     let mut accepted = 0;
     for round in 0..rounds {
@@ -246,7 +296,14 @@ fn hostile_names_stay_text_in_csv_and_come_back_as_they_were() {
 #[test]
 fn a_closed_pipe_is_no_failure() {
     let folder = Folder::new();
-    for command in ["generate terrain", "generate terrain --json", "check terrain --jobs 1", "explain terrain", "datasets", "--help"] {
+    for command in [
+        "generate terrain",
+        "generate terrain --json",
+        "check terrain --jobs 1",
+        "explain terrain",
+        "datasets",
+        "--help",
+    ] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
         let status = folder.command(command).stdout(writer.try_clone().unwrap()).stderr(writer).status().unwrap();
