@@ -127,6 +127,36 @@ impl FromIterator<f64> for Mean {
     }
 }
 
+/// Two values from each of the seeds for which both were measured.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Pairs {
+    first: Mean,
+    second: Mean,
+    difference: Mean,
+}
+
+impl Pairs {
+    /// Adds one seed's two values.
+    #[inline]
+    pub fn push(&mut self, first: f64, second: f64) {
+        self.first.push(first);
+        self.second.push(second);
+        self.difference.push(first - second);
+    }
+
+    /// How many seeds there were.
+    pub fn count(&self) -> u64 {
+        self.difference.count
+    }
+
+    /// For values that are all 0 or 1: how many seeds had a 1 in the first alone, and in the second alone.
+    pub fn discordant(&self) -> (u64, u64) {
+        let Mean { count, mean, squares } = self.difference;
+        let (lead, either) = (count as f64 * mean, squares + count as f64 * mean * mean);
+        (((either + lead) / 2.0).round() as u64, ((either - lead) / 2.0).round() as u64)
+    }
+}
+
 /// McNemar's test of two rates on the same seeds, from how many seeds were hits for only the first
 /// and for only the second. Like every test here, it returns a two-sided p-value.
 pub fn mcnemar(only_first: u64, only_second: u64) -> f64 {
@@ -140,30 +170,50 @@ pub fn mcnemar(only_first: u64, only_second: u64) -> f64 {
 
 /// Fisher's exact test of two independent rates, each as hits and trials: twice the smaller tail.
 pub fn fisher(first: (u64, u64), second: (u64, u64)) -> f64 {
-    // The tails are summed term by term, so count within the smaller sample.
-    let ((hits, trials), other) = if first.1 <= second.1 { (first, second) } else { (second, first) };
-    let all = trials + other.1;
-    let at_most = |marked, count| Hypergeometric::new(all, marked, trials).map_or(1.0, |draws| draws.cdf(count));
-    let marked = hits + other.0;
-    (2.0 * at_most(marked, hits).min(at_most(all - marked, trials - hits))).min(1.0)
-}
-
-/// The paired t-test, from the differences between two values on each seed.
-pub fn paired(differences: &Mean) -> f64 {
-    match differences.count {
-        0 | 1 => 1.0,
-        count => student_tails(differences.mean, differences.squared_error(), (count - 1) as f64),
+    let (marked, all) = (first.0 + second.0, first.1 + second.1);
+    if marked > all - marked {
+        // The tails are summed term by term, so count the rarer outcome.
+        return fisher((first.1 - first.0, first.1), (second.1 - second.0, second.1));
+    } else if marked >= MANY && first.1.min(second.1) >= MANY {
+        let (share, weight) = (marked as f64 / all as f64, first.1 as f64 * second.1 as f64 / all as f64);
+        let excess = (first.0 as f64 - share * first.1 as f64).abs();
+        return normal_tails(excess / (share * (1.0 - share) * weight).sqrt());
     }
+    let at_most = |(hits, trials)| Hypergeometric::new(all, marked, trials).map_or(1.0, |draws| draws.cdf(hits));
+    let (small, large) = if first.1 <= second.1 { (first, second) } else { (second, first) };
+    let at_least = match Hypergeometric::new(all, all - marked, small.1) {
+        Ok(misses) if small.1 - small.0 < large.0 => misses.cdf(small.1 - small.0),
+        _ => at_most(large),
+    };
+    (2.0 * at_most(small).min(at_least)).min(1.0)
 }
 
-/// Welch's t-test of two independent means.
-pub fn welch(first: &Mean, second: &Mean) -> f64 {
-    if first.count.min(second.count) < 2 {
+/// A t-test of two means, some of whose values came from the same seeds and are also in `shared`.
+/// With none shared it is Welch's test, and with all shared the paired test.
+///
+/// Testing the shared seeds alone would be wrong: they leave out just those on which one side failed.
+pub fn t_test(first: &Mean, second: &Mean, shared: &Pairs) -> f64 {
+    let (fewer, more) = (first.count.min(second.count), first.count.max(second.count));
+    let difference = (first.mean - second.mean).abs();
+    if fewer < 2 || difference <= 1e-12 * first.mean.abs() {
         return 1.0;
     }
-    let variance = first.squared_error() + second.squared_error();
+    let products = (shared.first.squares + shared.second.squares - shared.difference.squares) / 2.0
+        + shared.count() as f64 * (shared.first.mean - first.mean) * (shared.second.mean - second.mean);
+    let covariance = products / (more as f64 * (fewer - 1) as f64);
+    let apart = first.squared_error() + second.squared_error();
+    let variance = apart - 2.0 * covariance;
+    if variance <= 1e-12 * apart {
+        // With no spread to go by, all that is known is that every value fell on the same side.
+        return mcnemar(fewer, 0);
+    }
     let part = |mean: &Mean| mean.squared_error() * mean.squared_error() / (mean.count - 1) as f64;
-    student_tails(first.mean - second.mean, variance, variance * variance / (part(first) + part(second)))
+    let freedom = if shared.count() > 0 { (fewer - 1) as f64 } else { apart * apart / (part(first) + part(second)) };
+    let t = difference / variance.sqrt();
+    match StudentsT::new(0.0, 1.0, freedom) {
+        Ok(student) if freedom < MANY as f64 => 2.0 * student.sf(t),
+        _ => normal_tails(t),
+    }
 }
 
 /// Holm's adjustment: if those below [`ALPHA`] are called real, the chance that any is not is at most that.
@@ -176,17 +226,6 @@ pub fn holm(p_values: &[f64]) -> Vec<f64> {
         adjusted[test] = floor;
     }
     adjusted
-}
-
-fn student_tails(difference: f64, variance: f64, freedom: f64) -> f64 {
-    if variance == 0.0 {
-        return if difference == 0.0 { 1.0 } else { 0.0 };
-    }
-    let t = difference.abs() / variance.sqrt();
-    match StudentsT::new(0.0, 1.0, freedom) {
-        Ok(student) if freedom < MANY as f64 => 2.0 * student.sf(t),
-        _ => normal_tails(t),
-    }
 }
 
 fn normal_tails(z: f64) -> f64 {

@@ -101,9 +101,9 @@ pub fn histogram(x: Axis, bins: &[(Range<f64>, u64)]) -> Plot {
 
 /// An expressive range: a box for each pair of bins, darker the more maps it holds.
 pub fn heat_map(x: Axis, y: Axis, boxes: &[(Range<f64>, Range<f64>, u64)]) -> Plot {
+    let x = x.over(boxes.iter().flat_map(|each| [each.0.start, each.0.end]), 0.02);
+    let y = y.over(boxes.iter().flat_map(|each| [each.1.start, each.1.end]), 0.02);
     let boxes = || boxes.iter().filter(|each| each.2 > 0);
-    let x = x.over(boxes().flat_map(|each| [each.0.start, each.0.end]), 0.02);
-    let y = y.over(boxes().flat_map(|each| [each.1.start, each.1.end]), 0.02);
     let most = boxes().map(|each| each.2).max().unwrap_or(1);
     let shade = |count: u64| {
         let depth = libm::log(count as f64) / libm::log(most.max(2) as f64);

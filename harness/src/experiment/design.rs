@@ -1,0 +1,195 @@
+//! What an experiment runs: its sources, the options that it varies, and the rows that they span.
+
+use std::path::Path;
+
+use indexmap::IndexMap;
+use serde::Serialize;
+use serde_json::{Map, Value};
+use wavemill_engine::Recover;
+
+use super::{Effort, Row, file, samples};
+use crate::{Error, Files, Recipe, Result, Source, files};
+
+const MOST_ROWS: usize = 10_000;
+/// Options of the search alone. Rows that differ only in these are paired seed by seed.
+const SEARCH: [&str; 4] = ["heuristic", "pick", "recover", "budget"];
+
+/// A source under the name that its rows go by.
+#[derive(Debug, Clone)]
+pub struct Entry {
+    /// Its name in tables.
+    pub name: String,
+    /// The source, with its options.
+    pub source: Source,
+}
+
+impl From<Source> for Entry {
+    fn from(source: Source) -> Self {
+        Self { name: source.name.clone(), source }
+    }
+}
+
+impl Entry {
+    /// The same source, with `options` laid over its own.
+    pub(super) fn with(&self, options: &Recipe) -> Result<Self> {
+        let Source { files, name, options: own, .. } = &self.source;
+        Ok(Self { name: self.name.clone(), source: Source::open_in(files.clone(), name.as_ref(), options.over(own))? })
+    }
+}
+
+/// A grid of sources and options. There is a row for each combination.
+#[derive(Debug, Clone, Default)]
+pub struct Experiment {
+    /// Its title, if it has one.
+    pub description: Option<String>,
+    /// Which seeds each row runs.
+    pub effort: Effort,
+    pub(super) entries: Vec<Entry>,
+    /// For each option that is varied, a recipe for each of its values.
+    pub(super) varied: IndexMap<String, Vec<Recipe>>,
+    /// What follows `wavemill compare` to ask for the same.
+    words: Vec<String>,
+}
+
+impl Experiment {
+    /// An experiment on these sources, with nothing varied yet.
+    pub fn new(entries: impl IntoIterator<Item = impl Into<Entry>>) -> Self {
+        let entries: Vec<Entry> = entries.into_iter().map(Into::into).collect();
+        Self { words: entries.iter().map(|entry| entry.source.arguments()).collect(), entries, ..Self::default() }
+    }
+
+    /// Opens one experiment file, or any number of sources, among which may be a `samples.xml`.
+    pub fn open(names: &[impl AsRef<Path>]) -> Result<Self> {
+        let mut experiment = Self::default();
+        for name in names.iter().map(AsRef::as_ref) {
+            match file::read(name)? {
+                Some(read) if names.len() == 1 => experiment = read,
+                Some(_) => {
+                    let error = Error::input("an experiment file stands alone").in_file(name);
+                    return Err(error.help("add the other sources to its `sources`"));
+                }
+                None => experiment.entries.extend(entries(name)?),
+            }
+            let name = name.to_string_lossy();
+            experiment.words.push(quoted(&if name.starts_with('-') { format!("./{name}") } else { name.into() }));
+        }
+        Ok(experiment)
+    }
+
+    /// Lays options over those of every source. One that was varied no longer is.
+    pub fn set(&mut self, options: &Recipe) -> Result<&mut Self> {
+        self.entries = self.entries.iter().map(|entry| entry.with(options)).collect::<Result<_>>()?;
+        self.varied.retain(|key, _| !options.sets(key));
+        self.words.extend(options.flags().iter().map(|word| quoted(word)));
+        Ok(self)
+    }
+
+    /// Gives each of an option's values rows of its own. `key` is a recipe key, such as `pattern-size`.
+    pub fn vary(&mut self, key: &str, values: impl IntoIterator<Item = impl Serialize>) -> Result<&mut Self> {
+        let parse = |value| option(key, serde_json::to_value(value).map_err(Error::input)?);
+        self.vary_over(key, values.into_iter().map(parse).collect::<Result<_>>()?)?;
+        let list = self.varied[key].iter().map(|recipe| value_text(recipe, key)).collect::<Vec<_>>().join(",");
+        self.words.push(match key {
+            "size" | "heuristic" | "pick" | "recover" => format!("--{key} {list}"),
+            _ => format!("--vary {key}={}", quoted(&list)),
+        });
+        Ok(self)
+    }
+
+    pub(super) fn vary_over(&mut self, key: &str, values: Vec<Recipe>) -> Result<()> {
+        if !(1..=MOST_ROWS).contains(&values.len()) {
+            return Err(Error::input(format!("`{key}` needs from 1 to {MOST_ROWS} values")));
+        }
+        let distinct: IndexMap<String, Recipe> = values.into_iter().map(|each| (value_text(&each, key), each)).collect();
+        self.varied.insert(key.to_owned(), distinct.into_values().collect());
+        // Rows that are paired must follow one another.
+        self.varied.sort_by(|a, _, b, _| is_search(a).cmp(&is_search(b)));
+        Ok(())
+    }
+
+    /// The command that runs this experiment.
+    pub fn command(&self) -> String {
+        format!("wavemill compare {}", [self.words.clone(), self.effort.flags()].concat().join(" "))
+    }
+
+    /// `source` and each varied option, with how many values each has. The last changes fastest.
+    pub(super) fn axes(&self) -> Vec<(String, usize)> {
+        let varied = self.varied.iter().map(|(key, values)| (key.clone(), values.len()));
+        [("source".to_owned(), self.entries.len())].into_iter().chain(varied).collect()
+    }
+
+    /// Every combination, with no job run yet.
+    pub(super) fn rows(&self) -> Result<Vec<Row>> {
+        let count = self.axes().iter().fold(1_usize, |count, axis| count.saturating_mul(axis.1));
+        if !(1..=MOST_ROWS).contains(&count) {
+            let error = Error::input(format!("the grid has {count} rows, and there can be from 1 to {MOST_ROWS}"));
+            return Err(error.help("name at least one source, and split a large experiment"));
+        }
+        let mut choices = vec![(Vec::new(), Recipe::default())];
+        for values in self.varied.values() {
+            let widen = |(place, options): &(Vec<usize>, Recipe)| -> Vec<_> {
+                (0..).zip(values).map(|(index, value)| ([place, &[index][..]].concat(), value.over(options))).collect()
+            };
+            choices = choices.iter().flat_map(widen).collect();
+        }
+        let (mut rows, mut uses) = (Vec::new(), IndexMap::<&str, usize>::new());
+        for (index, entry) in self.entries.iter().enumerate() {
+            let name = match *uses.entry(&entry.name).and_modify(|uses| *uses += 1).or_insert(1) {
+                1 => entry.name.clone(),
+                nth => format!("{} ({nth})", entry.name),
+            };
+            for (place, options) in &choices {
+                let mut options = options.clone();
+                options.solving.recover = options.solving.recover.or(entry.source.recipe.solving.recover);
+                options.solving.recover.get_or_insert(Recover::None);
+                let mut row = Row::new(&name, entry.with(&options)?.source, [&[index][..], place].concat());
+                for key in self.varied.keys() {
+                    row.settings.insert(key.clone(), value_text(&options, key));
+                }
+                rows.push(row);
+            }
+        }
+        Ok(rows)
+    }
+}
+
+/// The entries of a `samples.xml`, or else the one source of this name.
+pub(super) fn entries(name: &Path) -> Result<Vec<Entry>> {
+    if files::extension(name) == "xml" && samples::is_list(name)? {
+        return samples(name);
+    }
+    let source = Source::open(name, Recipe::default())?;
+    // A mistyped name should stop the experiment before any row has run.
+    source.recipe.source.iter().try_for_each(|path| Files::default().bytes(path).map(drop))?;
+    Ok(vec![source.into()])
+}
+
+/// A recipe that sets one option.
+pub(super) fn option(key: &str, value: Value) -> Result<Recipe> {
+    let known = Recipe::keys().into_iter().filter(|known| known != "source").collect::<Vec<_>>();
+    if !known.iter().any(|known| known == key) {
+        return Err(Error::unknown("option", key, known));
+    }
+    serde_json::from_value(Value::Object(Map::from_iter([(key.to_owned(), value)])))
+        .map_err(|error| Error::input(format!("`{key}`: {error}")))
+}
+
+pub(super) fn is_search(key: &str) -> bool {
+    SEARCH.contains(&key)
+}
+
+/// An option's value, as a flag would have it.
+fn value_text(recipe: &Recipe, key: &str) -> String {
+    let value = &recipe.to_json()[key];
+    let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter();
+    let texts = items.map(|item| item.as_str().map_or_else(|| item.to_string(), str::to_owned));
+    if value.is_null() { "unset".to_owned() } else { texts.collect::<Vec<_>>().join(" ") }
+}
+
+/// A word for a shell.
+pub(super) fn quoted(word: &str) -> String {
+    match word.chars().all(|letter| letter.is_alphanumeric() || ",.=_-/".contains(letter)) && !word.is_empty() {
+        true => word.to_owned(),
+        false => shlex::try_quote(&word.replace('\0', "")).unwrap_or_default().into_owned(),
+    }
+}

@@ -1,0 +1,130 @@
+//! The built-in experiments: three published counts, and four claims that are made for WFC.
+
+mod claim;
+mod published;
+
+use std::path::Path;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{Comparison, Effort, Experiment, Progress, compare, tables};
+use crate::pool::Pool;
+use crate::report::Page;
+use crate::{Cancel, Error, Files, Result, files, recipe};
+use claim::Claim;
+use published::Published;
+
+/// Each is a file in the datasets' `experiments` folder.
+const NAMES: [&str; 7] = ["terrain", "beach", "island", "order", "bias", "coasts", "copying"];
+
+/// What an experiment file sets its rows against.
+#[derive(Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Standard {
+    Published(Published),
+    Claim(Claim),
+}
+
+#[derive(Deserialize)]
+struct File {
+    #[serde(flatten)]
+    standard: Standard,
+}
+
+/// One built-in experiment, run.
+pub struct Trial {
+    /// Its name.
+    pub name: &'static str,
+    /// The verdict in a word or two, such as `agrees` or `holds`.
+    pub outcome: &'static str,
+    /// The verdict, with its figures.
+    pub verdict: String,
+    /// Its rows.
+    pub comparison: Comparison,
+    standard: Standard,
+}
+
+/// The built-in experiments, run.
+pub struct Reproduction {
+    /// Each experiment.
+    pub trials: Vec<Trial>,
+    command: String,
+}
+
+/// Runs the built-in experiments with these names, or all of them. `effort` overrides their own.
+pub fn reproduce(
+    names: &[String],
+    effort: &Effort,
+    pool: &Pool,
+    cancel: &Cancel,
+    mut progress: impl FnMut(&str, Progress<'_>),
+) -> Result<Reproduction> {
+    if let Some(name) = names.iter().find(|name| !NAMES.contains(&name.as_str())) {
+        return Err(Error::unknown("experiment", name, NAMES));
+    }
+    let mut trials = Vec::new();
+    for name in NAMES.into_iter().filter(|name| names.is_empty() || names.iter().any(|asked| asked == name)) {
+        let path = files::built_in(&format!("experiments/{name}.toml"));
+        let File { standard } = recipe::from_toml(&path, &Files::default().text(&path)?)?;
+        let mut experiment = Experiment::open(&[path])?;
+        experiment.effort = effort.clone().over(experiment.effort);
+        let comparison = compare(&experiment, pool, cancel, |so_far| progress(name, so_far))?;
+        if cancel.is_set() {
+            return Err(Error::interrupted());
+        }
+        comparison.faults().try_for_each(|(_, error)| Err(error.clone()))?;
+        let (outcome, verdict) = match &standard {
+            Standard::Published(published) => published.judge(&comparison),
+            Standard::Claim(claim) => claim.judge(&comparison),
+        };
+        trials.push(Trial { name, outcome, verdict, comparison, standard });
+    }
+    let command = [&["wavemill reproduce".to_owned()], names, &effort.flags()].concat().join(" ");
+    Ok(Reproduction { trials, command })
+}
+
+impl Trial {
+    /// What it tests, in a line.
+    pub fn title(&self) -> String {
+        self.comparison.title()
+    }
+}
+
+impl Reproduction {
+    /// Each experiment's verdict, rows and differences.
+    pub fn to_json(&self) -> Value {
+        let trials = self.trials.iter().map(|trial| {
+            let (Trial { name, outcome, verdict, .. }, all) = (trial, trial.comparison.to_json());
+            json!({
+                "name": name, "title": trial.title(), "outcome": outcome, "verdict": verdict,
+                "rows": all["rows"], "differences": all["differences"],
+            })
+        });
+        json!({ "command": self.command, "experiments": trials.collect::<Vec<_>>() })
+    }
+
+    /// Writes `summary.csv`, with a first column `experiment`, and `report.html` into a folder.
+    pub fn save(&self, folder: &Path, cancel: &Cancel) -> Result<()> {
+        let mut records = Vec::new();
+        for trial in &self.trials {
+            for mut record in trial.comparison.records() {
+                record.shift_insert(0, "experiment".to_owned(), json!(trial.name));
+                records.push(record);
+            }
+        }
+        files::write(&folder.join("summary.csv"), &tables::csv(&records)?)?;
+
+        let command = format!("{} --out {}", self.command, super::design::quoted(&folder.to_string_lossy()));
+        let mut page = Page::new("Published experiments, run again", command);
+        for trial in &self.trials {
+            page.finding(format!("`{}` {}. {}", trial.name, trial.title(), trial.verdict));
+            page.section(trial.title()).verdict(&trial.verdict);
+            match &trial.standard {
+                Standard::Published(published) => published.show(&trial.comparison, &mut page, cancel)?,
+                Standard::Claim(claim) => claim.show(&trial.comparison, &mut page, cancel),
+            }
+        }
+        page.save(&folder.join("report.html"))
+    }
+}

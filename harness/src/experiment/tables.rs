@@ -1,0 +1,168 @@
+//! A comparison as tables: flat records for programs, and cells for people.
+
+use indexmap::{IndexMap, IndexSet};
+use serde_json::{Value, json};
+
+use super::comparison::is_time;
+use super::row::{CONTRADICTED, PER_ATTEMPT, PER_MAP, SOLVED};
+use super::{Comparison, Ending, Row};
+use crate::formats::csv::inert;
+use crate::metrics::Kind;
+use crate::report::text;
+use crate::{Error, Result};
+
+/// A line of `summary.csv`, by column. What could not be measured is null.
+pub type Record = IndexMap<String, Value>;
+
+/// A header and rows of text.
+pub(crate) type Cells = (Vec<String>, Vec<Vec<String>>);
+
+impl Comparison {
+    /// The lines of `summary.csv`. All have the same columns.
+    pub fn records(&self) -> Vec<Record> {
+        let metrics = self.metric_names();
+        self.rows.iter().map(|row| record(row, &metrics)).collect()
+    }
+
+    /// The rows, the differences that exceed noise, and the findings.
+    pub fn to_json(&self) -> Value {
+        let real: Vec<_> = self.differences.iter().filter(|each| each.beyond_noise).collect();
+        json!({
+            "command": self.command,
+            "findings": self.findings(),
+            "rows": self.records(),
+            "tests": self.differences.len(),
+            "differences": real,
+        })
+    }
+
+    /// Every metric that any row has.
+    pub(super) fn metric_names(&self) -> Vec<&str> {
+        let names = self.rows.iter().flat_map(Row::metrics).map(|metric| &*metric.column.name);
+        names.collect::<IndexSet<_>>().into_iter().collect()
+    }
+
+    /// The metrics worth showing where there is room for few: those that most rows have, and shares last.
+    pub(super) fn chief_metrics(&self, most: usize) -> Vec<&str> {
+        let mut uses = IndexMap::<&str, usize>::new();
+        for metric in self.rows.iter().flat_map(Row::metrics).filter(|metric| metric.values.count() > 0) {
+            *uses.entry(&metric.column.name).or_default() += 1;
+        }
+        let commonest = uses.values().copied().max().unwrap_or(0);
+        let is_share = |name: &str| name.starts_with("share.");
+        // With many sources, a share that few of them have would be a column of blanks.
+        uses.retain(|name, uses| !is_share(name) || self.axes[0].1 <= 2 || 2 * *uses > commonest.max(self.rows.len() / 2));
+        uses.sort_by_cached_key(|name, uses| (is_share(name), std::cmp::Reverse(*uses)));
+        uses.into_keys().take(most).collect()
+    }
+
+    /// Rates and times. `wide` adds the times' medians and tails.
+    pub(crate) fn search_cells(&self, wide: bool) -> Cells {
+        let noted = self.rows.iter().any(|row| row.note().is_some());
+        self.cells(|row| {
+            let mut cells = vec![
+                ("jobs", text::count(row.jobs())),
+                (SOLVED, text::count(row.solved().ones())),
+                (CONTRADICTED, cell(row, CONTRADICTED)),
+                ("decisions", super::findings::value(row, "decisions")),
+            ];
+            for (name, measure) in [("per attempt", PER_ATTEMPT), ("per map", PER_MAP)] {
+                let time = |pick: fn(super::Timing) -> f64| row.timing(measure).map_or("–".into(), |all| text::seconds(pick(all)));
+                cells.push((name, time(|all| all.mean.value)));
+                if wide || measure == PER_MAP {
+                    cells.extend([("median", time(|all| all.median)), ("p99", time(|all| all.p99))]);
+                }
+            }
+            cells.extend(noted.then(|| ("note", row.note().unwrap_or_default())));
+            cells
+        })
+    }
+
+    /// The chief metrics with their intervals, if there are any.
+    pub(crate) fn metric_cells(&self, most: usize) -> Option<Cells> {
+        let metrics = self.chief_metrics(most);
+        (!metrics.is_empty()).then(|| self.cells(|row| metrics.iter().map(|&name| (name, cell(row, name))).collect()))
+    }
+
+    /// The settings in which rows differ, then each row's named cells.
+    pub(super) fn cells<'a>(&'a self, of: impl Fn(&Row) -> Vec<(&'a str, String)>) -> Cells {
+        let first = &self.rows[0];
+        let differs = |key: &str| self.rows.iter().any(|row| row.settings[key] != first.settings[key]);
+        let mut keys: Vec<&str> = first.settings.keys().map(String::as_str).filter(|key| differs(key)).collect();
+        if keys.is_empty() {
+            keys.push("source");
+        }
+        let line = |row: &Row| keys.iter().map(|&key| (key, row.settings[key].clone())).chain(of(row)).collect::<Vec<_>>();
+        let header = line(first).into_iter().map(|cell| cell.0.to_owned()).collect();
+        (header, self.rows.iter().map(|row| line(row).into_iter().map(|cell| cell.1).collect()).collect())
+    }
+
+    /// The settings that all rows share, as `source beach, size 40x20`.
+    pub(crate) fn shared_settings(&self) -> String {
+        let settings = self.rows[0].settings.iter();
+        let shared = settings.filter(|(key, value)| self.rows.iter().all(|row| row.settings[*key] == **value));
+        shared.map(|(key, value)| format!("{key} {value}")).collect::<Vec<_>>().join(", ")
+    }
+}
+
+/// A measure with its interval.
+pub(super) fn cell(row: &Row, name: &str) -> String {
+    match row.measure(name).zip(row.estimate(name)) {
+        Some((measure, rate)) if measure.column.kind == Kind::Flag => text::rate(rate),
+        Some((_, mean)) if !is_time(name) => text::mean(mean),
+        _ => super::findings::value(row, name),
+    }
+}
+
+fn record(row: &Row, metrics: &[&str]) -> Record {
+    let mut record: Record = row.settings.iter().map(|(key, value)| (key.clone(), json!(value))).collect();
+    let counts = [
+        ("jobs", row.jobs()),
+        (SOLVED, row.solved().ones()),
+        (CONTRADICTED, row.contradicted().ones()),
+        ("gave_up", row.gave_up),
+        ("impossible", row.impossible),
+    ];
+    record.extend(counts.map(|(name, count)| (name.to_owned(), json!(count))));
+    let rates = [("contradiction_rate", CONTRADICTED), ("success_rate", SOLVED)];
+    let means = ["decisions", PER_ATTEMPT, PER_MAP].iter().chain(metrics).map(|&name| (name, name));
+    for (column, name) in rates.into_iter().chain(means) {
+        let estimate = row.estimate(name);
+        // One value has a mean, and no interval.
+        let sound = |measure: &super::Measure| measure.column.kind == Kind::Flag || measure.values.count() > 1;
+        let interval = estimate.filter(|_| row.measure(name).is_some_and(sound));
+        record.insert(column.to_owned(), json!(estimate.map(|estimate| estimate.value)));
+        record.insert(format!("{column}_low"), json!(interval.map(|interval| interval.low)));
+        record.insert(format!("{column}_high"), json!(interval.map(|interval| interval.high)));
+        if is_time(name) {
+            record.insert(format!("{column}_median"), json!(row.timing(name).map(|timing| timing.median)));
+            record.insert(format!("{column}_p99"), json!(row.timing(name).map(|timing| timing.p99)));
+        }
+    }
+    let ending = match row.ending {
+        Ending::Unfinished => "interrupted",
+        Ending::Jobs => "jobs",
+        Ending::Margin => "margin",
+        Ending::TimeLimit => "time_limit",
+        Ending::Failed(_) => "error",
+    };
+    let last = [("ended_by", json!(ending)), ("note", json!(row.note())), ("arguments", json!(row.source.arguments()))];
+    record.extend(last.map(|(name, value)| (name.to_owned(), value)));
+    record
+}
+
+/// Records as CSV, under a header of every column that any has.
+pub(super) fn csv(records: &[Record]) -> Result<Vec<u8>> {
+    let columns: IndexSet<&String> = records.iter().flat_map(Record::keys).collect();
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    writer.write_record(columns.iter().map(|name| inert(name).into_owned())).map_err(Error::input)?;
+    for record in records {
+        let cells = columns.iter().map(|&name| match record.get(name) {
+            None | Some(Value::Null) => String::new(),
+            Some(Value::String(text)) => inert(text).into_owned(),
+            Some(number) => number.to_string(),
+        });
+        writer.write_record(cells).map_err(Error::input)?;
+    }
+    writer.into_inner().map_err(Error::input)
+}
