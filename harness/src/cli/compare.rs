@@ -72,7 +72,9 @@ impl Args for Grid {
         };
         ["size", "heuristic", "pick", "recover"].into_iter().fold(Recipe::augment_args(command), listed).mut_arg(
             "recover",
-            |flag| flag.help("What follows a contradiction: none (the default here), restart, backtrack, repair or auto"),
+            |flag| {
+                flag.help("What follows a contradiction: none (the default here), restart, backtrack, repair or auto")
+            },
         )
     }
 
@@ -83,7 +85,10 @@ impl Args for Grid {
 
 impl FromArgMatches for Grid {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        fn take<T: Serialize + Clone + Send + Sync + 'static>(from: &mut ArgMatches, key: &'static str) -> Option<(&'static str, Vec<Value>)> {
+        fn take<T: Serialize + Clone + Send + Sync + 'static>(
+            from: &mut ArgMatches,
+            key: &'static str,
+        ) -> Option<(&'static str, Vec<Value>)> {
             Some((key, from.remove_many::<T>(key)?.map(|value| json!(value)).collect()))
         }
         let rest = &mut matches.clone();
@@ -152,9 +157,12 @@ impl Running {
                 let error = Error::input("this folder holds a batch, whose report would be lost").in_file(folder);
                 return Err(error.help("choose another --out"));
             }
-            std::fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder)).map_err(|error| Error::io(folder, error))?;
+            std::fs::create_dir_all(folder)
+                .and_then(|()| tempfile::tempfile_in(folder))
+                .map_err(|error| Error::io(folder, error))?;
         }
-        let style = ProgressStyle::with_template("{bar:30} {percent:>3}%  {elapsed}  {wide_msg}").expect("a sound template");
+        let style =
+            ProgressStyle::with_template("{bar:30} {percent:>3}%  {elapsed}  {wide_msg}").expect("a sound template");
         Ok((pool, if self.quiet { ProgressBar::hidden() } else { ProgressBar::new(0).with_style(style) }))
     }
 
@@ -179,7 +187,8 @@ fn tables(comparison: &Comparison) -> String {
     let table = |(header, rows): (Vec<String>, Vec<Vec<String>>)| super::table(header).add_rows(rows).trim_fmt();
     let jobs = text::count(comparison.rows.iter().map(experiment::Row::jobs).sum());
     let heading = [comparison.shared_settings(), format!("{jobs} jobs in all, 95% intervals")].join("; ");
-    let tables = [Some(comparison.search_cells(false)), comparison.metric_cells(MOST_METRICS)].into_iter().flatten().map(table);
+    let tables =
+        [Some(comparison.search_cells(false)), comparison.metric_cells(MOST_METRICS)].into_iter().flatten().map(table);
     let parts: Vec<String> = tables.chain([comparison.findings().join("\n").replace('`', "")]).collect();
     format!("{}\n\n{}\n", heading.trim_start_matches("; "), parts.join("\n\n"))
 }

@@ -177,7 +177,9 @@ fn test(first: &Measure, second: &Measure, pairs: &Pairs) -> f64 {
             stats::mcnemar(only_first, only_second)
         }
         // The t-test needs more than a few of each outcome.
-        Kind::Flag if pairs.count() == 0 || [a, b].iter().any(|rate| rate.ones().min(rate.count() - rate.ones()) < 10) => {
+        Kind::Flag
+            if pairs.count() == 0 || [a, b].iter().any(|rate| rate.ones().min(rate.count() - rate.ones()) < 10) =>
+        {
             stats::fisher((a.ones(), a.count()), (b.ones(), b.count()))
         }
         _ => stats::t_test(a, b, pairs),

@@ -100,7 +100,8 @@ impl Experiment {
         if !(1..=MOST_ROWS).contains(&values.len()) {
             return Err(Error::input(format!("`{key}` needs from 1 to {MOST_ROWS} values")));
         }
-        let distinct: IndexMap<String, Recipe> = values.into_iter().map(|each| (value_text(&each, key), each)).collect();
+        let distinct: IndexMap<String, Recipe> =
+            values.into_iter().map(|each| (value_text(&each, key), each)).collect();
         self.varied.insert(key.to_owned(), distinct.into_values().collect());
         // Rows that are paired must follow one another.
         self.varied.sort_by(|a, _, b, _| is_search(a).cmp(&is_search(b)));

@@ -38,7 +38,8 @@ impl File<'_> {
 
         let shared = self.options(&["options"], &self.table(root, "options")?)?;
         let sources = root.get("sources").and_then(Value::as_array).filter(|sources| !sources.is_empty());
-        let none = || Error::input("there is no list of `sources`").help(r#"write, say, sources = ["beach", "my.png"]"#);
+        let none =
+            || Error::input("there is no list of `sources`").help(r#"write, say, sources = ["beach", "my.png"]"#);
         for (index, source) in sources.ok_or_else(|| self.blame(&["sources"], none()))?.iter().enumerate() {
             let at = ["sources", &index.to_string()];
             experiment.entries.extend(self.entries(&at, source, &shared).map_err(|error| self.blame(&at, error))?);

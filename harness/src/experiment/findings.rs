@@ -62,11 +62,13 @@ impl Comparison {
     fn one_case(&self, axis: usize, line: &[usize], rate: &str, real: &Real<'_>) -> String {
         let key = &self.axes[axis].0;
         let clause = |measure: &str| {
-            let (name, [best, worst]) = (noun(measure), if measure == SOLVED { ["highest", "lowest"] } else { ["lowest", "highest"] });
+            let (name, [best, worst]) =
+                (noun(measure), if measure == SOLVED { ["highest", "lowest"] } else { ["lowest", "highest"] });
             let Some(standing) = self.standing(line, measure, real) else {
                 return format!("no gap in {name} exceeds noise");
             };
-            let at = |row: &usize| format!("`{}` ({})", self.rows[*row].settings[key], value(&self.rows[*row], measure));
+            let at =
+                |row: &usize| format!("`{}` ({})", self.rows[*row].settings[key], value(&self.rows[*row], measure));
             let leaders = listed(standing.best.iter().map(at)).unwrap_or_default();
             format!("{name} is {best} for {leaders}, and {worst} for {}", at(&standing.worst))
         };
@@ -92,7 +94,9 @@ impl Comparison {
 
     fn changed_maps(&self, key: &str) -> Option<String> {
         let mut metrics = IndexMap::<&str, bool>::new();
-        for each in self.differences.iter().filter(|each| each.setting == key && OWN.iter().all(|own| own.0 != each.measure)) {
+        for each in
+            self.differences.iter().filter(|each| each.setting == key && OWN.iter().all(|own| own.0 != each.measure))
+        {
             *metrics.entry(&each.measure).or_default() |= each.beyond_noise;
         }
         let changed = listed(metrics.iter().filter(|each| *each.1).map(|(name, _)| format!("`{name}`")));

@@ -34,7 +34,11 @@ impl Comparison {
         let real = self.differences.iter().filter(|each| each.beyond_noise).count();
         page.headline("rows", self.rows.len(), self.shared_settings());
         page.headline("jobs", text::count(jobs().sum()), format!("seeds {} to {last_seed}", self.first_seed));
-        page.headline("differences beyond noise", text::count(real as u64), format!("of {} tested", text::count(self.differences.len() as u64)));
+        page.headline(
+            "differences beyond noise",
+            text::count(real as u64),
+            format!("of {} tested", text::count(self.differences.len() as u64)),
+        );
 
         self.show_search(&mut page);
         self.show_metrics(&mut page);
@@ -90,7 +94,10 @@ impl Comparison {
         let names: Vec<String> = lines.iter().map(|line| name(&self.rows[line[0]])).collect();
         let series = lines[0].iter().enumerate().map(|(index, &row)| Series {
             name: last.map(|(_, key)| self.rows[row].setting(key)).unwrap_or_default(),
-            points: (0..).zip(&lines).filter_map(|(at, line)| Some((at.into(), self.rows[line[index]].estimate(measure)?))).collect(),
+            points: (0..)
+                .zip(&lines)
+                .filter_map(|(at, line)| Some((at.into(), self.rows[line[index]].estimate(measure)?)))
+                .collect(),
         });
         page.plot(caption(column), plot::intervals(axis(column), &names, &series.collect::<Vec<_>>()));
     }
@@ -175,7 +182,8 @@ impl<'a> Bins<'a> {
 }
 
 fn expressive_range(row: &Row, x: &Bins<'_>, y: &Bins<'_>) -> Plot {
-    let mut boxes: Vec<_> = (0..x.count * y.count).map(|at| (x.range(at % x.count), y.range(at / x.count), 0)).collect();
+    let mut boxes: Vec<_> =
+        (0..x.count * y.count).map(|at| (x.range(at % x.count), y.range(at / x.count), 0)).collect();
     for (across, up) in row.kept(&x.column.name).into_iter().zip(row.kept(&y.column.name)) {
         boxes[x.bin(across) + x.count * y.bin(up)].2 += 1;
     }

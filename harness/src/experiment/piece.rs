@@ -66,14 +66,21 @@ impl Piece {
     }
 
     /// `progress` is told how many of the task's jobs have run.
-    pub(super) fn run(machine: &Machine, task: &Task, pool: &Pool, cancel: &Cancel, mut progress: impl FnMut(u64)) -> Self {
+    pub(super) fn run(
+        machine: &Machine,
+        task: &Task,
+        pool: &Pool,
+        cancel: &Cancel,
+        mut progress: impl FnMut(u64),
+    ) -> Self {
         let (began, stop) = (Instant::now(), cancel.child());
         let mut piece = Self { row: task.row, first_seed: task.seeds.start, ..Self::default() };
         progress(0);
         std::thread::scope(|scope| {
             // Dropping the sender wakes the watchdog.
             let (_running, ended) = channel::bounded::<()>(0);
-            if let Some(limit) = task.time_left.map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or_default()) {
+            if let Some(limit) = task.time_left.map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or_default())
+            {
                 let stop = &stop;
                 scope.spawn(move || (ended.recv_timeout(limit) == Err(RecvTimeoutError::Timeout)).then(|| stop.set()));
             }

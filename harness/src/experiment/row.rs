@@ -197,7 +197,9 @@ impl Row {
 
     /// A metric's values on the first maps.
     pub(super) fn kept(&self, name: &str) -> Vec<f64> {
-        let Some(index) = self.metrics().iter().position(|metric| metric.column.name == name) else { return Vec::new() };
+        let Some(index) = self.metrics().iter().position(|metric| metric.column.name == name) else {
+            return Vec::new();
+        };
         self.kept_values.iter().skip(index).step_by(self.metrics().len()).copied().collect()
     }
 

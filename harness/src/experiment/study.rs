@@ -96,7 +96,12 @@ impl Study {
         let first = self.seeds.start + lane.handed_out;
         let count = count.min(most_jobs).clamp(1, self.seeds.end - first);
         lane.handed_out += count;
-        Some(Task { row, seeds: first..first + count, time_left: self.time_limit.map(|all| all - lane.seconds), needed })
+        Some(Task {
+            row,
+            seeds: first..first + count,
+            time_left: self.time_limit.map(|all| all - lane.seconds),
+            needed,
+        })
     }
 
     /// The source of a row that a task has named, with all its files.

@@ -51,7 +51,9 @@ impl Comparison {
         let commonest = uses.values().copied().max().unwrap_or(0);
         let is_share = |name: &str| name.starts_with("share.");
         // With many sources, a share that few of them have would be a column of blanks.
-        uses.retain(|name, uses| !is_share(name) || self.axes[0].1 <= 2 || 2 * *uses > commonest.max(self.rows.len() / 2));
+        uses.retain(|name, uses| {
+            !is_share(name) || self.axes[0].1 <= 2 || 2 * *uses > commonest.max(self.rows.len() / 2)
+        });
         uses.sort_by_cached_key(|name, uses| (is_share(name), std::cmp::Reverse(*uses)));
         uses.into_keys().take(most).collect()
     }
@@ -67,7 +69,9 @@ impl Comparison {
                 ("decisions", super::findings::value(row, "decisions")),
             ];
             for (name, measure) in [("per attempt", PER_ATTEMPT), ("per map", PER_MAP)] {
-                let time = |pick: fn(super::Timing) -> f64| row.timing(measure).map_or("–".into(), |all| text::seconds(pick(all)));
+                let time = |pick: fn(super::Timing) -> f64| {
+                    row.timing(measure).map_or("–".into(), |all| text::seconds(pick(all)))
+                };
                 cells.push((name, time(|all| all.mean.value)));
                 if wide || measure == PER_MAP {
                     cells.extend([("median", time(|all| all.median)), ("p99", time(|all| all.p99))]);
@@ -92,7 +96,8 @@ impl Comparison {
         if keys.is_empty() {
             keys.push("source");
         }
-        let line = |row: &Row| keys.iter().map(|&key| (key, row.settings[key].clone())).chain(of(row)).collect::<Vec<_>>();
+        let line =
+            |row: &Row| keys.iter().map(|&key| (key, row.settings[key].clone())).chain(of(row)).collect::<Vec<_>>();
         let header = line(first).into_iter().map(|cell| cell.0.to_owned()).collect();
         (header, self.rows.iter().map(|row| line(row).into_iter().map(|cell| cell.1).collect()).collect())
     }

@@ -60,10 +60,11 @@ impl Claim {
             _ => ("holds in part", format!("It holds in {held} of {all} checks")),
         };
         let example = with(Outcome::Holds).next().map(|check| format!(", as in {}", check.describe()));
-        let exceptions = [(Outcome::Reversed, "It is the other way round in"), (Outcome::Unclear, "The gap is within noise in")];
-        let exceptions = exceptions.into_iter().filter_map(|(outcome, words)| {
-            Some(format!(" {words} {}.", listed(with(outcome).map(Check::describe))?))
-        });
+        let exceptions =
+            [(Outcome::Reversed, "It is the other way round in"), (Outcome::Unclear, "The gap is within noise in")];
+        let exceptions = exceptions
+            .into_iter()
+            .filter_map(|(outcome, words)| Some(format!(" {words} {}.", listed(with(outcome).map(Check::describe))?)));
         (outcome, format!("{opening}{}.{}", example.unwrap_or_default(), exceptions.collect::<String>()))
     }
 
@@ -79,7 +80,8 @@ impl Claim {
                 Outcome::Unclear => "within noise",
             };
             let side = |row: &Row| [row.setting(check.setting), crate::experiment::tables::cell(row, check.measure)];
-            [&[check.subject()][..], &side(check.more), &side(check.less), &[p_value(check.p), outcome.to_owned()]].concat()
+            [&[check.subject()][..], &side(check.more), &side(check.less), &[p_value(check.p), outcome.to_owned()]]
+                .concat()
         });
         page.table(&["check", "should be more", "value", "should be less", "value", "p", "outcome"], rows);
         page.gallery(page::pictures(&comparison.rows.iter().collect::<Vec<_>>(), PICTURES, cancel));
@@ -89,7 +91,8 @@ impl Claim {
         let mut checks = Vec::new();
         for expected in &self.expect {
             for found in comparison.differences.iter().filter(|found| found.measure == expected.measure) {
-                let side = |wanted| (0..2).find(|&side| &comparison.rows[found.rows[side]].settings[&found.setting] == wanted);
+                let side =
+                    |wanted| (0..2).find(|&side| &comparison.rows[found.rows[side]].settings[&found.setting] == wanted);
                 let Some((more, less)) = side(&expected.more).zip(side(&expected.less)) else { continue };
                 let outcome = match found.beyond_noise {
                     false => Outcome::Unclear,
@@ -97,8 +100,17 @@ impl Claim {
                     true => Outcome::Reversed,
                 };
                 let [more, less] = [more, less].map(|side| &comparison.rows[found.rows[side]]);
-                let case = comparison.label_without(more, comparison.axes.iter().position(|axis| axis.0 == found.setting));
-                checks.push(Check { measure: &found.measure, setting: &found.setting, case, more, less, p: found.p, outcome });
+                let case =
+                    comparison.label_without(more, comparison.axes.iter().position(|axis| axis.0 == found.setting));
+                checks.push(Check {
+                    measure: &found.measure,
+                    setting: &found.setting,
+                    case,
+                    more,
+                    less,
+                    p: found.p,
+                    outcome,
+                });
             }
         }
         checks

@@ -34,11 +34,13 @@ impl Published {
     pub fn judge(&self, comparison: &Comparison) -> (&'static str, String) {
         let rate = text::rate(stats::exact(self.count, self.of));
         let published = format!("Published: {} of {}, or {rate}.", self.count, text::count(self.of));
-        let Some((row, (hits, trials))) = self.apparent(comparison).and_then(|row| Some((row, self.counted(row)?))) else {
+        let Some((row, (hits, trials))) = self.apparent(comparison).and_then(|row| Some((row, self.counted(row)?)))
+        else {
             return ("untested", format!("{published} No job ran at its settings."));
         };
         let (outcome, verb) = if self.agrees(row) { ("agrees", "agree") } else { ("disagrees", "disagree") };
-        let ours = format!("{} of {}, or {}", text::count(hits), text::count(trials), text::rate(stats::wilson(hits, trials)));
+        let ours =
+            format!("{} of {}, or {}", text::count(hits), text::count(trials), text::rate(stats::wilson(hits, trials)));
         let agreeing: Vec<&Row> = comparison.rows.iter().filter(|row| self.agrees(row)).collect();
         let all = comparison.rows.len();
         let curve = match listed(agreeing.iter().map(|row| format!("`{}`", row.label))) {
@@ -46,7 +48,10 @@ impl Published {
             Some(_) if agreeing.len() == all => format!("at all {all} settings tried"),
             Some(labels) => format!("at {} of the {all} settings tried: {labels}", agreeing.len()),
         };
-        (outcome, format!("{published} Ours at `{}`: {ours}. The two {verb}. The count fits our rate {curve}.", row.label))
+        (
+            outcome,
+            format!("{published} Ours at `{}`: {ours}. The two {verb}. The count fits our rate {curve}.", row.label),
+        )
     }
 
     /// The curves over size, a table of every row, and some maps.
@@ -71,7 +76,8 @@ impl Published {
         let rates = if self.count > 0 && published.high < 0.05 { page::axis(column).log() } else { page::axis(column) };
         for (case, series) in plots {
             let series: Vec<Series> = series.into_values().collect();
-            let plot = plot::curves(Axis::whole("cells in the map").log(), rates.clone(), &series, Some((&name, published)));
+            let plot =
+                plot::curves(Axis::whole("cells in the map").log(), rates.clone(), &series, Some((&name, published)));
             page.plot(format!("`{}` by size{case}", column.name), plot);
         }
         let (header, rows) = comparison.cells(|row| {
@@ -112,8 +118,10 @@ fn drawings(comparison: &Comparison) -> Result<IndexMap<String, (String, Picture
     for row in comparison.rows.iter().step_by(comparison.rows.len() / comparison.axes[0].1) {
         let Model { tileset, learned: Some(learned), .. } = Model::build(&row.source)? else { continue };
         let land = learned.sample.tiles.iter().filter(|&&tile| tileset[tile].walkable).count();
-        let name = format!("{}, {:.0}% land", row.settings["source"], 100.0 * land as f64 / learned.sample.tiles.len() as f64);
-        let picture = Picture::of(format!("The sample {name}"), &Level { map: learned.sample, ..Level::default() }, &tileset)?;
+        let name =
+            format!("{}, {:.0}% land", row.settings["source"], 100.0 * land as f64 / learned.sample.tiles.len() as f64);
+        let picture =
+            Picture::of(format!("The sample {name}"), &Level { map: learned.sample, ..Level::default() }, &tileset)?;
         drawings.insert(row.settings["source"].clone(), (name, picture));
     }
     Ok(drawings)
