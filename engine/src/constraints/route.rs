@@ -3,10 +3,14 @@
 //! The constraint keeps a witness: sites that may be walkable, among them all the ends. Invariant:
 //! walks within the witness join all of it. Changes elsewhere cost nothing. When it is cut, searches
 //! from the two sides run in turn until they meet, and the detour is added to it.
+//!
+//! Left alone, the decided part of the map would push the witness ahead of it until it is pinched
+//! against an edge. So the more often it has been cut, the more decisions are steered to spare it.
 
 use std::sync::Arc;
 
 use super::{Conflict, Constraint, Passage};
+use crate::grid::positions;
 use crate::{Direction, Rules, TileId, TileMask, Wave, bits};
 
 /// A walk joins some sites, and every site that holds certain tiles.
@@ -25,6 +29,9 @@ pub struct Route {
     found: [Vec<u32>; 2],
     mark: u32,
     cut: Vec<(usize, u8)>,
+    /// In this attempt: the steps that joined new ends to the witness, and how often it was cut.
+    length: usize,
+    cuts: usize,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -53,6 +60,8 @@ impl Route {
             found: Default::default(),
             mark: 0,
             cut: Vec::new(),
+            length: 0,
+            cuts: 0,
         }
     }
 
@@ -64,10 +73,11 @@ impl Route {
     }
 
     /// Adds to the witness the way by which a search reached the site.
-    fn retrace(&mut self, wave: &Wave, site: usize) {
+    fn retrace(&mut self, wave: &Wave, site: usize, is_new: bool) {
         let mut next = Some(site);
         while let Some(site) = next {
             self.sites[site].witness = true;
+            self.length += usize::from(is_new);
             next = self.sites[site].back.and_then(|back| wave.grid().neighbour(site, back));
         }
     }
@@ -80,6 +90,7 @@ impl Route {
             self.mark = 0;
         }
         self.mark += 2;
+        self.cuts += usize::from(to.is_some());
         let sides = 1 + usize::from(to.is_some());
         for (side, site) in [from].into_iter().chain(to).enumerate() {
             self.found[side].clear();
@@ -98,7 +109,7 @@ impl Route {
                 let Some(next) = self.step(wave, site, way) else { continue };
                 let met = self.sites[next].mark == mark ^ 1;
                 if met || to.is_none() && self.sites[next].witness {
-                    [site].into_iter().chain(met.then_some(next)).for_each(|site| self.retrace(wave, site));
+                    [site].into_iter().chain(met.then_some(next)).for_each(|site| self.retrace(wave, site, !met));
                     break 'search true;
                 } else if std::mem::replace(&mut self.sites[next].mark, mark) != mark {
                     self.sites[next].back = Some(way.opposite());
@@ -130,7 +141,22 @@ impl Route {
                 anchor = other;
             }
         }
+        beside.into_iter().flatten().chain([site]).for_each(|site| self.prune(wave, site));
         Ok(())
+    }
+
+    /// The directions in which the witness goes on from the site, each with the next site.
+    fn onward(&self, wave: &Wave, site: usize) -> impl Iterator<Item = (Direction, usize)> + Clone {
+        let steps = wave.grid().directions().iter().filter_map(move |&way| Some((way, self.step(wave, site, way)?)));
+        steps.filter(|&(_, next)| self.sites[next].witness)
+    }
+
+    /// Drops the blind alley of the witness that ends at the site, if there is one.
+    fn prune(&mut self, wave: &Wave, mut site: usize) {
+        while self.sites[site].witness && !self.sites[site].end && self.onward(wave, site).count() == 1 {
+            self.sites[site].witness = false;
+            site = self.onward(wave, site).next().map_or(site, |(_, next)| next);
+        }
     }
 
     /// `found[0]` is cut off: drops from the witness the side with no ends. Fails with whether the
@@ -204,11 +230,31 @@ impl Constraint for Route {
         self.fixed.iter().try_for_each(|&site| wave.keep(site, &self.passage.walkable))?;
         self.sites.clear();
         self.sites.resize(wave.grid().sites(), Site::default());
-        (self.ends, self.mark) = (0, 0);
+        (self.ends, self.mark, self.length, self.cuts) = (0, 0, 0, 0);
         self.take_in(wave, 0..self.sites.len())
     }
 
     fn check(&mut self, wave: &mut Wave, changed: &[u32]) -> Result<(), Conflict> {
         self.take_in(wave, changed.iter().map(|&site| site as usize))
+    }
+
+    fn steers(&mut self) -> bool {
+        self.cuts > 0
+    }
+
+    fn steer(&mut self, wave: &Wave, site: usize, odds: &mut [(usize, f64)]) {
+        let strain = 1.0 + (8.0 * self.cuts as f64 / (self.length + 1) as f64).min(15.0);
+        let (penalty, corner) = (1.0 / (strain * strain * strain), wave.grid().position(site));
+        for (offset, at) in positions(wave.rules().footprint()).enumerate() {
+            let site = wave.grid().shifted(corner, at.map(|at| at as isize));
+            let Some(site) = site.filter(|&site| self.sites[site].witness) else { continue };
+            let sides = self.onward(wave, site).fold(0, |sides, (way, _)| sides | 1 << way.index());
+            for (value, odds) in odds.iter_mut() {
+                let tile = wave.rules().tiles_of(*value)[offset];
+                if bits::ones(sides).any(|way| !self.passage.open(Direction::ALL[way]).contains(tile)) {
+                    *odds = (*odds * penalty).max(1e-100);
+                }
+            }
+        }
     }
 }
