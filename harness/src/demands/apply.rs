@@ -23,7 +23,7 @@ impl Demands {
             let walkable = model.tileset.iter().filter(|(_, tile)| tile.walkable);
             Passage::new(rules, &walkable.map(|(id, tile)| (id, tile.opens)).collect::<Vec<_>>())
         };
-        let (mut weights, constraints) = (Vec::new(), &mut problem.constraints);
+        let (mut weights, mut counts, constraints) = (Vec::new(), Vec::new(), &mut problem.constraints);
         for demand in demands {
             match &demand.kind {
                 Kind::Limit { sites, tiles } => {
@@ -31,10 +31,8 @@ impl Demands {
                 }
                 Kind::Weight { sites, tiles, factor } => weights.push((&sites[..], &tiles[..], *factor)),
                 Kind::Connect => constraints.push(Arc::new(Connect::new(&grid, passage()))),
-                Kind::Count { tiles, min, max } => constraints.push(Arc::new(Count::new(rules, tiles, *min..=*max))),
-                Kind::Run { tiles, longest, axes } => {
-                    constraints.push(Arc::new(Run::new(rules, tiles, *longest, *axes)))
-                }
+                Kind::Count { tiles, min, max } => counts.push((tiles.clone(), *min, *max)),
+                Kind::Run { tiles, longest, axes } => constraints.push(Arc::new(Run::new(rules, tiles, *longest, *axes))),
                 Kind::Spacing { tiles: [first, second], distance } => {
                     constraints.push(Arc::new(Spacing::new(rules, first, second, *distance)));
                 }
@@ -46,7 +44,7 @@ impl Demands {
                             End::Site(site) => sites.push(*site),
                             End::Tiles(tiles) => {
                                 all_tiles.extend(tiles);
-                                constraints.push(Arc::new(Count::new(rules, tiles, 1..=usize::MAX)));
+                                counts.push((tiles.clone(), 1, usize::MAX));
                             }
                         }
                     }
@@ -54,8 +52,32 @@ impl Demands {
                 }
             }
         }
+        let kinds = model.tileset.tiles.len() - usize::from(self.void.is_some());
+        counts.extend(hopeless_count(&counts, kinds, self.cells(&grid)));
+        for (tiles, min, max) in counts {
+            constraints.push(Arc::new(Count::new(rules, &tiles, min..=max)));
+        }
         add_zones(&weights, model, problem);
     }
+}
+
+/// Some tiles, and the fewest and most cells that may hold them.
+type Bounded = (Vec<TileId>, usize, usize);
+
+/// A count that the others imply and that no map meets. With it, the search proves at once what it
+/// would never find out by trying maps.
+fn hopeless_count(counts: &[Bounded], kinds: usize, cells: usize) -> Option<Bounded> {
+    let (mut union, mut least, mut most) = (Vec::new(), 0usize, 0usize);
+    for (tiles, min, max) in counts {
+        let holds_these = |other: &&Bounded| tiles.iter().all(|tile| other.0.contains(tile));
+        if let Some((.., ceiling)) = counts.iter().filter(holds_these).find(|(.., ceiling)| ceiling < min) {
+            return Some((tiles.clone(), *min, *ceiling));
+        } else if !tiles.iter().any(|tile| union.contains(tile)) {
+            union.extend(tiles);
+            (least, most) = (least.saturating_add(*min), most.saturating_add(*max));
+        }
+    }
+    (least > cells || union.len() == kinds && most < cells).then_some((union, least, most))
 }
 
 /// Adds a zone for each way in which the areas overlap. Where they do, their factors multiply.

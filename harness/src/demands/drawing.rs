@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use indexmap::IndexMap;
+use indexmap::IndexSet;
 use wavemill_engine::{Grid, Map, TileId};
 
-use super::{Demand, Kind, select};
+use super::{Demand, Kind, picture, select};
 use crate::formats::rows::{self, Rows};
 use crate::formats::{self, Native};
 use crate::model::Sample;
-use crate::recipe::{Colour, Size};
+use crate::recipe::{self, Colour, Recipe, Size};
 use crate::{Error, Result, Source, Tile, Tileset, files};
 
 /// A recipe's mask and painted file, each as large as it was drawn.
@@ -25,9 +25,25 @@ struct Painting {
     meanings: Vec<Option<(String, Vec<TileId>)>>,
 }
 
+impl Painting {
+    /// From the tiles that each cell allows, unless it is free.
+    fn of(size: [usize; 3], cells: Vec<Option<Vec<TileId>>>, tileset: &Tileset) -> Result<Self> {
+        let mut marks = IndexSet::new();
+        let too_many = |_| Error::input("more than 65,536 different cells are painted").help("paint fewer");
+        let tiles = cells.into_iter().map(|cell| TileId::try_from(marks.insert_full(cell).0).map_err(too_many));
+        let tiles = tiles.collect::<Result<_>>()?;
+        let meaning = |mut tiles: Vec<TileId>| {
+            tiles.sort_unstable();
+            (tiles.iter().take(4).map(|&tile| &*tileset[tile].name).collect::<Vec<_>>().join("|"), tiles)
+        };
+        Ok(Self { marks: Map { size, tiles }, meanings: marks.into_iter().map(|cell| cell.map(meaning)).collect() })
+    }
+}
+
 impl<'a> Drawings<'a> {
-    pub fn read(source: &'a Source, tileset: &Tileset, axes: usize) -> Result<Self> {
-        let asked = &source.recipe.constraints;
+    /// Reads the files, and gives the grid their size unless one is asked for.
+    pub fn read(source: &'a Source, tileset: &Tileset, grid: &mut Grid) -> Result<Self> {
+        let (asked, axes) = (&source.recipe.constraints, grid.axes());
         if asked.paint.is_none() && !asked.legend.is_empty() {
             let error = Error::input("there is no painted file for the legend to explain").at_key(&["legend"]);
             return Err(error.help("name one with --paint FILE"));
@@ -39,8 +55,16 @@ impl<'a> Drawings<'a> {
         if let Some(path) = &asked.paint {
             let entries = asked.legend.iter().map(|entry| Ok((&*entry.mark, select(tileset, &entry.tiles)?)));
             let legend = entries.collect::<Result<Vec<_>>>().map_err(|error| error.at_key(&["legend"]))?;
-            let painting = painting(source, path, tileset, &legend, axes).map_err(|error| error.in_file(path))?;
+            let painting = painting(source, path, tileset, &legend, grid).map_err(|error| error.in_file(path))?;
             drawings.paint = Some((path, painting));
+        }
+        let drawn = drawings.paint.as_ref().map(|(_, painting)| &painting.marks);
+        if let Some(drawn) = drawn.or(drawings.mask.as_ref().map(|(_, mask)| mask))
+            && !is_size_given(source)?
+        {
+            // One layer is a floor plan, and says nothing of the height.
+            let depth = if drawn.size[2] > 1 { drawn.size[2] } else { grid.size()[2] };
+            *grid = Grid::new(&[drawn.size[0], drawn.size[1], depth][..axes])?.wrapping(grid.wrap());
         }
         Ok(drawings)
     }
@@ -78,6 +102,18 @@ impl<'a> Drawings<'a> {
     }
 }
 
+/// Whether a size is asked for along with the drawings or over them. That of a recipe below them,
+/// such as a dataset's, does not count.
+fn is_size_given(source: &Source) -> Result<bool> {
+    let (mut layer, mut below) = (source.options.clone(), Some(recipe::resolve("".as_ref(), source.name.as_ref())));
+    while layer.shape.size.is_none() && layer.constraints.paint.is_none() && layer.constraints.mask.is_none() {
+        let Some(path) = below.filter(|path| files::extension(path) == "toml") else { break };
+        layer = Recipe::parse(&path, &source.files.text(&path)?)?;
+        below = layer.source.take();
+    }
+    Ok(layer.shape.size.is_some())
+}
+
 fn is_inside(mask: &Map, grid: &Grid, site: usize) -> bool {
     let at = grid.position(site);
     let centre = |axis: usize| (2 * at[axis] as u64 + 1) * mask.size[axis] as u64 / (2 * grid.size()[axis] as u64);
@@ -102,10 +138,16 @@ fn painting(
     path: &Path,
     tileset: &Tileset,
     legend: &[(&str, Vec<TileId>)],
-    axes: usize,
+    grid: &Grid,
 ) -> Result<Painting> {
-    if files::extension(path) == "tmx" {
-        return tiled_painting(source, path, tileset);
+    let (extension, axes) = (files::extension(path), grid.axes());
+    if extension == "tmx" {
+        let (size, cells) = formats::tiled::paint(source, path, tileset)?;
+        return Painting::of(size, cells, tileset);
+    } else if extension == "png"
+        && let Some((size, cells)) = picture::cells(&formats::png::image(&source.files, path)?, tileset, grid)
+    {
+        return Painting::of(size, cells, tileset);
     }
     let Sample { tileset: drawn, map, .. } = marks(source, path, axes)?;
     let is_picture = matches!(drawn.native, Native::Pixels);
@@ -145,21 +187,6 @@ fn unknown_mark(error: Error, mark: &Tile, format: &Native, tileset: &Tileset) -
     let known: Vec<String> = tileset.tiles.iter().take(16).map(|tile| format!("`{}`", look(tile))).collect();
     let (known, name) = (known.join(", "), &mark.name);
     error.help(format!("use {free} for a free cell, a tile such as {known}, or --legend '{name}=TILE'"))
-}
-
-fn tiled_painting(source: &Source, path: &Path, tileset: &Tileset) -> Result<Painting> {
-    let (size, cells) = formats::tiled::paint(source, path, tileset)?;
-    let mut marks = IndexMap::new();
-    let mark = |cell| {
-        let too_many = |_| Error::input("more than 65,536 different cells are painted").help("paint fewer");
-        TileId::try_from(marks.insert_full(cell, ()).0).map_err(too_many)
-    };
-    let tiles = cells.into_iter().map(mark).collect::<Result<_>>()?;
-    let meaning = |mut tiles: Vec<TileId>| {
-        tiles.sort_unstable();
-        (tiles.iter().take(4).map(|&tile| &*tileset[tile].name).collect::<Vec<_>>().join("|"), tiles)
-    };
-    Ok(Painting { marks: Map { size, tiles }, meanings: marks.into_keys().map(|cell| cell.map(meaning)).collect() })
 }
 
 /// Reads a drawing as a sample is read, with a tile for each of its marks.

@@ -2,6 +2,7 @@
 
 mod apply;
 mod drawing;
+mod picture;
 mod resolve;
 
 use wavemill_engine::{Grid, TileId};
@@ -97,12 +98,13 @@ pub enum End {
 }
 
 impl Demands {
-    /// Resolves the constraints. A filler or a mask may add a tile to the model.
-    pub(crate) fn new(source: &Source, model: &mut Model, grid: &Grid) -> Result<Self> {
+    /// Resolves the constraints. A filler or a mask may add a tile to the model, and a mask or a
+    /// painted file may set the grid's size.
+    pub(crate) fn new(source: &Source, model: &mut Model, grid: &mut Grid) -> Result<Self> {
         let asked = &source.recipe.constraints;
         let filler = asked.filler.as_deref().map(|name| filler(&mut model.tileset, name));
         let filler = filler.transpose().map_err(|error| error.at_key(&["filler"]))?;
-        let drawings = drawing::Drawings::read(source, &model.tileset, grid.axes())?;
+        let drawings = drawing::Drawings::read(source, &model.tileset, grid)?;
         let outside = drawings.outside(grid)?;
         let void = match outside.is_empty() {
             true => None,
@@ -121,6 +123,11 @@ impl Demands {
     /// Whether the site lies outside the mask.
     pub fn is_void(&self, site: usize) -> bool {
         self.void.as_ref().is_some_and(|(sites, _)| sites.binary_search(&site).is_ok())
+    }
+
+    /// How many sites lie inside the mask.
+    fn cells(&self, grid: &Grid) -> usize {
+        grid.sites() - self.void.as_ref().map_or(0, |(sites, _)| sites.len())
     }
 
     /// The sites and allowed tiles of each pin, ban, border and painted mark.

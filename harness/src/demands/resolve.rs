@@ -37,7 +37,7 @@ pub fn all(
     if let Some(axes) = asked.mirror {
         let axes = to.axes(axes).map_err(|error| error.at_key(&["mirror"]))?;
         for axis in (0..3).filter(|&axis| axes[axis]) {
-            let images = to.tileset.iter().map(|(id, _)| id).collect();
+            let images = to.tileset.iter().map(|(id, tile)| tile.mirrors.get(axis).copied().unwrap_or(id)).collect();
             to.push("mirror", ["x", "y", "z"][axis], Kind::Mirror { axis, images });
         }
     }
@@ -151,7 +151,7 @@ impl Resolver<'_> {
 
     /// Percentages round inwards, and a range that then holds no whole number takes the next above.
     fn count(&self, count: &recipe::Count) -> Result<Kind> {
-        let cells = self.grid.sites() - self.base.void.as_ref().map_or(0, |(sites, _)| sites.len());
+        let cells = self.base.cells(self.grid);
         let of_map = |amount, rounding: u64| match amount {
             Amount::Cells(cells) => cells,
             Amount::Millionths(share) => ((share as u64 * cells as u64 + rounding) / 1_000_000) as usize,
