@@ -17,7 +17,9 @@ pub struct Mirror {
     masks: Arc<[TileMask]>,
     /// The tiles that are their own image.
     symmetric: Arc<TileMask>,
+    /// Scratch sets of values.
     unseen: Vec<u64>,
+    allowed: Vec<u64>,
 }
 
 impl Mirror {
@@ -33,6 +35,7 @@ impl Mirror {
             masks: tiles.clone().map(|tile| rules.mask([tile])).collect(),
             symmetric: Arc::new(rules.mask(tiles.filter(|&tile| images[usize::from(tile)] == tile))),
             unseen: vec![0; rules.words()],
+            allowed: vec![0; rules.words()],
         }
     }
 
@@ -48,33 +51,48 @@ impl Mirror {
         self.grid.site(at)
     }
 
-    /// Takes from `site` each tile whose image cannot stand at `other`.
-    fn reflect(&mut self, wave: &mut Wave, site: usize, other: usize) -> Result<(), Conflict> {
-        let (cell, offset) = wave.layout.place(site);
-        self.unseen.copy_from_slice(wave.domain(cell));
-        let filler = if bits::is_empty(&self.unseen) { wave.tile(site) } else { None };
-        let first = |wave: &Wave, unseen: &[u64]| bits::first(unseen).map(|value| wave.rules().tiles_of(value)[offset]);
-        let mut next = filler.or_else(|| first(wave, &self.unseen));
-        while let Some(tile) = next.map(usize::from) {
-            if !wave.may(other, &self.masks[usize::from(self.images[tile])]) {
-                wave.ban(site, &self.masks[tile])?;
-            }
-            let seen = self.masks[tile].values(offset, self.unseen.len());
-            self.unseen.iter_mut().zip(seen).for_each(|(unseen, seen)| *unseen &= !seen);
-            next = first(wave, &self.unseen);
+    /// Leaves `to` only the images of the tiles that may stand at `from`. True if it has them all,
+    /// so that nothing is to be learned the other way round.
+    fn reflect(&mut self, wave: &mut Wave, from: usize, to: usize) -> Result<bool, Conflict> {
+        let ((source, source_offset), (target, target_offset)) = (wave.layout.place(from), wave.layout.place(to));
+        let (words, mut whole) = (self.unseen.len(), true);
+        let image = |tile: TileId| &self.masks[usize::from(self.images[usize::from(tile)])];
+        if bits::is_empty(wave.domain(source)) || bits::is_empty(wave.domain(target)) {
+            // One of them holds the filler.
+            return wave.tile(from).map_or(Ok(()), |tile| wave.keep(to, image(tile))).map(|()| false);
         }
-        Ok(())
+        self.unseen.copy_from_slice(wave.domain(source));
+        self.allowed.fill(0);
+        for word in 0..words {
+            while self.unseen[word] != 0 {
+                let tile = wave.rules().tiles_of(64 * word + self.unseen[word].trailing_zeros() as usize)[source_offset];
+                let (seen, images) =
+                    (self.masks[usize::from(tile)].values(source_offset, words), image(tile).values(target_offset, words));
+                let mut kept = 0;
+                for (index, had) in wave.domain(target).iter().enumerate() {
+                    self.unseen[index] &= !seen[index];
+                    self.allowed[index] |= images[index];
+                    kept |= images[index] & had;
+                }
+                whole &= kept != 0;
+            }
+        }
+        if !bits::intersects(wave.domain(target), &self.allowed) {
+            return Err(Conflict::at(to));
+        } else if bits::narrow(wave.domain_mut(target), &self.allowed) {
+            wave.enqueue(target);
+        }
+        Ok(whole)
     }
 
     fn enforce(&mut self, wave: &mut Wave, site: usize) -> Result<(), Conflict> {
         let other = self.opposite(site, 1);
         if other == site {
             wave.keep(site, &self.symmetric)
-        } else if wave.is_void(site) || wave.is_void(other) {
+        } else if wave.is_void(site) || wave.is_void(other) || self.reflect(wave, site, other)? {
             Ok(())
         } else {
-            self.reflect(wave, other, site)?;
-            self.reflect(wave, site, other)
+            self.reflect(wave, other, site).map(drop)
         }
     }
 }
