@@ -65,9 +65,12 @@ impl Mirror {
         self.allowed.fill(0);
         for word in 0..words {
             while self.unseen[word] != 0 {
-                let tile = wave.rules().tiles_of(64 * word + self.unseen[word].trailing_zeros() as usize)[source_offset];
-                let (seen, images) =
-                    (self.masks[usize::from(tile)].values(source_offset, words), image(tile).values(target_offset, words));
+                let tile =
+                    wave.rules().tiles_of(64 * word + self.unseen[word].trailing_zeros() as usize)[source_offset];
+                let (seen, images) = (
+                    self.masks[usize::from(tile)].values(source_offset, words),
+                    image(tile).values(target_offset, words),
+                );
                 let mut kept = 0;
                 for (index, had) in wave.domain(target).iter().enumerate() {
                     self.unseen[index] &= !seen[index];
@@ -80,7 +83,7 @@ impl Mirror {
         if !bits::intersects(wave.domain(target), &self.allowed) {
             return Err(Conflict::at(to));
         } else if bits::narrow(wave.domain_mut(target), &self.allowed) {
-            wave.enqueue(target);
+            wave.refresh(target);
         }
         Ok(whole)
     }

@@ -61,7 +61,17 @@ impl Pace {
         let pulls = graded(&shares).zip(graded(&leads)).map(<[u8; 2]>::from).collect();
         let prior = mean(&shares, &mut values.clone()).clamp(1e-6, 1.0 - 1e-6);
         let prior = prior / (1.0 - prior);
-        Self { pulls, prior, hits: 0.0, exposure: 0.0, chances: 0.0, tried: 0.0, first: [0; 2], seen: [0; 2], tilt: 1.0 }
+        Self {
+            pulls,
+            prior,
+            hits: 0.0,
+            exposure: 0.0,
+            chances: 0.0,
+            tried: 0.0,
+            first: [0; 2],
+            seen: [0; 2],
+            tilt: 1.0,
+        }
     }
 
     pub fn start(&mut self, counted: usize, open: usize) {

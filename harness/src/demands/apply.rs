@@ -32,7 +32,9 @@ impl Demands {
                 Kind::Weight { sites, tiles, factor } => weights.push((&sites[..], &tiles[..], *factor)),
                 Kind::Connect => constraints.push(Arc::new(Connect::new(&grid, passage()))),
                 Kind::Count { tiles, min, max } => counts.push((tiles.clone(), *min, *max)),
-                Kind::Run { tiles, longest, axes } => constraints.push(Arc::new(Run::new(rules, tiles, *longest, *axes))),
+                Kind::Run { tiles, longest, axes } => {
+                    constraints.push(Arc::new(Run::new(rules, tiles, *longest, *axes)))
+                }
                 Kind::Spacing { tiles: [first, second], distance } => {
                     constraints.push(Arc::new(Spacing::new(rules, first, second, *distance)));
                 }

@@ -48,7 +48,7 @@ pub fn all(
     to.each("count", &asked.count, |to, count| to.count(count))?;
     to.each("path", &asked.path, |to, route| {
         to.require_walks()?;
-        route.0.iter().map(|end| to.end(end)).collect::<Result<_>>().map(Kind::Path)
+        to.parts(&route.0).iter().map(|end| to.end(end)).collect::<Result<_>>().map(Kind::Path)
     })?;
     if asked.connect == Some(true) {
         to.require_walks().map_err(|error| error.at_key(&["connect"]))?;
@@ -135,17 +135,30 @@ impl Resolver<'_> {
             sides.iter().any(|&way| is_edge(site, way))
         };
         let winner = |site| all.iter().filter(|other| covers(other, site)).max_by_key(|other| !other.sides.is_empty());
-        let mut sites = self.sites(None)?;
-        sites.retain(|&site| covers(border, site) && winner(site).is_some_and(|winner| **winner == *border));
-        sites.shrink_to_fit();
+        let sites = (0..self.grid.sites()).filter(|&site| covers(border, site) && !self.base.is_void(site));
+        let sites = sites.filter(|&site| winner(site).is_some_and(|winner| **winner == *border)).collect();
         Ok(Kind::Limit { sites, tiles: select(self.tileset, &border.tiles)? })
     }
 
+    /// The text, split at each colon that is not part of a tile's name.
+    fn parts(&self, text: &str) -> Vec<String> {
+        let (pieces, mut parts) = (text.split(':').collect::<Vec<_>>(), Vec::new());
+        let mut rest = &pieces[..];
+        while !rest.is_empty() {
+            let is_name = |&taken: &usize| select(self.tileset, &rest[..taken].join(":")).is_ok();
+            let (part, after) = rest.split_at((2..=rest.len().min(8)).rfind(is_name).unwrap_or(1));
+            parts.push(part.join(":"));
+            rest = after;
+        }
+        parts
+    }
+
     fn spacing(&self, spacing: &recipe::Spacing) -> Result<Kind> {
-        let tiles = match (select(self.tileset, &spacing.tiles), spacing.tiles.split_once(':')) {
-            (Err(_), Some((first, second))) => [select(self.tileset, first)?, select(self.tileset, second)?],
-            (tiles, _) => [tiles.clone()?, tiles?],
+        let parts = self.parts(&spacing.tiles);
+        let ([first @ second] | [first, second]) = &parts[..] else {
+            return Err(Error::input("more than two tiles are named").help("write A=N or A:B=N, with A|C for either"));
         };
+        let tiles = [select(self.tileset, first)?, select(self.tileset, second)?];
         Ok(Kind::Spacing { tiles, distance: spacing.distance })
     }
 

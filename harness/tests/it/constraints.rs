@@ -65,8 +65,13 @@ fn every_constraint_holds_under_both_models_every_recovery_mode_and_wrap() {
         "weight = ['0..6,..:water=9', '7..,..:water=0']".to_owned(),
         "mirror = 'x'\nconnect = true\ncount = 'water=20%..'\npin = '3,3=grass'".to_owned(),
     ];
-    for (source, options) in ["beach", "island"].iter().flat_map(|source| options.iter().map(move |one| (source, one))) {
-        for (recover, wrap) in ["auto", "repair", "backtrack", "restart", "none"].iter().zip(["false", "true"].iter().cycle()).chain([(&"auto", &"true")]) {
+    for (source, options) in ["beach", "island"].iter().flat_map(|source| options.iter().map(move |one| (source, one)))
+    {
+        for (recover, wrap) in ["auto", "repair", "backtrack", "restart", "none"]
+            .iter()
+            .zip(["false", "true"].iter().cycle())
+            .chain([(&"auto", &"true")])
+        {
             let budget = if *recover == "auto" { "" } else { "budget = 50000" };
             let options = format!("size = '15x12'\nrecover = '{recover}'\nperiodic = {wrap}\n{budget}\n{options}");
             // Water and grass cannot meet across a seam.
@@ -75,8 +80,13 @@ fn every_constraint_holds_under_both_models_every_recovery_mode_and_wrap() {
             let mut worker = generator.worker();
             for seed in 0..4 {
                 match worker.run(seed).status {
-                    Status::Solved => verify(&generator, worker.level()).unwrap_or_else(|fault| panic!("{options}\n{fault}")),
-                    status => assert!(status != Status::Impossible && *recover != "auto", "{source} {seed}: {status:?}\n{options}"),
+                    Status::Solved => {
+                        verify(&generator, worker.level()).unwrap_or_else(|fault| panic!("{options}\n{fault}"))
+                    }
+                    status => assert!(
+                        status != Status::Impossible && *recover != "auto",
+                        "{source} {seed}: {status:?}\n{options}"
+                    ),
                 }
             }
         }
@@ -117,7 +127,8 @@ fn the_verifier_rejects_a_map_that_breaks_each_constraint() {
         let check = |drawing: &str| {
             let mut level = generator.generate(0).unwrap();
             let names = drawing.replace(' ', "");
-            level.map.tiles = names.chars().map(|name| tile(&generator, &name.to_string().replace('_', "void"))).collect();
+            level.map.tiles =
+                names.chars().map(|name| tile(&generator, &name.to_string().replace('_', "void"))).collect();
             verify(&generator, &level)
         };
         assert_eq!(check(good), Ok(()), "{options}");
@@ -129,7 +140,10 @@ fn the_verifier_rejects_a_map_that_breaks_each_constraint() {
 fn a_named_side_wins_over_the_ring_and_a_border_follows_the_mask() {
     let folder = folder();
     let inner = "--size 4x3 --ban '1..2,1=A|B|C'";
-    assert_eq!(folder.ok(&format!("generate free.toml {inner} --border top=B --border A --border east=C")), "BBBC\nADDC\nAAAC\n");
+    assert_eq!(
+        folder.ok(&format!("generate free.toml {inner} --border top=B --border A --border east=C")),
+        "BBBC\nADDC\nAAAC\n"
+    );
     folder.write("mask.txt", ".###\n####\n####\n###.\n");
     folder.ok("generate free.toml --mask mask.txt --border A --pin 1..2,1..2=B -o map.txt");
     assert_eq!(folder.read("map.txt"), " AAA\nABBA\nABBA\nAAA \n");
@@ -138,7 +152,9 @@ fn a_named_side_wins_over_the_ring_and_a_border_follows_the_mask() {
 #[test]
 fn a_solid_map_has_a_ground_a_sky_and_sides_but_no_walks() {
     let folder = folder();
-    folder.ok("generate free.toml --size 3x3x3 --border sides=A --border ground=B --border sky=C --pin 1,1,1=D -o map.txt");
+    folder.ok(
+        "generate free.toml --size 3x3x3 --border sides=A --border ground=B --border sky=C --pin 1,1,1=D -o map.txt",
+    );
     assert_eq!(folder.read("map.txt"), "BBB\nBBB\nBBB\n\nAAA\nADA\nAAA\n\nCCC\nCCC\nCCC\n");
     folder.ok("generate free.toml --size 3x3x3 --paint map.txt -o again.txt");
     assert_eq!(folder.read("again.txt"), folder.read("map.txt"));
@@ -183,7 +199,9 @@ fn a_picture_of_a_map_can_be_partly_erased_and_painted_again() {
         folder.ok(&format!("generate {source} {size} --paint half.png --seed 1 -o again.png"));
         let again = image::open(folder.path("again.png")).unwrap().into_rgba8();
         assert_eq!(again.dimensions(), whole.dimensions());
-        assert!(again != whole && again.enumerate_pixels().all(|(x, y, pixel)| x >= half || pixel == whole.get_pixel(x, y)));
+        assert!(
+            again != whole && again.enumerate_pixels().all(|(x, y, pixel)| x >= half || pixel == whole.get_pixel(x, y))
+        );
     }
 }
 
@@ -191,7 +209,10 @@ fn a_picture_of_a_map_can_be_partly_erased_and_painted_again() {
 fn a_recipe_finds_its_drawings_beside_it() {
     let folder = folder();
     folder.write("levels/shape.txt", "##\n#.\n");
-    folder.write("levels/one.toml", "source = '../free.toml'\nmask = 'shape.txt'\nsize = 4\nban = 'A|late'\ncount = 'B=100%'");
+    folder.write(
+        "levels/one.toml",
+        "source = '../free.toml'\nmask = 'shape.txt'\nsize = 4\nban = 'A|late'\ncount = 'B=100%'",
+    );
     folder.ok("generate levels/one.toml -o map.csv");
     assert_eq!(folder.read("map.csv"), "B,B,B,B\nB,B,B,B\nB,B,void,void\nB,B,void,void\n");
 }
@@ -220,7 +241,9 @@ fn a_known_tile_can_be_the_filler_where_no_limit_forbids_it() {
 
 #[test]
 fn counts_far_from_nature_are_met_evenly_and_with_few_repairs() {
-    for (source, name, bounds) in [("terrain", "water", "50%.."), ("terrain", "grass", "..10%"), ("beach", "forest", "200")] {
+    for (source, name, bounds) in
+        [("terrain", "water", "50%.."), ("terrain", "grass", "..10%"), ("beach", "forest", "200")]
+    {
         let generator = generator(source, &format!("size = 40\nheuristic = 'scanline'\ncount = '{name}={bounds}'"));
         let (mut worker, mut quarters, mut contradictions) = (generator.worker(), [0; 4], 0);
         for seed in 0..30 {
@@ -255,13 +278,15 @@ fn a_region_has_weights_of_its_own_and_overlapping_factors_multiply() {
 
 #[test]
 fn a_turned_tile_mirrors_into_its_image() {
-    for (axis, pairs) in [("x", ["╰╯", "╭╮", "├┤", "[]", "▌▐"]), ("y", ["╰╭", "╯╮", "┴┬", "╚╔", "▄▀"])] {
+    for (axis, pairs) in [("x", ["╰╯", "╭╮", "├┤", "[]", "▌▐"]), ("y", ["╰╭", "╯╮", "┴┬", "╚╔", "▄▀"])]
+    {
         let generator = generator("roads", &format!("size = 24\nmirror = '{axis}'"));
         let mut seen = 0;
         for Level { map, .. } in levels(&generator, 10) {
             for [x, y, _] in map.positions() {
                 let glyph = |at| &*generator.tileset()[map.at(at)].glyph;
-                let (own, across) = (glyph([x, y, 0]), glyph(if axis == "x" { [23 - x, y, 0] } else { [x, 23 - y, 0] }));
+                let (own, across) =
+                    (glyph([x, y, 0]), glyph(if axis == "x" { [23 - x, y, 0] } else { [x, 23 - y, 0] }));
                 if let Some(pair) = pairs.iter().find(|pair| pair.contains(own)) {
                     assert!(own != across && pair.contains(across), "{own} faces {across}");
                     seen += 1;
@@ -276,8 +301,11 @@ fn a_turned_tile_mirrors_into_its_image() {
 fn at_most_two_in_a_row_keeps_the_tile_out_from_between_two_painted_ones() {
     let folder = folder();
     let paint = folder.write("paint.txt", "A?A\n");
-    let generator = generator(folder.path("free.toml"), &format!("paint = '{}'\nmax-run = 'A=2'\nrecover = 'none'", paint.display()));
-    assert!(levels(&generator, 200).iter().all(|level| matches!(level.map.tiles[..], [0, 1.., 0])));
+    let generator = generator(
+        folder.path("free.toml"),
+        &format!("paint = '{}'\nmax-run = 'A=2'\nrecover = 'none'", paint.display()),
+    );
+    assert!(levels(&generator, 200).iter().all(|level| matches!(level.map.tiles[..], [0, 1..=3, 0])));
 }
 
 #[test]
@@ -294,7 +322,8 @@ fn a_route_keeps_to_the_open_sides_of_turned_tiles() {
 #[test]
 fn a_tile_of_weight_zero_is_never_chosen_but_can_be_pinned() {
     let folder = folder();
-    let generator = generator(folder.path("free.toml"), "size = 9\ntiles.A.weight = 0\npin = '4,4=A'\ncount = 'B=40%..'");
+    let generator =
+        generator(folder.path("free.toml"), "size = 9\ntiles.A.weight = 0\npin = '4,4=A'\ncount = 'B=40%..'");
     assert!(levels(&generator, 20).iter().all(|level| tally(&level.map.tiles, 0) == 1));
 }
 
@@ -304,6 +333,10 @@ fn tiles_named_like_the_notation_can_be_constrained() {
     folder.write("odd.txt", "==||::=:|=\n==||::=:|=\n");
     let options = "--model adjacent --size 3x1 --pin 0,0== --pin '1,0=|' --count :=1 --spacing :=2 --max-run ==1";
     assert_eq!(folder.ok(&format!("generate odd.txt {options}")), "=|:\n");
+    folder.write("odd.csv", "a:1,b:2,a:1\nb:2,a:1,b:2\n");
+    let options = "--model adjacent --size 2x1 --walkable a:1 --path a:1:b:2 --spacing a:1:b:2=1 --weight 0,0:a:1=0";
+    folder.ok(&format!("generate odd.csv {options} -o map.csv"));
+    assert_eq!(folder.read("map.csv"), "b:2,a:1\n");
 }
 
 #[test]

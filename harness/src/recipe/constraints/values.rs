@@ -175,15 +175,15 @@ impl Notation for Legend {
     }
 }
 
-/// `--path`: two or more ends, each a cell or a tile's name.
+/// `--path`: two or more ends, each a cell or a tile's name, with colons between them.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Route(pub Vec<String>);
+pub struct Route(pub String);
 
 impl Notation for Route {
     const HELP: &str = "X,Y:X,Y or TILE:TILE";
 
     fn read(text: &str) -> Option<Self> {
-        text.split(':').map(name).collect::<Option<Vec<_>>>().filter(|ends| ends.len() > 1).map(Self)
+        text.trim_matches(':').contains(':').then(|| Self(text.to_owned()))
     }
 }
 
