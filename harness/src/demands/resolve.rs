@@ -137,7 +137,13 @@ impl Resolver<'_> {
         let winner = |site| all.iter().filter(|other| covers(other, site)).max_by_key(|other| !other.sides.is_empty());
         let sites = (0..self.grid.sites()).filter(|&site| covers(border, site) && !self.base.is_void(site));
         let sites = sites.filter(|&site| winner(site).is_some_and(|winner| **winner == *border)).collect();
-        Ok(Kind::Limit { sites, tiles: select(self.tileset, &border.tiles)? })
+        let tiles = select(self.tileset, &border.tiles).map_err(|error| match border.tiles.split_once('=') {
+            Some((side, _)) if border.sides.is_empty() => {
+                Error::unknown("side", side, ["north", "east", "south", "west", "sides", "ground", "sky"])
+            }
+            _ => error,
+        })?;
+        Ok(Kind::Limit { sites, tiles })
     }
 
     /// The text, split at each colon that is not part of a tile's name.

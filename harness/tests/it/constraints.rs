@@ -73,7 +73,7 @@ fn every_constraint_holds_under_both_models_every_recovery_mode_and_wrap() {
             .chain([(&"auto", &"true")])
         {
             let budget = if *recover == "auto" { "" } else { "budget = 50000" };
-            let options = format!("size = '15x12'\nrecover = '{recover}'\nperiodic = {wrap}\n{budget}\n{options}");
+            let options = format!("size = '16x13'\nrecover = '{recover}'\nperiodic = {wrap}\n{budget}\n{options}");
             // Water and grass cannot meet across a seam.
             let options = if options.contains("north=") { options.replace("= true", "= 'x'") } else { options };
             let generator = generator(source, &options);
