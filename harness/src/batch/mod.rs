@@ -34,6 +34,8 @@ pub use distinct::Distinct;
 pub use merge::merge;
 pub use options::{Goal, Options};
 pub use piece::Piece;
+pub(crate) use range::axis;
+pub(crate) use spread::Spread;
 pub use spread::{Distribution, Histogram};
 pub use summary::{End, Rejections, Summary, Winner};
 pub use task::{Prepared, Runner, Task};

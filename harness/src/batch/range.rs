@@ -13,7 +13,7 @@ const BOXES: usize = 32;
 const ENOUGH_BINS: usize = 6;
 
 /// The axis for a metric.
-pub(super) fn axis(name: &str, metric: &Distribution) -> Axis {
+pub(crate) fn axis(name: &str, metric: &Distribution) -> Axis {
     match metric.kind {
         Kind::Real if name.starts_with("share.") => Axis::percent(name),
         Kind::Real => Axis::new(name),

@@ -5,8 +5,8 @@ use std::path::Path;
 use image::{RgbaImage, imageops};
 use rayon::prelude::*;
 
-use super::range::{axis, expressive_range};
-use super::{End, Summary};
+use super::range::expressive_range;
+use super::{End, Summary, axis};
 use crate::formats::{picture, png};
 use crate::metrics::Kind;
 use crate::report::text::{count, mean, number, percent, rate, seconds};

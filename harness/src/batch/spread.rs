@@ -66,7 +66,7 @@ impl Histogram {
 }
 
 /// A bin holds a power of two of the metric's own steps, so that each holds as many possible values.
-pub(super) struct Spread {
+pub(crate) struct Spread {
     mean: Mean,
     range: [f64; 2],
     steps_in_one: f64,

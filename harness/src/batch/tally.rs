@@ -2,9 +2,9 @@
 
 use wavemill_engine::Status;
 
+use super::Spread;
 use super::distinct::Sketch;
 use super::piece::Ending;
-use super::spread::Spread;
 use crate::choose::Filter;
 use crate::store::Manifest;
 use crate::{Generator, Result};
