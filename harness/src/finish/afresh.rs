@@ -31,7 +31,7 @@ impl Afresh {
     /// Replaces the level's map, if a solution is found.
     pub fn solve(&mut self, editor: &mut Editor, level: &mut Level) -> bool {
         let Some(solver) = &mut self.solver else { return false };
-        self.likeness.model().clone_from(&level.map.tiles);
+        self.likeness.original().tiles.clone_from(&level.map.tiles);
         let Editor { generator, palette, random, .. } = editor;
         // No constraint knows how to walk in 3D, so there each site stays as open or as solid as it is.
         let sites = level.map.tiles.iter().enumerate().take_while(|_| level.map.size[2] > 1);

@@ -33,6 +33,8 @@ pub struct Editor {
     /// Whether the rules leave each site alone: it is void, holds the filler, or was forced.
     inert: Vec<bool>,
     forced: Vec<u32>,
+    /// For each site of a box, the map's site there.
+    sites: Vec<usize>,
     /// For each site of a box, what its tile has to be, if it may change.
     needs: Vec<Option<Need>>,
     given: Vec<(usize, Arc<TileMask>)>,
@@ -50,6 +52,7 @@ impl Editor {
             whole: std::array::from_fn(|axis| axis == 2 || axis == last && generator.model().has_limits()),
             inert: Vec::new(),
             forced: Vec::new(),
+            sites: Vec::new(),
             needs: Vec::new(),
             given: Vec::new(),
         }
@@ -101,7 +104,7 @@ impl Editor {
     /// leave no way, it changes nothing and returns false.
     pub fn grant(&mut self, wishes: &[Wish], keep: Keep<'_>) -> bool {
         wishes.iter().all(|&(site, need)| need.is_met_by(self.tile(site)))
-            || RADII.into_iter().any(|radius| self.solve_within(radius, wishes, keep).is_some())
+            || std::env::var("R").map_or(RADII.to_vec(), |r| r.split(",").map(|r| r.parse().unwrap()).collect()).into_iter().any(|radius| self.solve_within(radius, wishes, keep).is_some())
     }
 
     /// Grants wishes that the limits allow, whatever the rules say, with the tiles that are
@@ -130,28 +133,47 @@ impl Editor {
         self.generator.model().rules.footprint()[0].max(2) - 1
     }
 
-    fn solve_within(&mut self, radius: usize, wishes: &[Wish], keep: Keep<'_>) -> Option<()> {
-        let sites = wishes.iter().map(|wish| wish.0);
-        let window = Window::around(*self.generator.grid(), sites.clone(), radius + self.reach(), self.whole);
+    /// Notes what each site within `radius` of a wish has to be, and lists them, nearest first.
+    fn free_sites(&mut self, window: &Window, radius: usize, wishes: &[Wish], keep: Keep<'_>) {
+        let free = &mut self.solvers.likeness.original().free;
+        free.clear();
+        free.extend(wishes.iter().map(|&(site, _)| window.inner(site)));
         self.needs.clear();
         self.needs.resize(window.grid.sites(), None);
-        let near = sites.take_while(|_| radius > 0).flat_map(|site| self.generator.grid().around(site, radius));
-        for site in near.filter(|&site| !self.inert[site] && self.palette.is_movable(site, self.map.tiles[site])) {
-            self.needs[window.inner(site)] = Some(keep(site, self.tile(site)));
+        free.iter().zip(wishes).for_each(|(&inner, wish)| self.needs[inner] = Some(wish.1));
+        let mut ring = 0..free.len();
+        for _ in 0..radius {
+            for index in ring.clone() {
+                for inner in window.grid.around(free[index], 1) {
+                    self.needs[inner].get_or_insert_with(|| {
+                        free.push(inner);
+                        keep(self.sites[inner], &self.generator.tileset()[self.map.tiles[self.sites[inner]]])
+                    });
+                }
+            }
+            ring = ring.end..free.len();
         }
-        for &(site, need) in wishes {
-            let stays = self.inert[site] && need.is_met_by(self.tile(site));
-            self.needs[window.inner(site)] =
-                Some(need).filter(|_| !stays && self.palette.can_replace(site, self.map.tiles[site], need));
+        for &inner in free.iter() {
+            let (site, tile) = (self.sites[inner], self.map.tiles[self.sites[inner]]);
+            let stays = |need: Need| self.inert[site] && need.is_met_by(&self.generator.tileset()[tile]);
+            self.needs[inner].take_if(|need| stays(*need) || !self.palette.can_replace(site, tile, *need));
         }
+    }
+
+    fn solve_within(&mut self, radius: usize, wishes: &[Wish], keep: Keep<'_>) -> Option<()> {
+        let wished = wishes.iter().map(|wish| wish.0);
+        let window = Window::around(*self.generator.grid(), wished, radius + self.reach(), self.whole);
+        self.sites.clear();
+        window.sites().for_each(|site| self.sites.push(site));
+        self.free_sites(&window, radius, wishes, keep);
 
         let (mut inert, mut pins) = (Vec::new(), Vec::new());
-        let mut model = self.solvers.likeness.model();
-        model.clear();
+        let mut original = self.solvers.likeness.original();
+        original.tiles.clear();
         self.given.clear();
-        window.sites().enumerate().for_each(|(inner, site)| {
+        for (inner, &site) in self.sites.iter().enumerate() {
             let tile = self.map.tiles[site];
-            model.push(tile);
+            original.tiles.push(tile);
             match self.needs[inner] {
                 Some(need) => self.given.push((inner, self.palette.mask(site, need))),
                 None if self.inert[site] => inert.push(inner),
@@ -161,14 +183,14 @@ impl Editor {
                 }
                 None => self.given.push((inner, self.palette.single_mask(tile))),
             }
-        });
-        drop(model);
+        }
+        drop(original);
 
         let solver = self.solvers.get(&self.generator, window.grid, inert, pins)?;
         (solver.solve_given(self.random.bits(), self.given.drain(..)).status == Status::Solved).then_some(())?;
-        window.sites().enumerate().filter(|&(inner, _)| self.needs[inner].is_some()).for_each(|(inner, site)| {
+        for (inner, &site) in self.sites.iter().enumerate().filter(|&(inner, _)| self.needs[inner].is_some()) {
             (self.map.tiles[site], self.inert[site]) = (solver.map().tiles[inner], false);
-        });
+        }
         Some(())
     }
 

@@ -129,7 +129,7 @@ impl Palette {
 
     /// Whether `tile`, which stands at the site, may give way to another.
     #[inline]
-    pub fn is_movable(&self, site: usize, tile: TileId) -> bool {
+    fn is_movable(&self, site: usize, tile: TileId) -> bool {
         self.classes[self.class(site)].tiles.binary_search(&tile).is_ok()
             || self.generator.demands().filler == Some(tile)
     }

@@ -110,6 +110,7 @@ impl Solvers {
         let budget = Some(STEPS_PER_SITE * grid.sites() as u64);
         Problem {
             search: Search { recover: Recover::Backtrack, budget, ..Search::default() },
+            order: Some(Arc::new(self.likeness.clone())),
             picker: Some(Arc::new(self.likeness.clone())),
             ..generator.model().problem(grid)
         }
