@@ -18,7 +18,11 @@ pub fn cell(glyph: &str, [red, green, blue, _]: [u8; 4]) -> String {
 }
 
 /// The level, a line per row. Markers hide their tiles, and a key to them follows a blank line.
+/// A melody is a list of its notes.
 pub fn view(level: &Level, tileset: &Tileset, coloured: bool) -> Vec<u8> {
+    if tileset.native.score().is_some() {
+        return rows::lines(&level.map, &tileset.tiles.iter().map(|tile| &tile.name).collect::<Vec<_>>(), b", ");
+    }
     let tile_cell = |tile: &crate::Tile| match tileset.native {
         _ if !coloured => tile.glyph.clone(),
         Native::Pixels => cell("", tile.colour.0),
