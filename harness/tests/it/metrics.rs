@@ -157,14 +157,14 @@ fn small_maps_have_the_metrics_that_the_eye_sees() {
 
 #[test]
 fn a_walkable_tile_is_walkable_in_every_turn() {
-    let generator = free("size = 2\nwalkable = 'bend'\nmetrics = 'regions,largest_region'");
+    let generator = free("size = 2\nwalkable = 'bend'\nmetrics = 'connected,dead_ends,largest_region'");
     let rings = (0..256u16).filter(|turns| {
         let map = Map { size: [2, 2, 1], tiles: (0..4).map(|site| 2 + (turns >> (2 * site) & 3)).collect() };
         let values = measure(&generator, map);
-        assert!(values["regions"] >= 1.0);
-        values["largest_region"] == 4.0
+        assert!(values["largest_region"] >= 1.0);
+        values["connected"] == 1.0 && values["dead_ends"] == 0.0
     });
-    assert_eq!(rings.count(), 1, "only one way of turning four bends joins them all");
+    assert_eq!(rings.count(), 1, "only one way of turning four bends closes a ring");
 }
 
 #[test]
