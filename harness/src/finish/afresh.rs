@@ -1,8 +1,8 @@
-//! The last resort: solving the whole map again under all its constraints, as close to a draft as can be.
+//! Solving the whole map again under all its constraints, as close to an edited draft as can be.
 
 use std::sync::Arc;
 
-use wavemill_engine::{Plan, Problem, Recover, Search, Solver, Status};
+use wavemill_engine::{Plan, Recover, Search, Solver, Status};
 
 use super::editor::Editor;
 use super::likeness::Likeness;
@@ -17,13 +17,13 @@ pub struct Afresh {
 }
 
 impl Afresh {
-    pub fn new(editor: &Editor, problem: &Problem) -> Self {
-        let (likeness, mut problem) = (Likeness::default(), problem.clone());
+    pub fn new(editor: &Editor, plan: &Plan) -> Self {
+        let (likeness, mut problem) = (Likeness::default(), plan.problem().clone());
         if problem.grid.size()[2] == 1 {
             let connect = Demand { label: "--fix".into(), kind: Kind::Connect };
             editor.generator.demands().apply_only([&connect], editor.generator.model(), &mut problem);
         }
-        problem.search = Search { recover: Recover::Auto, ..problem.search };
+        problem.search = Search { recover: Recover::Auto, budget: Some(plan.budget() / 4), ..problem.search };
         problem.picker = Some(Arc::new(likeness.clone()));
         Self { likeness, solver: Plan::new(problem).ok().map(Solver::new) }
     }

@@ -27,6 +27,8 @@ pub struct Editor {
     /// The map being edited.
     pub map: Map,
     pub random: Random,
+    /// False while wishes are to be granted by force alone.
+    pub may_solve: bool,
     solvers: Solvers,
     /// The axes that a box must span: the model's limits, and a walker's support, depend on them.
     whole: [bool; 3],
@@ -48,6 +50,7 @@ impl Editor {
             palette: Palette::new(generator, problem),
             map: Map::default(),
             random: Random::new(0, 0),
+            may_solve: true,
             solvers: Solvers::default(),
             whole: std::array::from_fn(|axis| axis == 2 || axis == last && generator.model().has_limits()),
             inert: Vec::new(),
@@ -59,9 +62,8 @@ impl Editor {
     }
 
     /// Takes the level's map, until [`Self::close`] gives it back.
-    pub fn open(&mut self, level: &mut Level, random: Random) {
+    pub fn open(&mut self, level: &mut Level) {
         std::mem::swap(&mut self.map, &mut level.map);
-        self.random = random;
         self.forced.clear();
         let (void, filler) = (self.generator.demands().void_tile(), self.generator.demands().filler);
         self.inert.clear();
@@ -104,7 +106,7 @@ impl Editor {
     /// leave no way, it changes nothing and returns false.
     pub fn grant(&mut self, wishes: &[Wish], keep: Keep<'_>) -> bool {
         wishes.iter().all(|&(site, need)| need.is_met_by(self.tile(site)))
-            || std::env::var("R").map_or(RADII.to_vec(), |r| r.split(",").map(|r| r.parse().unwrap()).collect()).into_iter().any(|radius| self.solve_within(radius, wishes, keep).is_some())
+            || self.may_solve && RADII.into_iter().any(|radius| self.solve_within(radius, wishes, keep).is_some())
     }
 
     /// Grants wishes that the limits allow, whatever the rules say, with the tiles that are

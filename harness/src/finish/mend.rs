@@ -50,18 +50,38 @@ impl Mender {
         if walk.is_connected() {
             return true;
         }
-        self.editor.open(level, random);
-        self.edit(walk);
-        self.editor.close(level);
-        let holds = || match self.proof {
-            Proof::Needless => true,
-            Proof::Verifier => verify(&self.editor.generator, level).is_ok(),
-            Proof::Solver => false,
-        };
-        if walk.is_connected() && holds() {
+        let unmended = (self.proof == Proof::Verifier).then(|| level.clone());
+        self.editor.random = random;
+        if self.attempt(self.fix, true, level, walk) || self.solve_afresh(level, walk) {
             return true;
         }
-        let afresh = self.afresh.get_or_insert_with(|| Afresh::new(&self.editor, self.plan.problem()));
+        // A constraint may forbid what the rules need, such as one more door. Then the rules give
+        // way, or failing that, the pockets do.
+        let Some(unmended) = unmended else { return false };
+        let filling = (self.fix == Fix::Carve).then_some((Fix::Fill, true));
+        [(self.fix, false)].into_iter().chain(filling).any(|(fix, may_solve)| {
+            level.clone_from(&unmended);
+            walk.read(&level.map);
+            self.attempt(fix, may_solve, level, walk)
+        })
+    }
+
+    /// Edits the level, and says whether it is now connected and known to meet its constraints.
+    fn attempt(&mut self, fix: Fix, may_solve: bool, level: &mut Level, walk: &mut Walk) -> bool {
+        self.editor.may_solve = may_solve;
+        self.editor.open(level);
+        self.edit(fix, walk);
+        self.editor.close(level);
+        walk.is_connected()
+            && match self.proof {
+                Proof::Needless => true,
+                Proof::Verifier => verify(&self.editor.generator, level).is_ok(),
+                Proof::Solver => false,
+            }
+    }
+
+    fn solve_afresh(&mut self, level: &mut Level, walk: &mut Walk) -> bool {
+        let afresh = self.afresh.get_or_insert_with(|| Afresh::new(&self.editor, &self.plan));
         afresh.solve(&mut self.editor, level) && {
             walk.read(&level.map);
             walk.is_connected()
@@ -69,13 +89,13 @@ impl Mender {
     }
 
     /// What the limits keep one way of mending from doing is left to the other.
-    fn edit(&mut self, walk: &mut Walk) {
+    fn edit(&mut self, fix: Fix, walk: &mut Walk) {
         if walk.regions().sizes().is_empty() {
             self.clear_the_centre();
             walk.read(&self.editor.map);
         }
         let fillings = [Some(Spare::Largest), None, Some(Spare::LargestIfAlone)];
-        for filling in fillings.into_iter().skip(usize::from(self.fix == Fix::Carve)) {
+        for filling in fillings.into_iter().skip(usize::from(fix == Fix::Carve)) {
             for _ in 0..MOST_ROUNDS {
                 let regions = walk.regions();
                 let edited = regions.sizes().len() > 1

@@ -76,11 +76,6 @@ impl Finisher {
         is_asked.then(|| Self { walk: Walk::new(*generator.grid(), generator.tileset()), mender, populator })
     }
 
-    /// Until `Worker` calls [`Self::run`].
-    pub fn finish(&mut self, generator: &Generator, level: &mut Level) {
-        self.run(generator, level).ok();
-    }
-
     /// Finishes a solved level, or says why this one cannot be what the recipe asks for.
     pub fn run(&mut self, generator: &Generator, level: &mut Level) -> Result<()> {
         let (walk, seed) = (&mut self.walk, level.seed);

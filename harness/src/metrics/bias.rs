@@ -11,6 +11,9 @@ use crate::{Error, Generator, Result};
 
 /// East, south-east, south and south-west. The other four are these pairs read backwards.
 const OFFSETS: [[isize; 2]; 4] = [[1, 0], [1, 1], [0, 1], [-1, 1]];
+/// The directions that some reflection swaps, numbered clockwise from the east.
+const SWAPPED: [(usize, usize); 12] =
+    [(0, 2), (0, 4), (0, 6), (2, 4), (2, 6), (4, 6), (1, 3), (1, 5), (1, 7), (3, 5), (3, 7), (5, 7)];
 /// There is a counter for each pair of kinds.
 const MOST_KINDS: usize = 1024;
 
@@ -77,10 +80,7 @@ impl Pairs {
         let at = |a: usize, b: usize| self.counts[a * (self.kinds + 1) + b];
         let pairs = || (0..self.kinds).flat_map(|a| (0..self.kinds).map(move |b| (a, b)));
         let totals = pairs().fold([0u32; 4], |sum, (a, b)| std::array::from_fn(|way| sum[way] + at(a, b)[way]));
-        let swapped = || {
-            let all = (0..8).flat_map(|way| (way + 2..8).step_by(2).map(move |other| (way, other)));
-            all.filter(|(way, other)| totals[way % 4] > 0 && totals[other % 4] > 0)
-        };
+        let swapped = || SWAPPED.into_iter().filter(|(way, other)| totals[way % 4] > 0 && totals[other % 4] > 0);
         let mut sum = 0.0;
         for (a, b) in pairs().filter(|&(a, b)| at(a, b) != [0; 4] || at(b, a) != [0; 4]) {
             let counts = [at(a, b), at(b, a)];

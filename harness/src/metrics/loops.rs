@@ -3,8 +3,6 @@
 //! A graph has links − sites + regions independent cycles. Those round a square of four sites
 //! enclose nothing, and are taken away.
 
-use wavemill_engine::Direction::{East, South};
-
 use super::{Column, Kind, Metric, Survey, walking};
 use crate::{Generator, Result};
 
@@ -16,14 +14,9 @@ pub fn new(generator: &Generator, name: &str) -> Result<Box<dyn Metric>> {
 fn loops(survey: &mut Survey<'_>) -> usize {
     let sizes = survey.regions().sizes();
     let (regions, standing) = (sizes.len(), sizes.iter().sum::<u32>() as usize);
-    let sites = survey.level.map.tiles.len();
-    let routes = &*survey.routes();
+    let routes = survey.routes();
     let links = routes.exit_counts().map(usize::from).sum::<usize>() / 2;
-    let is_square = |&site: &usize| {
-        let round = |first, second| routes.next(routes.next(site, first)?, second);
-        round(East, South).is_some_and(|corner| round(South, East) == Some(corner))
-    };
-    let squares = (0..sites).filter(is_square).count();
+    let squares = routes.squares();
     links + regions - standing - squares - open_floors_that_wrap(survey)
 }
 

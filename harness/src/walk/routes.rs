@@ -44,13 +44,31 @@ impl Routes {
     /// Where one step from a site leads, if it can be taken. A climb is a horizontal step.
     #[inline]
     pub fn next(&self, site: usize, direction: Direction) -> Option<usize> {
+        let (next, is_open) = self.step(site, direction);
+        is_open.then_some(next)
+    }
+
+    /// Where a step leads, and whether it can be taken. If not, it stays where it is.
+    #[inline]
+    fn step(&self, site: usize, direction: Direction) -> (usize, bool) {
         let kind = (usize::from(self.exits[site]) >> (4 * direction.index())) & 15;
-        (kind != 0).then(|| site.wrapping_add_signed(self.offsets[direction.index()][kind]))
+        (site.wrapping_add_signed(self.offsets[direction.index()][kind]), kind != 0)
     }
 
     /// For each site, in how many directions a walker can leave it.
     pub fn exit_counts(&self) -> impl Iterator<Item = u16> {
         self.exits.iter().map(|exits| (0..4).map(|side| u16::from(exits >> (4 * side) & 15 != 0)).sum())
+    }
+
+    /// How many squares of four sites can be walked round.
+    pub(crate) fn squares(&self) -> usize {
+        // Open ground and walls alternate at random, so nothing here branches.
+        let is_square = |&site: &usize| {
+            let ((east, a), (south, b)) = (self.step(site, Direction::East), self.step(site, Direction::South));
+            let ((corner, c), (other, d)) = (self.step(east, Direction::South), self.step(south, Direction::East));
+            a & b & c & d & (corner == other)
+        };
+        (0..self.exits.len()).filter(is_square).count()
     }
 
     /// How many steps the shortest walk between two sites has, if there is one.

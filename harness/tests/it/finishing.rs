@@ -154,6 +154,7 @@ fn no_constraint_is_undone() {
     }
     for fix in ["fill", "carve"] {
         mended("dungeon", "size = 24\nborder = 'wall'\npin = ['3,3=floor', '20,20=floor']", fix, 4);
+        mended("dungeon", "size = 20\ncount = 'door=..2'\nbudget = 200_000", fix, 4);
         mended("dungeon", "size = 25\nmirror = 'x'", fix, 4);
     }
 }
@@ -161,7 +162,10 @@ fn no_constraint_is_undone() {
 #[test]
 fn masks_fillers_and_tiles_of_weight_zero_are_left_in_place() {
     let folder = Folder::new();
-    let mask = folder.write("ring.txt", ["##################\n".repeat(6), "######......######\n".repeat(6), "##################\n".repeat(6)].concat());
+    let mask = folder.write(
+        "ring.txt",
+        ["##################\n".repeat(6), "######......######\n".repeat(6), "##################\n".repeat(6)].concat(),
+    );
     let shrine = folder.write("shrine.toml", format!("{FREE}[tiles.shrine]\nsockets = 'any'\nweight = 0\n"));
     for fix in ["fill", "carve"] {
         for source in ["terrain", "dungeon", "roads"] {
@@ -216,7 +220,10 @@ fn a_map_that_cannot_be_connected_or_populated_is_no_map() {
     folder.fails(&format!("generate {walled} --fix fill"), 3, &["no way to connect"]);
     folder.fails(&format!("generate {walled} --marker coin=50"), 3, &["no room", "50 markers"]);
     folder.fails("generate terrain --size 9 --marker coin=9 --marker-spacing 20", 3, &["20 steps apart"]);
-    assert_eq!(generator("terrain", "size = 4\nmarker = 'coin=2'\nmarker-spacing = 99").worker().run(0).status, Status::GaveUp);
+    assert_eq!(
+        generator("terrain", "size = 4\nmarker = 'coin=2'\nmarker-spacing = 99").worker().run(0).status,
+        Status::GaveUp
+    );
 }
 
 #[test]
@@ -224,6 +231,7 @@ fn options_that_cannot_work_are_refused() {
     let folder = Folder::new();
     folder.write("sample.txt", "ab\nba\n");
     folder.fails("generate sample.txt --pattern-size 2 --fix fill", 2, &["--fix", "--walkable"]);
+    folder.fails("generate terrain --origin 0,0 --fix fill", 2, &["--origin"]);
     folder.fails("generate terrain --fix crave", 2, &["did you mean `carve`?"]);
     folder.fails("generate terrain --marker coin=-1", 2, &["treasure=5"]);
     folder.fails("generate terrain --marker coin=4000000000", 2, &["do not fit on 800 cells"]);
@@ -233,9 +241,11 @@ fn options_that_cannot_work_are_refused() {
 
 #[test]
 fn markers_are_within_reach_and_spaced_out() {
-    let options = "start-goal = true\nmarker = ['treasure=3', 'monster=4', 'key']\nmarker-spacing = 2\nmetrics = 'path_length'";
+    let options =
+        "start-goal = true\nmarker = ['treasure=3', 'monster=4', 'key']\nmarker-spacing = 2\nmetrics = 'path_length'";
     for source in ["terrain", "roads", "buildings"] {
-        let generator = generator(source, &format!("{options}\n{}", if source == "roads" { "fix = 'carve'" } else { "" }));
+        let generator =
+            generator(source, &format!("{options}\n{}", if source == "roads" { "fix = 'carve'" } else { "" }));
         for seed in 0..3 {
             let level = generator.generate(seed).unwrap();
             let names: Vec<&str> = level.markers.iter().map(|marker| marker.name.as_str()).collect();

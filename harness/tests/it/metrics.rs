@@ -52,11 +52,13 @@ fn walks_equal_naive_ones_with_any_size_wrap_and_edges_and_in_3d() {
     let mut random = Random::new(1, 0);
     for case in 0..240 {
         let (is_3d, has_edges, is_wide) = (case % 3 == 0, case % 4 == 1, case % 10 == 2);
-        let mut sides = vec![1 + random.below(if is_wide { 150 } else { 12 }), 1 + random.below(if is_wide { 4 } else { 10 })];
+        let mut sides =
+            vec![1 + random.below(if is_wide { 150 } else { 12 }), 1 + random.below(if is_wide { 4 } else { 10 })];
         sides.extend(is_3d.then(|| 2 + random.below(3)));
         let periodic = ["false", "false", "'x'", "'y'", "true"][random.below(5)];
         let walkable = if has_edges { "['floor', 'bend']" } else { "'floor'" };
-        let generator = free(&format!("size = {sides:?}\nperiodic = {periodic}\nwalkable = {walkable}\nmetrics = 'all'"));
+        let generator =
+            free(&format!("size = {sides:?}\nperiodic = {periodic}\nwalkable = {walkable}\nmetrics = 'all'"));
         let (grid, metrics) = (generator.grid(), Metrics::new(&generator, &[]).unwrap());
         let mut measurer = metrics.measurer();
         for walls in [0, 10, 35, 60, 100] {
@@ -98,12 +100,18 @@ fn walks_equal_naive_ones_with_any_size_wrap_and_edges_and_in_3d() {
 #[test]
 fn likeness_to_the_sample_equals_naive_code() {
     let folder = Folder::new();
-    let (line, solid) = (folder.write("line.txt", "aabacabbacca\n"), folder.write("solid.txt", "aab\nabb\naaa\n\naba\nabb\nbaa\n\naab\naab\naaa\n"));
+    let (line, solid) = (
+        folder.write("line.txt", "aabacabbacca\n"),
+        folder.write("solid.txt", "aab\nabb\naaa\n\naba\nabb\nbaa\n\naab\naab\naaa\n"),
+    );
     let pairs = &[[2, 1, 1], [1, 2, 1]][..];
     let cases = [
         (generator("dungeon", "size = '20x14'\nmetrics = 'all'"), &[[3, 3, 1]][..]),
         (generator("dungeon", "size = 13\nperiodic = true\nsymmetry = 3\nmetrics = 'all'"), &[[3, 3, 1]]),
-        (generator("island", "size = 12\npattern-size = 2\nperiodic-input = false\nsymmetry = 1\nmetrics = 'all'"), &[[2, 2, 1]]),
+        (
+            generator("island", "size = 12\npattern-size = 2\nperiodic-input = false\nsymmetry = 1\nmetrics = 'all'"),
+            &[[2, 2, 1]],
+        ),
         (generator("island", "size = '9x12'\nmodel = 'adjacent'\nperiodic = 'x'\nmetrics = 'all'"), pairs),
         (generator(line, "size = 40\npattern-size = 2\nperiodic-input = true\nmetrics = 'all'"), &[[2, 1, 1]]),
         (generator(solid, "size = '5x4x3'\nmodel = 'adjacent'\nmetrics = 'all'"), &[[2, 1, 1], [1, 2, 1], [1, 1, 2]]),
@@ -175,7 +183,8 @@ fn path_length_runs_between_the_ends_of_a_path() {
         let steps = Graph::new(&generator, &map).distances(13)[&57];
         assert_eq!(measure(&generator, map)["path_length"], steps as f64);
     }
-    let about = |generator| Metrics::new(generator, &["path_length".into()]).unwrap().columns().last().unwrap().about.clone();
+    let about =
+        |generator| Metrics::new(generator, &["path_length".into()]).unwrap().columns().last().unwrap().about.clone();
     assert!(!about(&generator).contains("approximate"));
     assert!(about(&free("walkable = 'floor'")).contains("approximate"));
 }
@@ -188,9 +197,16 @@ fn metrics_are_chosen_by_name_and_each_comes_once() {
     assert_eq!(names(&free("metrics = 'all'"), &[])[3..], ["bias"]);
     assert_eq!(names(&generator("island", "metrics = 'all'"), &[]).len(), 14);
     assert_eq!(names(&free("metrics = 'none'"), &[]), [""; 0]);
-    assert_eq!(names(&free("metrics = ['bias, share', 'bias']"), &["share.#", "bias"]), [&["bias"], &shares[..], &["share.#"]].concat());
+    assert_eq!(
+        names(&free("metrics = ['bias, share', 'bias']"), &["share.#", "bias"]),
+        [&["bias"], &shares[..], &["share.#"]].concat()
+    );
     assert_eq!(names(&free("metrics = 'share.bend 2'"), &[]), ["share.bend 2"]);
-    assert_eq!(names(&generator("beach", "metrics = 'none'\nfiller = 'rock'\nfix = 'fill'"), &[]), ["filled", "broken"]);
+    assert_eq!(
+        names(&generator("beach", "metrics = 'none'\nfiller = 'rock'\nfix = 'fill'"), &[]),
+        ["filled", "broken"]
+    );
+    assert_eq!(names(&generator("terrain", "metrics = 'none'\norigin = '0,0'"), &[]), ["background"]);
 }
 
 #[test]
@@ -208,7 +224,10 @@ fn the_default_set_has_the_shares_of_the_heaviest_64_tiles() {
 fn cells_outside_the_mask_count_for_nothing() {
     let folder = Folder::new();
     folder.write("mask.txt", "..####\n..####\n######\n######\n");
-    let recipe = folder.write("masked.toml", format!("mask = 'mask.txt'\nsize = '6x4'\nban = ['wall', 'bend']\nwalkable = 'floor'\n{FREE}"));
+    let recipe = folder.write(
+        "masked.toml",
+        format!("mask = 'mask.txt'\nsize = '6x4'\nban = ['wall', 'bend']\nwalkable = 'floor'\n{FREE}"),
+    );
     let generator = generator(recipe, "metrics = 'all'");
     let values = measure(&generator, generator.generate(0).unwrap().map);
     assert_eq!((values["share.floor"], values["largest_region"], values["bias"]), (1.0, 20.0, 0.0));
@@ -243,8 +262,11 @@ fn a_metric_of_ones_own_can_be_named_and_is_always_finite() {
 #[test]
 #[ignore = "needs WAVEMILL_CORPUS"]
 fn west_east_on_the_reference_island_has_the_reference_rates() {
-    for (options, crossed, of) in [("pattern-size = 2\nsize = '40x20'", 7020, 36140), ("pattern-size = 3\nsize = 24", 144, 10240)] {
-        let common = "walkable = ['s', 'g', 'f']\nsymmetry = 8\nperiodic-input = true\nrecover = 'none'\nmetrics = 'west_east'";
+    for (options, crossed, of) in
+        [("pattern-size = 2\nsize = '40x20'", 7020, 36140), ("pattern-size = 3\nsize = 24", 144, 10240)]
+    {
+        let common =
+            "walkable = ['s', 'g', 'f']\nsymmetry = 8\nperiodic-input = true\nrecover = 'none'\nmetrics = 'west_east'";
         let generator = generator(corpus("text/island.txt"), &format!("{options}\n{common}"));
         let (mut worker, mut measurer) = (generator.worker(), Metrics::new(&generator, &[]).unwrap().measurer());
         let values: Vec<f64> = (0..10_000)

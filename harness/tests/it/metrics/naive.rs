@@ -70,10 +70,12 @@ impl Graph {
 
     pub fn loops(&self, grid: &Grid) -> usize {
         let step = |site: usize, way: usize| self.0[&site][way];
-        let has_wall =
-            |&site: &usize| (0..4).any(|way| step(site, way).is_none() && grid.neighbour(site, Direction::ALL[way]).is_some());
+        let has_wall = |&site: &usize| {
+            (0..4).any(|way| step(site, way).is_none() && grid.neighbour(site, Direction::ALL[way]).is_some())
+        };
         let is_square = |&&site: &&usize| [0, 2, 1, 3].into_iter().try_fold(site, step) == Some(site);
-        let loops = |region: &BTreeSet<usize>| self.links(region) + 1 - region.len() - region.iter().filter(is_square).count();
+        let loops =
+            |region: &BTreeSet<usize>| self.links(region) + 1 - region.len() - region.iter().filter(is_square).count();
         self.regions().iter().filter(|region| region.iter().any(has_wall)).map(loops).sum()
     }
 }
@@ -81,7 +83,8 @@ impl Graph {
 /// The groups of solid cells, joined at sides or corners, that do not touch the edge of a flat map.
 pub fn islands_of_wall(generator: &Generator, map: &Map) -> usize {
     let grid = generator.grid();
-    let mut left: BTreeSet<usize> = (0..grid.sites()).filter(|&site| !generator.tileset()[map.tiles[site]].walkable).collect();
+    let mut left: BTreeSet<usize> =
+        (0..grid.sites()).filter(|&site| !generator.tileset()[map.tiles[site]].walkable).collect();
     let mut islands = 0;
     while let Some(first) = left.pop_first() {
         let (mut waiting, mut inland) = (vec![first], true);
