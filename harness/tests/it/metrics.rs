@@ -269,9 +269,12 @@ fn west_east_on_the_reference_island_has_the_reference_rates() {
             "walkable = ['s', 'g', 'f']\nsymmetry = 8\nperiodic-input = true\nrecover = 'none'\nmetrics = 'west_east'";
         let generator = generator(corpus("text/island.txt"), &format!("{options}\n{common}"));
         let (mut worker, mut measurer) = (generator.worker(), Metrics::new(&generator, &[]).unwrap().measurer());
-        let values: Vec<f64> = (0..10_000)
-            .filter_map(|seed| (worker.run(seed).status == Status::Solved).then(|| measurer.measure(worker.level())[0]))
-            .collect();
+        let mut values = Vec::new();
+        for seed in 0..10_000 {
+            if worker.run(seed).status == Status::Solved {
+                values.push(measurer.measure(worker.level())[0]);
+            }
+        }
         let (ours, theirs) = (values.iter().sum::<f64>() / values.len() as f64, f64::from(crossed) / f64::from(of));
         let error = (theirs * (1.0 - theirs) * (1.0 / f64::from(of) + 1.0 / values.len() as f64)).sqrt();
         println!("{ours} of {} against {theirs}", values.len());
