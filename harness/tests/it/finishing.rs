@@ -97,7 +97,9 @@ fn carve_joins_all_regions_and_takes_no_floor_away() {
     for (source, options) in KINDS_OF_RULES {
         let maps = mended(source, options, "carve", 8);
         assert!(maps.iter().all(|map| places(&map.after).is_superset(&places(&map.before))), "{source} {options}");
-        assert!(maps.iter().filter(|map| map.level.broken.is_empty()).count() >= 6, "{source} {options}");
+        let broken: usize = maps.iter().map(|map| map.level.broken.len()).sum();
+        let added: usize = maps.iter().map(|map| map.after.0.len() - map.before.0.len()).sum();
+        assert!(broken <= if source == "terrain" { 0 } else { added / 5 }, "{source} {options}: {broken} of {added}");
     }
 }
 
