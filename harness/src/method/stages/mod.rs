@@ -22,7 +22,7 @@ const MOST_NESTING: usize = 4;
 /// How many layouts and kinds of room a recipe may have, with all those within them.
 const MOST_PARTS: usize = 256;
 /// The bounds on a side of a coarse cell. The least leaves room for a door between two corners.
-const SCALES: std::ops::RangeInclusive<usize> = 3..=256;
+const SCALES: std::ops::RangeInclusive<usize> = 3..=64;
 /// A part's budget, unless a recipe sets one. It is low because a part that gives up is tried again.
 const STEPS_PER_SITE: u64 = 1_000;
 const LEAST_STEPS: u64 = 50_000;

@@ -14,15 +14,13 @@ impl Edge {
     pub fn draw(&mut self, size: [usize; 3], bounds: [(usize, usize); 2], random: &mut Random) -> &[usize] {
         for (side, depths) in self.depths.iter_mut().enumerate() {
             let (rim, fringe) = bounds[side / 2];
-            let (mut depth, mut aim) = (random.below(fringe + 1), random.below(fringe + 1));
+            let length = size[1 - side / 2];
             depths.clear();
-            depths.extend((0..size[1 - side / 2]).map(|_| {
-                if depth == aim {
-                    aim = random.below(fringe + 1);
-                }
-                depth = depth + usize::from(depth < aim) - usize::from(depth > aim);
-                rim + depth
-            }));
+            // Level steps of any depth spread the meeting of old and new tiles evenly, and keep it short.
+            while depths.len() < length {
+                let step = 1 + fringe / 2 + random.below(fringe + 1);
+                depths.resize(length.min(depths.len() + step), rim + random.below(fringe + 1));
+            }
         }
         let ([width, length, height], [west, east, north, south]) = (size, &self.depths);
         self.sites.clear();
