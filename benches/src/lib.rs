@@ -62,3 +62,12 @@ pub fn suite(folder: &Path) -> Vec<Workload> {
     ];
     tiled.into_iter().chain(samples.map(sample)).collect()
 }
+
+/// A generator for a source, with options written as TOML.
+///
+/// # Panics
+/// If either is at fault.
+pub fn generator(source: impl AsRef<Path>, options: &str) -> Generator {
+    let built = Recipe::from_toml(options).and_then(|options| Generator::new(Source::open(source, options)?));
+    built.unwrap_or_else(|error| panic!("{error}"))
+}
