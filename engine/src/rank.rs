@@ -30,6 +30,7 @@ pub type Sums = u64;
 
 pub struct Ranker {
     heuristic: Heuristic,
+    terms: Vec<Sums>,
     /// For each byte of a domain, the sums for each state of that byte.
     byte_sums: Vec<[Sums; 256]>,
     /// log(1 + i / 256), between which [`Self::log`] interpolates.
@@ -42,19 +43,20 @@ impl Ranker {
         let logs = std::array::from_fn(|i| (libm::log2(1.0 + i as f64 / 256.0) * f64::from(1u32 << FRACTION)) as u32);
         // As fine as the highest possible entropy allows.
         let levels_per_bit = (4000.0 / libm::log2(weights.len() as f64 + 1.0)).min(512.0) as u64;
-        let mut ranker = Self { heuristic, byte_sums: Vec::new(), logs, levels_per_bit };
+        let mut ranker = Self { heuristic, terms: Vec::new(), byte_sums: Vec::new(), logs, levels_per_bit };
         let term = |weight: u32| {
             let surprise = u64::from(weight) * u64::from((WEIGHT_BITS << FRACTION).saturating_sub(ranker.log(weight)));
             (surprise >> (FRACTION + SURPRISE_SHIFT - 1)).div_ceil(2) << 32 | u64::from(weight)
         };
-        let table = |weights: &[u32]| {
+        ranker.terms = weights.iter().map(|&weight| term(weight)).collect();
+ let table = |terms: &[Sums]| {
             let mut sums = [0; 256];
-            for (bit, term) in weights.iter().map(|&weight| term(weight)).enumerate() {
+            for (bit, term) in terms.iter().enumerate() {
                 (0..1 << bit).for_each(|state| sums[state | 1 << bit] = sums[state] + term);
             }
             sums
         };
-        ranker.byte_sums = weights.chunks(8).map(table).collect();
+        ranker.byte_sums = ranker.terms.chunks(8).map(table).collect();
         ranker.byte_sums.resize(8 * bits::words_for(weights.len()), [0; 256]);
         ranker
     }
@@ -88,7 +90,7 @@ impl Ranker {
     /// One value's share of the sums.
     #[inline(always)]
     pub fn term(&self, value: usize) -> Sums {
-        self.byte_sums[value / 8][1 << (value % 8)]
+        opaque(&self.terms[value])
     }
 
     #[inline(always)]

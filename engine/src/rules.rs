@@ -33,6 +33,13 @@ impl Relation {
         relation
     }
 
+    /// How many values each class has.
+    pub fn class_sizes(&self) -> Vec<u16> {
+        let mut sizes = vec![0; self.rows.len()];
+        self.class_of.iter().for_each(|&class| sizes[class as usize] += 1);
+        sizes
+    }
+
     pub fn row(&self, value: usize) -> &[u64] {
         &self.rows[self.class_of[value] as usize]
     }

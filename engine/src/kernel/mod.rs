@@ -22,9 +22,9 @@ use shuffle::Shuffles;
 pub use vectors::{Vectors, is_narrow};
 
 /// From this many values, counters beat the tables, which have outgrown the cache.
-const COUNTERS_FROM: usize = 1024;
+const COUNTERS_FROM: usize = 513;
 /// Counters are kept per cell, so large grids go back to the tables.
-const COUNTER_BYTES: u64 = 256 << 20;
+const COUNTER_BYTES: u64 = 512 << 20;
 
 /// A way to find a domain's supports.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
