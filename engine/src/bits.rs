@@ -56,8 +56,9 @@ pub fn is_subset(a: &[u64], b: &[u64]) -> bool {
 pub fn narrow(set: &mut [u64], allowed: &[u64]) -> bool {
     let mut lost = 0;
     for (word, allowed) in set.iter_mut().zip(allowed) {
-        lost |= *word & !allowed;
+        let old = *word;
         *word &= allowed;
+        lost |= old ^ *word;
     }
     lost != 0
 }

@@ -139,7 +139,7 @@ fn search<S: Simd, const WORDS: usize, const DIRECTIONS: usize>(
             while head != tail && tail <= room && dead.is_none() {
                 // A batch has no branches on its data and no stores to addresses that depend on it,
                 // so the processor overlaps its revisions. The queue and the agenda hear afterwards.
-                let (last, mut fresh, mut seen) = (tail.min(head + FAN_OUT / directions), 0u64, 0);
+                let (last, mut changed, mut seen) = (tail.min(head + FAN_OUT / directions), 0u64, 0);
                 while head != last {
                     let (cell, level) = (*at(line, head) as usize, at_mut(levels, head));
                     head += 1;
@@ -153,24 +153,23 @@ fn search<S: Simd, const WORDS: usize, const DIRECTIONS: usize>(
                     let supports;
                     (supports, *level) = kernel.supports(simd, cell, domain, directions);
                     let mut own = 0;
-                    for direction in 0..directions {
+                    for direction in (0..directions).rev() {
                         let neighbour = cell.wrapping_add_signed(*at(steps, direction));
                         let narrowed = narrow(
                             simd,
                             span_mut(domains, neighbour * words, words),
                             span(supports, direction * words, words),
                         );
-                        let waits = at_mut(waiting, neighbour);
-                        own |= u64::from(narrowed & !*waits) << direction;
-                        *waits |= narrowed;
-                        *at_mut(&mut neighbours, seen + direction) = neighbour as u32;
+                        own = 2 * own + u64::from(narrowed);
+*at_mut(&mut neighbours, seen + direction) = neighbour as u32;
                     }
-                    fresh |= own << seen;
+                    changed |= own << seen;
                     seen += directions;
                 }
-                for index in bits::ones(fresh) {
-                    *at_mut(line, tail) = *at(&neighbours, index);
-                    tail += 1;
+                for index in bits::ones(changed) {
+                    let neighbour = *at(&neighbours, index);
+                    *at_mut(line, tail) = neighbour;
+                    tail += usize::from(!std::mem::replace(at_mut(waiting, neighbour as usize), true));
                 }
             }
             for index in first..head {
