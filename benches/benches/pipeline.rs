@@ -37,9 +37,13 @@ fn formats(criterion: &mut Criterion) {
             for extension in extensions {
                 let path = folder.path().join(format!("map.{extension}"));
                 output.save(&path).unwrap();
-                group.bench_function(format!("write/{extension}/{size}"), |bencher| bencher.iter(|| output.save(&path).unwrap()));
+                group.bench_function(format!("write/{extension}/{size}"), |bencher| {
+                    bencher.iter(|| output.save(&path).unwrap())
+                });
                 if *extension != "json" {
-                    group.bench_function(format!("learn/{extension}/{size}"), |bencher| bencher.iter(|| generator(&path, "size = 8")));
+                    group.bench_function(format!("learn/{extension}/{size}"), |bencher| {
+                        bencher.iter(|| generator(&path, "size = 8"))
+                    });
                 }
             }
         }
@@ -49,13 +53,18 @@ fn formats(criterion: &mut Criterion) {
 fn metrics(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("metric");
     for side in [32, 512] {
-        for name in ["default", "share", "regions", "path_length", "dead_ends", "loops", "kl_divergence", "copied", "bias"] {
+        for name in
+            ["default", "share", "regions", "path_length", "dead_ends", "loops", "kl_divergence", "copied", "bias"]
+        {
             let source = generator("island", &format!("size = {side}\nmetrics = '{name}'"));
             // Many maps, so that the processor cannot learn one map's branches.
-            let levels: Vec<_> = (0..if side < 100 { 100 } else { 1 }).map(|seed| source.generate(seed).unwrap()).collect();
+            let levels: Vec<_> =
+                (0..if side < 100 { 100 } else { 1 }).map(|seed| source.generate(seed).unwrap()).collect();
             let (mut measurer, mut levels) = (Metrics::new(&source, &[]).unwrap().measurer(), levels.iter().cycle());
             group.throughput(Throughput::Elements(side * side));
-            group.bench_function(format!("{side}/{name}"), |bencher| bencher.iter(|| levels.next().map(|level| measurer.measure(level)[0])));
+            group.bench_function(format!("{side}/{name}"), |bencher| {
+                bencher.iter(|| levels.next().map(|level| measurer.measure(level)[0]))
+            });
         }
     }
 }
@@ -63,7 +72,13 @@ fn metrics(criterion: &mut Criterion) {
 fn runs(criterion: &mut Criterion) {
     let (source, cancel) = (generator("terrain", "size = 16"), Cancel::default());
     let run = |seed, jobs, out: Option<&Path>| {
-        let options = Options { seed: Some(seed), jobs: Some(jobs), out: out.map(Path::to_owned), threads: Some(1), ..Options::default() };
+        let options = Options {
+            seed: Some(seed),
+            jobs: Some(jobs),
+            out: out.map(Path::to_owned),
+            threads: Some(1),
+            ..Options::default()
+        };
         batch::run(&source, &options, &cancel, |_| {}).unwrap()
     };
     let mut group = criterion.benchmark_group("run");
@@ -75,7 +90,11 @@ fn runs(criterion: &mut Criterion) {
             folder
         });
         let paths = halves.each_ref().map(|folder| folder.path().to_owned());
-        let export = |out: &Path| Run::open(&paths[0]).unwrap().export(&ExportOptions { out: out.to_owned(), ..ExportOptions::default() }, &cancel);
+        let export = |out: &Path| {
+            Run::open(&paths[0])
+                .unwrap()
+                .export(&ExportOptions { out: out.to_owned(), ..ExportOptions::default() }, &cancel)
+        };
         let steps: [(&str, &dyn Fn(&Path)); 4] = [
             ("batch", &|_| drop(run(0, jobs, None))),
             ("batch, folder and report", &|out| drop(run(0, jobs, Some(out)))),
@@ -84,7 +103,11 @@ fn runs(criterion: &mut Criterion) {
         ];
         for (name, step) in steps {
             group.bench_function(format!("{jobs}/{name}"), |bencher| {
-                bencher.iter_batched_ref(|| tempfile::tempdir().unwrap(), |out| step(out.path()), BatchSize::PerIteration);
+                bencher.iter_batched_ref(
+                    || tempfile::tempdir().unwrap(),
+                    |out| step(out.path()),
+                    BatchSize::PerIteration,
+                );
             });
         }
     }

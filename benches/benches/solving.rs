@@ -22,7 +22,11 @@ fn datasets(criterion: &mut Criterion) {
     let names = ["terrain", "beach", "roads", "island", "dungeon", "garden", "town", "buildings", "melody"];
     jobs(criterion, "dataset", names.map(|name| (name, generator(name, ""))));
     jobs(criterion, "size", [10, 100, 1000].map(|side| (side, generator("terrain", &format!("size = {side}")))));
-    jobs(criterion, "world", ["terrain", "roads", "dungeon"].map(|name| (name, generator(name, "size = 256\norigin = '0,0'"))));
+    jobs(
+        criterion,
+        "world",
+        ["terrain", "roads", "dungeon"].map(|name| (name, generator(name, "size = 256\norigin = '0,0'"))),
+    );
 }
 
 fn kernels(criterion: &mut Criterion) {
@@ -32,7 +36,8 @@ fn kernels(criterion: &mut Criterion) {
             for vectors in [Vectors::Widest, Vectors::UpTo256Bits, Vectors::Baseline] {
                 let options = Recipe::from_toml(&format!("size = 24\nrecover = 'none'\n{options}")).unwrap();
                 let tuning = Tuning { kernel: Some(kernel), vectors };
-                let tuned = Generator::with(Source::open(name, options).unwrap(), |_, problem| problem.tuning = tuning).unwrap();
+                let tuned = Generator::with(Source::open(name, options).unwrap(), |_, problem| problem.tuning = tuning)
+                    .unwrap();
                 if tuned.plan().is_some_and(|plan| plan.kernel() == kernel) {
                     cases.push((format!("{name}/{kernel:?}/{vectors:?}"), tuned));
                 }
@@ -45,16 +50,24 @@ fn kernels(criterion: &mut Criterion) {
 /// Each option on a small and a large map of one source.
 fn options(criterion: &mut Criterion, group: &str, source: &str, options: &[&str]) {
     let cases = [32, 256].into_iter().flat_map(|side| {
-        options.iter().map(move |option| (format!("{side}/{option}"), generator(source, &format!("size = {side}\n{option}"))))
+        options
+            .iter()
+            .map(move |option| (format!("{side}/{option}"), generator(source, &format!("size = {side}\n{option}"))))
     });
     jobs(criterion, group, cases);
 }
 
 fn searches(criterion: &mut Criterion) {
-    let heuristics = ["entropy", "mrv", "scanline", "random", "spiral", "hilbert"].map(|name| format!("heuristic = '{name}'"));
+    let heuristics =
+        ["entropy", "mrv", "scanline", "random", "spiral", "hilbert"].map(|name| format!("heuristic = '{name}'"));
     options(criterion, "heuristic", "terrain", &heuristics.each_ref().map(String::as_str));
     options(criterion, "pick", "terrain", &["pick = 'uniform'", "pick = 'least-used'"]);
-    options(criterion, "recover", "beach", &["recover = 'backtrack'", "recover = 'repair'", "recover = 'auto'", "filler = 'rock'"]);
+    options(
+        criterion,
+        "recover",
+        "beach",
+        &["recover = 'backtrack'", "recover = 'repair'", "recover = 'auto'", "filler = 'rock'"],
+    );
 }
 
 fn constraints(criterion: &mut Criterion) {

@@ -161,7 +161,7 @@ fn search<S: Simd, const WORDS: usize, const DIRECTIONS: usize>(
                             span(supports, direction * words, words),
                         );
                         own = 2 * own + u64::from(narrowed);
-*at_mut(&mut neighbours, seen + direction) = neighbour as u32;
+                        *at_mut(&mut neighbours, seen + direction) = neighbour as u32;
                     }
                     changed |= own << seen;
                     seen += directions;

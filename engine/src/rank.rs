@@ -49,7 +49,7 @@ impl Ranker {
             (surprise >> (FRACTION + SURPRISE_SHIFT - 1)).div_ceil(2) << 32 | u64::from(weight)
         };
         ranker.terms = weights.iter().map(|&weight| term(weight)).collect();
- let table = |terms: &[Sums]| {
+        let table = |terms: &[Sums]| {
             let mut sums = [0; 256];
             for (bit, term) in terms.iter().enumerate() {
                 (0..1 << bit).for_each(|state| sums[state | 1 << bit] = sums[state] + term);

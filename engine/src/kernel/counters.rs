@@ -88,7 +88,13 @@ impl Classes {
 
     /// Counts values into or out of a cell, and flips the rows of the classes that appear or vanish.
     #[inline(always)]
-    fn count<const GAINED: bool>(&self, values: &[u16], counts: &mut [u16], supports: &mut [u64], long_rows: &mut [u32]) {
+    fn count<const GAINED: bool>(
+        &self,
+        values: &[u16],
+        counts: &mut [u16],
+        supports: &mut [u64],
+        long_rows: &mut [u32],
+    ) {
         // Without branches: which classes flip cannot be predicted.
         let mut long = 0;
         for &value in values {
@@ -131,7 +137,8 @@ impl Counters {
             counts: vec![0; cells * classes.full_counts.len()],
             words: vec![0; cells * classes.full_words.len()],
             sums: vec![None; cells],
-            values: vec![0; classes.edges.len() / classes.directions + 2], long_rows: vec![0; classes.edges.len() + 1],
+            values: vec![0; classes.edges.len() / classes.directions + 2],
+            long_rows: vec![0; classes.edges.len() + 1],
             classes,
         }
     }
@@ -192,7 +199,8 @@ impl Supports for (&mut Counters, &Tables) {
 fn list_difference<'a>(a: &[u64], b: &[u64], room: &'a mut [u16]) -> &'a [u16] {
     let mut len = 0;
     for (block, (a, b)) in a.chunks(64).zip(b.chunks(64)).enumerate() {
-        let differing = (0..).zip(a.iter().zip(b)).fold(0, |set, (index, (a, b))| set | u64::from(a & !b != 0) << index);
+        let differing =
+            (0..).zip(a.iter().zip(b)).fold(0, |set, (index, (a, b))| set | u64::from(a & !b != 0) << index);
         for index in bits::ones(differing) {
             let (mut word, first) = (a[index] & !b[index], 64 * (64 * block + index) as u16);
             let end = len + word.count_ones() as usize;

@@ -38,7 +38,9 @@ fn pattern_counts_equal_his() {
         ("3Bricks.png", "symmetry = 1", 423),
         ("Font.png", "pattern-size = 5\nsymmetry = 2", 2468),
     ];
-    for (file, options, values) in SUITE.map(|(file, options, values, _)| (file, options, values)).into_iter().chain(more) {
+    for (file, options, values) in
+        SUITE.map(|(file, options, values, _)| (file, options, values)).into_iter().chain(more)
+    {
         assert_eq!(gumin(file, options).model().rules.values(), values, "{file}");
     }
 }
@@ -68,7 +70,9 @@ fn solves_all(generator: &Generator, seeds: u64, name: &str) {
 #[ignore = "needs WAVEMILL_CORPUS"]
 fn large_maps_are_always_solved() {
     let dense = "subset = 'Dense'\nsize = 100";
-    for (file, options) in [("Summer.xml", "size = 100"), ("Summer.xml", "size = 200"), ("Castle.xml", "size = 200"), ("Knots.xml", dense)] {
+    for (file, options) in
+        [("Summer.xml", "size = 100"), ("Summer.xml", "size = 200"), ("Castle.xml", "size = 200"), ("Knots.xml", dense)]
+    {
         solves_all(&gumin(file, options), 100, file);
     }
     solves_all(&generator("beach", "size = 1000"), 5, "beach");
@@ -85,7 +89,11 @@ fn every_entry_of_his_list_runs_through_flags_and_is_solved_or_proved_impossible
             folder.fails(&command, 4, &["no map"]);
         } else {
             folder.ok(&command);
-            solves_all(&Generator::new(entry.source).unwrap(), if command.contains("Font") { 10 } else { 100 }, &command);
+            solves_all(
+                &Generator::new(entry.source).unwrap(),
+                if command.contains("Font") { 10 } else { 100 },
+                &command,
+            );
         }
     }
 }

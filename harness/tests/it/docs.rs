@@ -21,13 +21,17 @@ fn pages() -> Vec<(PathBuf, String)> {
 
 fn links(text: &str) -> impl Iterator<Item = &str> {
     let prose = text.split("```").step_by(2);
-    prose.flat_map(|prose| prose.split("](").skip(1)).filter_map(|rest| rest.split(')').next()).filter(|link| !link.contains("://"))
+    prose
+        .flat_map(|prose| prose.split("](").skip(1))
+        .filter_map(|rest| rest.split(')').next())
+        .filter(|link| !link.contains("://"))
 }
 
 /// Runs a page's blocks, and returns how many commands it had.
 fn run(path: &Path, text: &str) -> usize {
     // `cargo run` stands for the program that these tests were built with.
-    let prelude = r#"wavemill() { "$WAVEMILL" "$@"; }; cargo() { [ "$1 $2 $3" = "run --release --" ] && wavemill "${@:4}"; }"#;
+    let prelude =
+        r#"wavemill() { "$WAVEMILL" "$@"; }; cargo() { [ "$1 $2 $3" = "run --release --" ] && wavemill "${@:4}"; }"#;
     let (folder, mut commands) = (Folder::new(), 0);
     for (fence, body) in text.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n')) {
         if let Some((_, title)) = fence.split_once("title=") {
@@ -64,8 +68,18 @@ fn every_link_leads_to_a_file_and_a_heading_and_the_readme_lists_every_page() {
             let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
             let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
             assert!(target.exists(), "{name}: {link}");
-            let slug = |line: &str| line.to_lowercase().replace(|c: char| !c.is_alphanumeric() && !" -_".contains(c), "").trim().replace(' ', "-");
-            let has_heading = || std::fs::read_to_string(&target).unwrap().lines().any(|line| line.starts_with('#') && slug(line) == anchor);
+            let slug = |line: &str| {
+                line.to_lowercase()
+                    .replace(|c: char| !c.is_alphanumeric() && !" -_".contains(c), "")
+                    .trim()
+                    .replace(' ', "-")
+            };
+            let has_heading = || {
+                std::fs::read_to_string(&target)
+                    .unwrap()
+                    .lines()
+                    .any(|line| line.starts_with('#') && slug(line) == anchor)
+            };
             assert!(anchor.is_empty() || has_heading(), "{name}: {link}");
         }
     }

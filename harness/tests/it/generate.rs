@@ -79,16 +79,22 @@ fn random_recipe(folder: &Folder, random: &mut Random) -> Generator {
             recipe += &format!("sockets = {sockets:?}\n");
         } else {
             for key in ["neighbours", "north", "east"] {
-                let names: Vec<String> = (0..tiles).filter(|_| random.below(4) == 0).map(|tile| format!("t{tile}")).collect();
+                let names: Vec<String> =
+                    (0..tiles).filter(|_| random.below(4) == 0).map(|tile| format!("t{tile}")).collect();
                 recipe += &format!("{key} = {names:?}\n");
             }
         }
     }
     if kind >= 2 {
         let (width, height) = (4 + random.below(4), 4 + random.below(4));
-        let mut row = || (0..width).map(|_| choose(random, &['a', 'a', 'a', 'a', 'b', 'c'])).chain(['\n']).collect::<String>();
+        let mut row =
+            || (0..width).map(|_| choose(random, &['a', 'a', 'a', 'a', 'b', 'c'])).chain(['\n']).collect::<String>();
         folder.write("sample.txt", (0..height).map(|_| row()).collect::<String>());
-        recipe += &format!("source = 'sample.txt'\nsymmetry = {}\nperiodic-input = {}\n", 1 + random.below(8), random.below(2) == 0);
+        recipe += &format!(
+            "source = 'sample.txt'\nsymmetry = {}\nperiodic-input = {}\n",
+            1 + random.below(8),
+            random.below(2) == 0
+        );
         recipe += choose(random, &["model = 'adjacent'\n", "pattern-size = 2\n", "pattern-size = 3\n"]);
     }
     generator(folder.write("recipe.toml", recipe), "")
@@ -99,7 +105,8 @@ fn pairs_are_allowed(generator: &Generator, tiles: &[u16]) -> bool {
     let (grid, rules) = (generator.grid(), &generator.model().rules);
     (0..grid.sites()).all(|site| {
         grid.directions().iter().all(|&way| {
-            let allows = |next: usize| rules.neighbours(tiles[site].into(), way).any(|value| value == tiles[next].into());
+            let allows =
+                |next: usize| rules.neighbours(tiles[site].into(), way).any(|value| value == usize::from(tiles[next]));
             grid.neighbour(site, way).is_none_or(allows)
         })
     })
@@ -149,7 +156,8 @@ fn the_verifier_rejects_a_pond_in_a_wood_under_both_models() {
 
 #[test]
 fn three_tiles_on_three_by_three_never_make_an_undeclared_pair() {
-    let recipe = "size = 3\n[tiles.a]\nneighbours = ['a', 'b']\n[tiles.b]\nneighbours = ['c']\n[tiles.c]\nneighbours = ['c']";
+    let recipe =
+        "size = 3\n[tiles.a]\nneighbours = ['a', 'b']\n[tiles.b]\nneighbours = ['c']\n[tiles.c]\nneighbours = ['c']";
     let generator = generator(Folder::new().write("three.toml", recipe), "");
     let (mut worker, mut pairs) = (generator.worker(), BTreeSet::new());
     for seed in 0..10_000 {

@@ -38,7 +38,9 @@ fn terrain_and_beach_have_the_published_rules() {
 
 #[test]
 fn rules_can_be_stated_per_direction_and_nothing_turns_unasked() {
-    let generator = from("[tiles.sky]\neast = ['sky']\nsouth = ['sky', 'ground']\n[tiles.ground]\neast = 'ground'\nsouth = 'ground'");
+    let generator = from(
+        "[tiles.sky]\neast = ['sky']\nsouth = ['sky', 'ground']\n[tiles.ground]\neast = 'ground'\nsouth = 'ground'",
+    );
     assert_eq!(beside(&generator, "ground", North), ["sky", "ground"]);
     assert_eq!(beside(&generator, "ground", South), ["ground"]);
     assert_eq!(beside(&generator, "sky", East), ["sky"]);
@@ -76,7 +78,16 @@ fn a_tile_with_no_symmetry_has_eight_variants_drawn_rightly() {
     art.save(folder.write("set/f.png", "")).unwrap();
     let xml = folder.write("set.xml", "<set><tiles><tile name='f' symmetry='F'/></tiles></set>");
     let toml = folder.write("set.toml", "[tiles.f]\nart = 'set/f.png'\nrotate = true\nreflect = true");
-    let expected = [[0, 1, 2, 3], [1, 3, 0, 2], [3, 2, 1, 0], [2, 0, 3, 1], [1, 0, 3, 2], [3, 1, 2, 0], [2, 3, 0, 1], [0, 2, 1, 3]];
+    let expected = [
+        [0, 1, 2, 3],
+        [1, 3, 0, 2],
+        [3, 2, 1, 0],
+        [2, 0, 3, 1],
+        [1, 0, 3, 2],
+        [3, 1, 2, 0],
+        [2, 3, 0, 1],
+        [0, 2, 1, 3],
+    ];
     for source in [xml, toml] {
         let generator = generator(source, "");
         let pixels = generator.tileset().tiles.iter().map(|tile| match &tile.art {
@@ -90,7 +101,10 @@ fn a_tile_with_no_symmetry_has_eight_variants_drawn_rightly() {
 #[test]
 fn a_tileset_needs_its_art_only_to_be_drawn() {
     let folder = Folder::new();
-    folder.write("set.xml", "<set><tiles><tile name='a'/></tiles><neighbors><neighbor left='a' right='a'/></neighbors></set>");
+    folder.write(
+        "set.xml",
+        "<set><tiles><tile name='a'/></tiles><neighbors><neighbor left='a' right='a'/></neighbors></set>",
+    );
     assert_eq!(folder.ok("generate set.xml --size 2"), "aa\naa\n");
     folder.fails("generate set.xml -o map.png", 2, &["a.png", "no such file"]);
 }
@@ -98,7 +112,8 @@ fn a_tileset_needs_its_art_only_to_be_drawn() {
 #[test]
 fn names_may_hold_spaces_and_digits() {
     let folder = Folder::new();
-    folder.write("set.toml", "[tiles.'stone wall 1']\nneighbours = ['stone wall 1', 'stone wall']\n[tiles.'stone wall']");
+    folder
+        .write("set.toml", "[tiles.'stone wall 1']\nneighbours = ['stone wall 1', 'stone wall']\n[tiles.'stone wall']");
     let xml = "<tile name='stone wall 1'/><tile name='stone wall'/></tiles><neighbors><neighbor left='stone wall 1' right='stone wall 0'/>";
     folder.write("set.xml", format!("<set><tiles>{xml}</neighbors></set>"));
     for source in ["set.toml", "set.xml"] {
@@ -109,18 +124,26 @@ fn names_may_hold_spaces_and_digits() {
 
 #[test]
 fn a_variant_is_walkable_with_its_tile_and_its_open_sides_turn() {
-    let generator = from("walkable = 'bend'\n[tiles.bend]\nsockets = ['p', 'p', 'n', 'n']\nrotate = true\nopens = ['north', 'east']");
+    let generator = from(
+        "walkable = 'bend'\n[tiles.bend]\nsockets = ['p', 'p', 'n', 'n']\nrotate = true\nopens = ['north', 'east']",
+    );
     let open = |name| {
         let tile = &generator.tileset()[generator.tileset().id(name).unwrap()];
         Direction::within(2).iter().filter(|&&way| tile.is_open(way)).map(|way| way.name()).collect::<Vec<_>>()
     };
-    assert_eq!([open("bend 0"), open("bend 1"), open("bend 2")], [["east", "north"], ["west", "north"], ["west", "south"]]);
+    assert_eq!(
+        [open("bend 0"), open("bend 1"), open("bend 2")],
+        [["east", "north"], ["west", "north"], ["west", "south"]]
+    );
 }
 
 #[test]
 fn a_flag_overrides_a_recipe_which_overrides_its_source() {
     let folder = Folder::new();
-    folder.write("deep/dry.toml", "source = 'island'\nsize = '30x7'\n[tiles.forest]\nweight = 0\n[tiles.water]\ncolor = '#00f'");
+    folder.write(
+        "deep/dry.toml",
+        "source = 'island'\nsize = '30x7'\n[tiles.forest]\nweight = 0\n[tiles.water]\ncolor = '#00f'",
+    );
     let map = folder.ok("generate deep/dry.toml");
     assert_eq!((map.lines().count(), map.contains('f')), (7, false));
     assert_eq!(folder.ok("generate deep/dry.toml --size 30x9").lines().count(), 9);
@@ -142,7 +165,8 @@ fn the_adjacent_model_learns_pairs_and_weights() {
     let folder = Folder::new();
     let generator = generator(folder.write("strip.txt", "aab\naab\n"), "model = 'adjacent'");
     assert_eq!(generator.model().rules.weights(), [4.0, 2.0]);
-    let rows = [("a", East), ("b", East), ("b", South)].map(|(tile, way)| BTreeSet::from_iter(beside(&generator, tile, way)));
+    let rows =
+        [("a", East), ("b", East), ("b", South)].map(|(tile, way)| BTreeSet::from_iter(beside(&generator, tile, way)));
     assert_eq!(rows, [BTreeSet::from(["a", "b"]), BTreeSet::new(), BTreeSet::from(["b"])]);
 }
 
