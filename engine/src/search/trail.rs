@@ -5,6 +5,9 @@
 
 use crate::{Wave, bits};
 
+/// How many cells at which decisions failed are remembered.
+const SUSPECTS: usize = 16;
+
 struct Level {
     entries: usize,
     cell: usize,
@@ -17,6 +20,10 @@ pub struct Trail {
     cells: Vec<u32>,
     domains: Vec<u64>,
     levels: Vec<Level>,
+    /// Cells at which a decision failed, the latest last.
+    suspects: Vec<usize>,
+    /// Whether nothing has been undone since the last decision.
+    just_decided: bool,
 }
 
 impl Trail {
@@ -26,10 +33,18 @@ impl Trail {
         self.cells.clear();
         self.domains.clear();
         self.levels.clear();
+        self.suspects.clear();
     }
 
     pub fn open_level(&mut self, cell: usize, value: usize) {
         self.levels.push(Level { entries: self.cells.len(), cell, value });
+        self.just_decided = true;
+    }
+
+    /// The cell to decide next, if a failure is still unresolved. Going back there at once passes
+    /// quickly over the decisions that had nothing to do with it.
+    pub fn suspect(&self, wave: &Wave) -> Option<usize> {
+        self.suspects.iter().rev().copied().find(|&cell| bits::count(wave.domain(cell)) > 1)
     }
 
     pub fn record(&mut self, wave: &Wave, cells: impl Iterator<Item = usize>) {
@@ -47,6 +62,11 @@ impl Trail {
     /// Undoes the last decision and bans its value. False if there is no decision left to undo.
     pub fn backtrack(&mut self, wave: &mut Wave) -> bool {
         let Some(level) = self.levels.pop() else { return false };
+        if std::mem::take(&mut self.just_decided) {
+            self.suspects.retain(|&cell| cell != level.cell);
+            self.suspects.drain(..self.suspects.len().saturating_sub(SUSPECTS - 1));
+            self.suspects.push(level.cell);
+        }
         self.record(wave, wave.queue.pending());
         let entries =
             self.cells[level.entries..].iter().zip(self.domains[level.entries * wave.words..].chunks_exact(wave.words));

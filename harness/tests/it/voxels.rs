@@ -199,7 +199,7 @@ fn a_sample_with_a_floor_keeps_it_unless_told_not_to() {
         let generator = generator(folder.path("PILLARS 1.VOX"), options);
         let empty = generator.tileset().id("empty").unwrap();
         assert_eq!(generator.model().learned.as_ref().unwrap().windows.size, [2; 3]);
-        (0..40).filter(|&seed| generator.generate(seed).unwrap().map.tiles[0] != empty).count()
+        (0..40).filter(|&seed| !generator.generate(seed).unwrap().map.tiles[..36].contains(&empty)).count()
     };
     assert_eq!(floors("size = '6x6x6'"), 40);
     assert!(floors("size = '6x6x6'\nground = false") < 40);
