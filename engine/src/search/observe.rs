@@ -37,7 +37,9 @@ impl Solver {
         let site =
             self.order.as_mut().and_then(|order| order.next(wave, self.watchers.since_decision(), &mut self.random));
         self.watchers.decided();
-        if self.attempt.keeps_trail() && let Some(cell) = self.trail.suspect(wave) {
+        if self.attempt.keeps_trail()
+            && let Some(cell) = self.trail.suspect(wave)
+        {
             return Some(cell);
         }
         let site = site.filter(|&site| site < wave.grid().sites() && !wave.is_decided(site));

@@ -45,7 +45,10 @@ fn run(path: &Path, text: &str) -> usize {
         }
     }
     for link in links(text).filter(|_| std::env::var_os("WAVEMILL_REDRAW").is_some()) {
-        if let Some(made) = link.split_once("img/").map(|(_, name)| folder.path(name)).filter(|made| made.exists()) {
+        let Some((_, name)) = link.split_once("img/") else { continue };
+        // The README shows the contact sheet of its run folder.
+        if let Some(made) = [folder.path(name), folder.path("levels").join(name)].into_iter().find(|made| made.exists())
+        {
             std::fs::copy(made, path.with_file_name(link)).unwrap();
         }
     }
