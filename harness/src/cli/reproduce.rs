@@ -33,7 +33,7 @@ impl Reproduce {
         bar.finish_and_clear();
         let all = all?;
         let paragraph = |trial: &Trial| {
-            let verdict = trial.verdict.replace('`', "").replace(". ", ".\n  ");
+            let verdict = trial.verdict.join("\n  ");
             format!("{} ({}): {}\n  {verdict}\n", trial.name, trial.outcome, trial.title())
         };
         let printed = match self.running.json {

@@ -5,11 +5,12 @@ use rustc_hash::FxHashSet;
 
 use super::comparison::{MOST_TESTED_VALUES, is_time};
 use super::row::{CONTRADICTED, OWN, PER_MAP, SOLVED};
+use super::tables::is_share;
 use super::{Comparison, Row};
 use crate::metrics::Kind;
 use crate::report::text;
 
-/// With more cases than this, a setting's effect is summed up over them.
+/// The first setting's effect is told for up to this many cases, and otherwise summed up over them.
 const MOST_CASES: usize = 3;
 const MOST_NAMES: usize = 6;
 
@@ -33,7 +34,7 @@ impl Comparison {
             let lines = self.lines(axis, 0..self.rows.len());
             // Up to its first contradiction a job is the same under every recovery mode and budget.
             let rate = if ["recover", "budget"].contains(&key) { SOLVED } else { CONTRADICTED };
-            if lines.len() <= MOST_CASES {
+            if lines.len() <= if findings.is_empty() { MOST_CASES } else { 1 } {
                 findings.extend(lines.iter().map(|line| self.one_case(axis, line, rate, &real)));
             } else {
                 findings.push(self.many_cases(key, &lines, rate, &real));
@@ -99,6 +100,7 @@ impl Comparison {
         {
             *metrics.entry(&each.measure).or_default() |= each.beyond_noise;
         }
+        metrics.sort_by_cached_key(|name, _| is_share(name));
         let changed = listed(metrics.iter().filter(|each| *each.1).map(|(name, _)| format!("`{name}`")));
         (!metrics.is_empty()).then(|| match changed {
             Some(changed) => format!("By {key}, the maps differ beyond noise in {changed}."),

@@ -109,7 +109,7 @@ impl Comparison {
              Holm's adjustment for the number of tests, and a time must also differ by 25%."
         ));
         let mut real: Vec<_> = self.differences.iter().filter(|each| each.beyond_noise).collect();
-        real.sort_by_key(|each| (![CONTRADICTED, SOLVED].contains(&&*each.measure), is_time(&each.measure)));
+        real.sort_by_key(|each| (![CONTRADICTED, SOLVED].contains(&&*each.measure), tables::is_share(&each.measure)));
         let rows = real.iter().take(MOST_DIFFERENCES).map(|each| {
             let [first, second] = each.rows.map(|row| &self.rows[row]);
             let case = self.label_without(first, self.axes.iter().position(|axis| axis.0 == each.setting));
@@ -127,14 +127,14 @@ impl Comparison {
         }
     }
 
-    /// Histograms of one metric and the expressive range of two, on the same axes for every row.
+    /// Histograms of one metric and the expressive range of two, in the same bins for every row.
     fn show_distributions(&self, page: &mut Page) {
         let spread = |row: &&Row| row.metrics().iter().any(|metric| metric.values.deviation() > 0.0);
         let rows: Vec<&Row> = self.rows.iter().filter(spread).take(MOST_DISTRIBUTIONS).collect();
         let bins = |name| Bins::over(self.column(name)?, rows.iter().flat_map(|row| row.kept(name)));
         let mut binned = self.chief_metrics(usize::MAX).into_iter().filter_map(bins);
         let Some(x) = binned.next() else { return };
-        page.section("Distributions").text("The first maps of the first rows, on the same axes.");
+        page.section("Distributions").text("The first maps of the first rows, in the same bins.");
         for row in &rows {
             let mut bars: Vec<_> = (0..x.count).map(|bin| (x.range(bin), 0)).collect();
             row.kept(&x.column.name).iter().for_each(|&value| bars[x.bin(value)].1 += 1);

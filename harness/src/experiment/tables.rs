@@ -49,7 +49,6 @@ impl Comparison {
             *uses.entry(&metric.column.name).or_default() += 1;
         }
         let commonest = uses.values().copied().max().unwrap_or(0);
-        let is_share = |name: &str| name.starts_with("share.");
         // With many sources, a share that few of them have would be a column of blanks.
         uses.retain(|name, uses| {
             !is_share(name) || self.axes[0].1 <= 2 || 2 * *uses > commonest.max(self.rows.len() / 2)
@@ -108,6 +107,10 @@ impl Comparison {
         let shared = settings.filter(|(key, value)| self.rows.iter().all(|row| row.settings[*key] == **value));
         shared.map(|(key, value)| format!("{key} {value}")).collect::<Vec<_>>().join(", ")
     }
+}
+
+pub(super) fn is_share(metric: &str) -> bool {
+    metric.starts_with("share.")
 }
 
 /// A measure with its interval.

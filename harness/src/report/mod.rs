@@ -37,7 +37,6 @@ enum Block {
     Heading(String),
     Text(String),
     Verdict(String),
-    Code(String),
     Table(Table),
     Plots(Vec<(String, Plot)>),
     Gallery(Vec<Picture>),
@@ -116,11 +115,6 @@ impl Page {
     /// A paragraph that stands out.
     pub fn verdict(&mut self, text: impl ToString) -> &mut Self {
         self.add(Block::Verdict(text.to_string()))
-    }
-
-    /// Lines of code, such as a recipe.
-    pub fn code(&mut self, text: impl ToString) -> &mut Self {
-        self.add(Block::Code(text.to_string()))
     }
 
     /// A table. Columns of numbers are set to the right.

@@ -49,23 +49,27 @@ struct Check<'a> {
 
 impl Claim {
     /// Whether every check bears the claim out, and which do not.
-    pub fn judge(&self, comparison: &Comparison) -> (&'static str, String) {
+    pub fn judge(&self, comparison: &Comparison) -> (&'static str, Vec<String>) {
         let checks = self.checks(comparison);
         let with = |outcome| checks.iter().filter(move |check| check.outcome == outcome);
-        let (held, all) = (with(Outcome::Holds).count(), checks.len());
-        let (outcome, opening) = match held {
-            0 if with(Outcome::Reversed).count() > 0 => ("fails", "It fails".to_owned()),
-            0 => ("unclear", "It is not shown".to_owned()),
-            _ if held == all => ("holds", format!("It holds in all {all} checks")),
-            _ => ("holds in part", format!("It holds in {held} of {all} checks")),
+        let (held, reversed, all) = (with(Outcome::Holds).count(), with(Outcome::Reversed).count(), checks.len());
+        let outcome = match held {
+            0 if reversed > 0 => "fails",
+            0 => "unclear",
+            _ if held == all => "holds",
+            _ => "holds in part",
         };
-        let example = with(Outcome::Holds).next().map(|check| format!(", as in {}", check.describe()));
-        let exceptions =
-            [(Outcome::Reversed, "It is the other way round in"), (Outcome::Unclear, "The gap is within noise in")];
-        let exceptions = exceptions
-            .into_iter()
-            .filter_map(|(outcome, words)| Some(format!(" {words} {}.", listed(with(outcome).map(Check::describe))?)));
-        (outcome, format!("{opening}{}.{}", example.unwrap_or_default(), exceptions.collect::<String>()))
+        let against = if reversed > 0 { format!(", and is reversed in {reversed}") } else { String::new() };
+        let mut sentences = vec![format!("This holds in {held} of {all} checks{against}.")];
+        for (outcome, most, opening) in [
+            (Outcome::Holds, 1, "For one"),
+            (Outcome::Reversed, all, "Reversed"),
+            (Outcome::Unclear, all, "Within noise"),
+        ] {
+            let cases = listed(with(outcome).take(most).map(Check::describe));
+            sentences.extend(cases.map(|cases| format!("{opening}: {cases}.")));
+        }
+        (outcome, sentences)
     }
 
     /// A plot of each measure, a table of the checks, and some maps.

@@ -38,8 +38,8 @@ pub struct Trial {
     pub name: &'static str,
     /// The verdict in a word or two, such as `agrees` or `holds`.
     pub outcome: &'static str,
-    /// The verdict, with its figures.
-    pub verdict: String,
+    /// The verdict with its figures, a sentence at a time. The first can stand alone.
+    pub verdict: Vec<String>,
     /// Its rows.
     pub comparison: Comparison,
     standard: Standard,
@@ -97,7 +97,7 @@ impl Reproduction {
         let trials = self.trials.iter().map(|trial| {
             let (Trial { name, outcome, verdict, .. }, all) = (trial, trial.comparison.to_json());
             json!({
-                "name": name, "title": trial.title(), "outcome": outcome, "verdict": verdict,
+                "name": name, "title": trial.title(), "outcome": outcome, "verdict": verdict.join(" "),
                 "rows": all["rows"], "differences": all["differences"],
             })
         });
@@ -117,9 +117,14 @@ impl Reproduction {
 
         let command = format!("{} --out {}", self.command, super::design::quoted(&folder.to_string_lossy()));
         let mut page = Page::new("Published experiments, run again", command);
+        page.text(
+            "The published counts are from the guide “Wave Function Collapse : générer un décor cohérent, puis le \
+             rendre jouable”, and are shown with exact intervals. One fits our rate if Fisher's exact test gives \
+             p ≥ 0.05. A claim holds in a check if the gap is as it says, and exceeds noise after Holm's adjustment.",
+        );
         for trial in &self.trials {
-            page.finding(format!("`{}` {}. {}", trial.name, trial.title(), trial.verdict));
-            page.section(trial.title()).verdict(&trial.verdict);
+            page.finding(format!("{}. {}", trial.title(), trial.verdict[0]));
+            page.section(trial.title()).verdict(trial.verdict.join(" "));
             match &trial.standard {
                 Standard::Published(published) => published.show(&trial.comparison, &mut page, cancel)?,
                 Standard::Claim(claim) => claim.show(&trial.comparison, &mut page, cancel),

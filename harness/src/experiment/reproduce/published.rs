@@ -31,27 +31,28 @@ pub struct Published {
 
 impl Published {
     /// Whether the count agrees with our rate at its apparent settings, and where else it does.
-    pub fn judge(&self, comparison: &Comparison) -> (&'static str, String) {
-        let rate = text::rate(stats::exact(self.count, self.of));
-        let published = format!("Published: {} of {}, or {rate}.", self.count, text::count(self.of));
-        let Some((row, (hits, trials))) = self.apparent(comparison).and_then(|row| Some((row, self.counted(row)?)))
-        else {
-            return ("untested", format!("{published} No job ran at its settings."));
+    pub fn judge(&self, comparison: &Comparison) -> (&'static str, Vec<String>) {
+        let published = format!("{} of {}", self.count, text::count(self.of));
+        let Some((row, ours)) = self.apparent(comparison).and_then(|row| Some((row, self.counted(row)?))) else {
+            return ("untested", vec![format!("No job ran at the settings of the published {published}.")]);
         };
-        let (outcome, verb) = if self.agrees(row) { ("agrees", "agree") } else { ("disagrees", "disagree") };
-        let ours =
-            format!("{} of {}, or {}", text::count(hits), text::count(trials), text::rate(stats::wilson(hits, trials)));
-        let agreeing: Vec<&Row> = comparison.rows.iter().filter(|row| self.agrees(row)).collect();
-        let all = comparison.rows.len();
-        let curve = match listed(agreeing.iter().map(|row| format!("`{}`", row.label))) {
-            None => format!("at none of the {all} settings tried"),
-            Some(_) if agreeing.len() == all => format!("at all {all} settings tried"),
-            Some(labels) => format!("at {} of the {all} settings tried: {labels}", agreeing.len()),
+        let outcome = if self.agrees(row) { "agrees" } else { "disagrees" };
+        let (rate, exact) = (text::rate(stats::wilson(ours.0, ours.1)), text::rate(stats::exact(self.count, self.of)));
+        let rates = || comparison.rows.iter().filter_map(|row| row.estimate(&self.measure)).map(|rate| rate.value);
+        let [least, most] = [rates().fold(1.0, f64::min), rates().fold(0.0, f64::max)].map(text::percent);
+        let range = if least == most { format!("is {most}") } else { format!("runs from {least} to {most}") };
+        let (all, agreeing) = (comparison.rows.len(), comparison.rows.iter().filter(|row| self.agrees(row)));
+        let fits = match listed(agreeing.clone().map(|row| format!("`{}`", row.label))) {
+            None => "none of them".to_owned(),
+            Some(_) if agreeing.count() == all => "all of them".to_owned(),
+            Some(labels) => labels,
         };
-        (
-            outcome,
-            format!("{published} Ours at `{}`: {ours}. The two {verb}. The count fits our rate {curve}.", row.label),
-        )
+        let sentences = vec![
+            format!("Our {rate} at `{}` {outcome} with the published {published}, or {exact}.", row.label),
+            format!("Over the {all} settings tried, our rate {range}."),
+            format!("The published count fits at {fits}."),
+        ];
+        (outcome, sentences)
     }
 
     /// The curves over size, a table of every row, and some maps.
