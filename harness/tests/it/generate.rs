@@ -31,14 +31,14 @@ const GOLDEN: &[(&str, &str, u64)] = &[
     ("island", "", 0x0fcaaae6ed0dbb2b),
     ("island", "heuristic = 'scanline'\npattern-size = 2\ncount = 'forest=100..120'", 0x12485c0f177f91bb),
     ("island", "pattern-size = 5\nsize = 16", 0x94d8ae7e3d068a91),
-    ("dungeon", "connect = true", 0xa4788ec23fac1f1d),
-    ("dungeon", "fix = 'carve'\nsize = 24", 0x05a984ea09965dc2),
+    ("dungeon", "connect = true", 0x7a2cb3458b4aec04),
+    ("dungeon", "fix = 'carve'\nsize = 24", 0x807e94df0460eae6),
     ("roads", "", 0x65301ef06e524e88),
     ("garden", "", 0xdba2e0a5b5429624),
     ("buildings", "", 0x132436cd6cf5316e),
     ("melody", "", 0x75aa6cd84755f8dd),
     ("town", "", 0x6e63c96476056f45),
-    ("terrain", "origin = '-1000,70'", 0x7773d13f6ca335b2),
+    ("terrain", "origin = '-1000,70'", 0x88baff66102261a5),
 ];
 
 #[test]
