@@ -7,9 +7,10 @@ use super::comparison::{MOST_TESTED_VALUES, is_time};
 use super::findings::{noun, value};
 use super::row::{CONTRADICTED, PER_ATTEMPT, PER_MAP, SOLVED};
 use super::{Comparison, Row, tables};
+use crate::batch::{self, Distribution, Histogram, Spread};
 use crate::metrics::{Column, Kind};
 use crate::report::plot::{self, Series};
-use crate::report::{Axis, Page, Picture, Plot, text};
+use crate::report::{Axis, Page, Picture, text};
 use crate::{Cancel, Generator, Result, files};
 
 const MOST_SERIES: usize = 8;
@@ -18,7 +19,6 @@ const MOST_METRICS: usize = 8;
 const MOST_DIFFERENCES: usize = 40;
 const MOST_DISTRIBUTIONS: usize = 6;
 const MOST_PICTURES: usize = 48;
-const BINS: f64 = 24.0;
 /// A map is made again for its picture only if that takes less than this many seconds.
 const MOST_SECONDS_PER_PICTURE: f64 = 0.5;
 
@@ -131,18 +131,23 @@ impl Comparison {
     fn show_distributions(&self, page: &mut Page) {
         let spread = |row: &&Row| row.metrics().iter().any(|metric| metric.values.deviation() > 0.0);
         let rows: Vec<&Row> = self.rows.iter().filter(spread).take(MOST_DISTRIBUTIONS).collect();
-        let bins = |name| Bins::over(self.column(name)?, rows.iter().flat_map(|row| row.kept(name)));
-        let mut binned = self.chief_metrics(usize::MAX).into_iter().filter_map(bins);
+        let mut binned =
+            self.chief_metrics(usize::MAX).into_iter().filter_map(|name| Bins::over(self.column(name)?, &rows));
         let Some(x) = binned.next() else { return };
         page.section("Distributions").text("The first maps of the first rows, in the same bins.");
         for row in &rows {
-            let mut bars: Vec<_> = (0..x.count).map(|bin| (x.range(bin), 0)).collect();
-            row.kept(&x.column.name).iter().for_each(|&value| bars[x.bin(value)].1 += 1);
-            page.plot(&row.label, plot::histogram(axis(x.column), &bars));
+            let mut bars: Vec<_> = (0..x.count()).map(|bin| (x.range(bin), 0)).collect();
+            x.of(row).for_each(|bin| bars[bin].1 += 1);
+            page.plot(&row.label, plot::histogram(x.axis(), &bars));
         }
         let Some(y) = binned.next() else { return };
         page.heading("Expressive range");
-        rows.iter().for_each(|row| _ = page.plot(&row.label, expressive_range(row, &x, &y)));
+        for row in &rows {
+            let corners = (0..y.count()).flat_map(|up| (0..x.count()).map(move |across| (across, up)));
+            let mut boxes: Vec<_> = corners.map(|(across, up)| (x.range(across), y.range(up), 0)).collect();
+            x.of(row).zip(y.of(row)).for_each(|(across, up)| boxes[across + x.count() * up].2 += 1);
+            page.plot(&row.label, plot::heat_map(x.axis(), y.axis(), &boxes));
+        }
     }
 
     pub(super) fn column(&self, name: &str) -> Option<&Column> {
@@ -151,43 +156,38 @@ impl Comparison {
     }
 }
 
-/// Equal bins over a metric's values.
+/// A metric's bins, over the maps of several rows together.
 struct Bins<'a> {
-    column: &'a Column,
-    start: f64,
-    width: f64,
-    count: usize,
+    name: &'a str,
+    pooled: Distribution,
 }
 
 impl<'a> Bins<'a> {
     /// `None` for a rate, or if the values are all the same.
-    fn over(column: &'a Column, values: impl Iterator<Item = f64>) -> Option<Self> {
-        let (low, high) = values.fold((f64::MAX, f64::MIN), |(low, high), value| (low.min(value), high.max(value)));
-        let (start, width) = match column.kind {
-            _ if low >= high => return None,
-            Kind::Flag => return None,
-            Kind::Count => (low - 0.5, ((high - low + 1.0) / BINS).ceil()),
-            Kind::Real => (low, (high - low) / (BINS - 0.5)),
-        };
-        Some(Self { column, start, width, count: ((high - start) / width) as usize + 1 })
+    fn over(column: &'a Column, rows: &[&Row]) -> Option<Self> {
+        let mut spread = Spread::new(column, rows.iter().map(|row| row.cells()).max()?);
+        rows.iter().flat_map(|row| row.kept(&column.name)).for_each(|value| spread.add(value));
+        let pooled = spread.distribution(column).filter(|all| all.kind != Kind::Flag && all.min < all.max)?;
+        Some(Self { name: &column.name, pooled })
     }
 
-    fn bin(&self, value: f64) -> usize {
-        ((value - self.start) / self.width) as usize
+    /// The bin of each of a row's first maps.
+    fn of(&self, row: &Row) -> impl Iterator<Item = usize> {
+        let Histogram { start, width, .. } = self.pooled.histogram;
+        row.kept(self.name).into_iter().map(move |value| (((value - start) / width) as usize).min(self.count() - 1))
+    }
+
+    fn count(&self) -> usize {
+        self.pooled.histogram.counts.len()
     }
 
     fn range(&self, bin: usize) -> Range<f64> {
-        self.start + bin as f64 * self.width..self.start + (bin + 1) as f64 * self.width
+        self.pooled.histogram.span(bin, 1)
     }
-}
 
-fn expressive_range(row: &Row, x: &Bins<'_>, y: &Bins<'_>) -> Plot {
-    let mut boxes: Vec<_> =
-        (0..x.count * y.count).map(|at| (x.range(at % x.count), y.range(at / x.count), 0)).collect();
-    for (across, up) in row.kept(&x.column.name).into_iter().zip(row.kept(&y.column.name)) {
-        boxes[x.bin(across) + x.count * y.bin(up)].2 += 1;
+    fn axis(&self) -> Axis {
+        batch::axis(self.name, &self.pooled)
     }
-    plot::heat_map(axis(x.column), axis(y.column), &boxes)
 }
 
 pub(super) fn axis(column: &Column) -> Axis {

@@ -195,6 +195,11 @@ impl Row {
         }
     }
 
+    /// How many cells its maps have.
+    pub(super) fn cells(&self) -> usize {
+        self.settings["size"].parse().map_or(0, |size: Size| size.0.into_iter().fold(1, usize::saturating_mul))
+    }
+
     /// A metric's values on the first maps.
     pub(super) fn kept(&self, name: &str) -> Vec<f64> {
         let Some(index) = self.metrics().iter().position(|metric| metric.column.name == name) else {

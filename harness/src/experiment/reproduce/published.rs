@@ -7,7 +7,6 @@ use crate::experiment::findings::listed;
 use crate::experiment::page::{self, p_value};
 use crate::experiment::{Comparison, Row, tables};
 use crate::model::Model;
-use crate::recipe::Size;
 use crate::report::plot::{self, Series};
 use crate::report::{Axis, Page, Picture, text};
 use crate::stats::{self, ALPHA};
@@ -67,8 +66,7 @@ impl Published {
             let source = &row.settings["source"];
             let name = drawings.get(source).map_or(source, |drawing| &drawing.0).clone();
             let series = plots.entry(case).or_default().entry(source).or_insert(Series { name, points: Vec::new() });
-            let cells = row.settings["size"].parse().map_or(0, |size: Size| size.0.iter().product());
-            series.points.extend(row.estimate(&self.measure).map(|rate| (cells as f64, rate)));
+            series.points.extend(row.estimate(&self.measure).map(|rate| (row.cells() as f64, rate)));
         }
         let Some(column) = comparison.column(&self.measure) else { return Ok(()) };
         let name = format!("published: {} of {}, exact interval", self.count, text::count(self.of));
