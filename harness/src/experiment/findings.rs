@@ -66,7 +66,10 @@ impl Comparison {
             let (name, [best, worst]) =
                 (noun(measure), if measure == SOLVED { ["highest", "lowest"] } else { ["lowest", "highest"] });
             let Some(standing) = self.standing(line, measure, real) else {
-                return format!("no gap in {name} exceeds noise");
+                return match line.iter().filter(|&&row| self.rows[row].estimate(measure).is_some()).count() {
+                    0 | 1 => format!("too few rows have a {name} to compare"),
+                    _ => format!("no gap in {name} exceeds noise"),
+                };
             };
             let at =
                 |row: &usize| format!("`{}` ({})", self.rows[*row].settings[key], value(&self.rows[*row], measure));
@@ -88,7 +91,7 @@ impl Comparison {
             wins.sort_by(|_, a, _, b| b.cmp(a));
             let winners = listed(wins.iter().map(|(name, wins)| format!("`{name}` in {wins}")));
             let winners = winners.map(|winners| format!(" (best or tied: {winners})")).unwrap_or_default();
-            format!("{} differs beyond noise in {}{winners}", noun(measure), standings.len())
+            format!("{} differs beyond noise in {} of them{winners}", noun(measure), standings.len())
         };
         format!("By {key}, over {} cases: {}; {}.", lines.len(), clause(rate), clause(PER_MAP))
     }

@@ -15,6 +15,8 @@ use crate::{Cancel, Generator, Result, files};
 
 const MOST_SERIES: usize = 8;
 const MOST_PLOTTED_ROWS: usize = 400;
+/// With more rows than this, each plot fills a screen.
+const MANY_ROWS: usize = 60;
 const MOST_METRICS: usize = 8;
 const MOST_DIFFERENCES: usize = 40;
 const MOST_DISTRIBUTIONS: usize = 6;
@@ -52,7 +54,7 @@ impl Comparison {
     }
 
     pub(super) fn title(&self) -> String {
-        let keys = super::findings::listed(self.varied().map(|(_, key)| key.to_owned()));
+        let keys = super::findings::listed(self.varied().filter(|&(axis, _)| axis > 0).map(|(_, key)| key.to_owned()));
         let subject = match self.axes[0].1 {
             1 => self.rows[0].setting("source"),
             sources => format!("{sources} sources"),
@@ -78,7 +80,8 @@ impl Comparison {
     fn show_metrics(&self, page: &mut Page) {
         let Some((header, rows)) = self.metric_cells(MOST_METRICS) else { return };
         page.section("The maps").text("Means over the jobs that gave a map. `summary.csv` has every metric.");
-        self.chief_metrics(MOST_METRICS).iter().for_each(|metric| self.show_measure(page, metric));
+        let plotted = if self.rows.len() > MANY_ROWS { 2 } else { MOST_METRICS };
+        self.chief_metrics(plotted).iter().for_each(|metric| self.show_measure(page, metric));
         page.table(&header, rows);
     }
 

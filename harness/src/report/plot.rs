@@ -10,6 +10,8 @@ use crate::stats::Estimate;
 
 const WIDTH: u32 = 440;
 const HEIGHT: u32 = 290;
+/// A taller plot has its scale at the top as well.
+const TALL: u32 = 600;
 const TICKS: usize = 7;
 const INK: RGBColor = RGBColor(58, 64, 76);
 const GRID: RGBColor = RGBColor(230, 231, 234);
@@ -147,6 +149,9 @@ fn draw(x: Axis, y: Axis, height: u32, marks: impl FnOnce(&mut Chart<'_, '_>) ->
         let (x_label, y_label) = (text::shortened(&x.label, 48), text::shortened(&y.label, 40));
         let mut builder = ChartBuilder::on(&area);
         builder.margin(4).margin_top(8).margin_right(22).x_label_area_size(42).y_label_area_size(left);
+        if height > TALL {
+            builder.top_x_label_area_size(42);
+        }
         let mut chart = builder.build_cartesian_2d(x, y)?;
         let font = ("sans-serif", 15).into_font().color(&INK);
         let mut mesh = chart.configure_mesh();
