@@ -1,0 +1,167 @@
+//! Python's keywords, read into the same groups of options that flags and recipe files fill.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use clap::{Arg, Args, Command};
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value, json};
+use wavemill::{Error, Files, Recipe, Result, Source, recipe};
+
+/// A source, as `_inputs.py` describes it.
+#[derive(FromPyObject)]
+pub struct Given {
+    pub name: PathBuf,
+    /// The JSON of a recipe that is to be the file `name`.
+    recipe: Option<String>,
+    /// Files that are on no disk.
+    files: BTreeMap<PathBuf, PyBackedBytes>,
+}
+
+impl Given {
+    pub fn is_on_disk(&self) -> bool {
+        self.recipe.is_none() && self.files.is_empty()
+    }
+
+    pub fn open(&self, options: Recipe) -> Result<Source> {
+        let files = Files::default();
+        self.files.iter().for_each(|(path, bytes)| files.insert(path, &bytes[..]));
+        if let Some(text) = &self.recipe {
+            let mut keys = Keywords::parse(text)?;
+            keys.within = Some(&self.name);
+            let recipe: Recipe = keys.group()?;
+            keys.finish()?;
+            files.insert(&self.name, recipe.to_toml().into_bytes());
+        }
+        Source::open_in(files, &self.name, options)
+    }
+}
+
+/// Keywords that no group has taken yet, with hyphens for their underscores.
+#[derive(Default)]
+pub struct Keywords<'a> {
+    left: Map<String, Value>,
+    known: Vec<String>,
+    /// The recipe that they are the keys of, if they are not those of a call.
+    within: Option<&'a Path>,
+}
+
+impl Keywords<'_> {
+    pub fn parse(json: &str) -> Result<Self> {
+        serde_json::from_str(json).map(Self::new).map_err(Error::input)
+    }
+
+    pub fn new(given: Map<String, Value>) -> Self {
+        Self { left: given.into_iter().map(|(key, value)| (key.replace('_', "-"), value)).collect(), ..Self::default() }
+    }
+
+    /// Takes one keyword that belongs to no group.
+    pub fn one<T: DeserializeOwned>(&mut self, key: &str) -> Result<Option<T>> {
+        self.known.push(key.to_owned());
+        let value = self.left.shift_remove(key).unwrap_or_default();
+        serde_json::from_value(value).map_err(|error| self.blame(key, Error::input(error)))
+    }
+
+    /// Takes the keywords that `wanted` picks by name and value.
+    pub fn take_if(&mut self, wanted: impl Fn(&str, &Value) -> bool) -> Map<String, Value> {
+        let taken;
+        (taken, self.left) = std::mem::take(&mut self.left).into_iter().partition(|(key, value)| wanted(key, value));
+        taken
+    }
+
+    /// Takes the keywords that are fields of `T`.
+    pub fn group<T: Args + Default + Serialize + DeserializeOwned>(&mut self) -> Result<T> {
+        let (flags, mut taken) = (T::augment_args(Command::new("")), Map::new());
+        let Value::Object(mut fields) = json!(T::default()) else { unreachable!("a group is a struct") };
+        fields.retain(|key, _| key != "source" || self.within.is_some());
+        for (key, unset) in fields {
+            let Some(value) = self.one::<Value>(&key)? else { continue };
+            let flag = flags.get_arguments().find(|flag| flag.get_long() == Some(&key));
+            let value = flag.filter(|_| unset.is_array()).into_iter().fold(value, items);
+            let read = |value: Value| T::deserialize(json!({ &key: value })).map(|_| value);
+            // A tile may be named by a number, and a flag's words may have capitals.
+            let value = read(value.clone())
+                .or_else(|error| read(as_words(value.clone())).map_err(|_| error))
+                .map_err(|error| explain(&error, flag))
+                .and_then(|value| fits_toml(&key, value));
+            taken.insert(key.clone(), value.map_err(|error| self.blame(&key, error))?);
+        }
+        T::deserialize(Value::Object(taken)).map_err(Error::input)
+    }
+
+    /// Refuses a keyword that nothing took.
+    pub fn finish(self) -> Result<()> {
+        let Some(key) = self.left.keys().next() else { return Ok(()) };
+        let known = self.known.iter().map(|known| known.replace('-', "_"));
+        let error = Error::unknown(if self.within.is_some() { "key" } else { "keyword" }, &key.replace('-', "_"), known);
+        Err(self.within.into_iter().fold(error, Error::in_file))
+    }
+
+    fn blame(&self, key: &str, error: Error) -> Error {
+        match self.within {
+            Some(recipe) => error.in_place(format_args!("{}, `{key}`", recipe.display())),
+            None => error.in_place(format_args!("--{key}")),
+        }
+    }
+}
+
+/// The items of an option that repeats. A dict gives `KEY=VALUE` for each entry.
+fn items(value: Value, flag: &Arg) -> Value {
+    let glue = if notation(flag).contains("..") { ".." } else { "|" };
+    let joined = |value: &Value| match value {
+        Value::Array(parts) => parts.iter().map(text).collect::<Vec<_>>().join(glue),
+        one => text(one),
+    };
+    match (value, flag.get_value_delimiter()) {
+        (Value::Object(entries), _) => entries.iter().map(|(key, value)| format!("{key}={}", joined(value))).collect(),
+        (Value::String(list), Some(delimiter)) => list.split(delimiter).collect(),
+        (value, _) => value,
+    }
+}
+
+fn text(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) => text.clone(),
+        other => other.to_string(),
+    }
+}
+
+fn as_words(value: Value) -> Value {
+    match value {
+        Value::String(word) => word.to_lowercase().into(),
+        Value::Number(_) | Value::Bool(_) => value.to_string().into(),
+        Value::Array(items) => {
+            items.into_iter().map(|item| if item.is_string() { item } else { as_words(item) }).collect()
+        }
+        other => other,
+    }
+}
+
+fn notation(flag: &Arg) -> String {
+    flag.get_value_names().unwrap_or_default().iter().map(ToString::to_string).collect()
+}
+
+fn explain(error: &serde_json::Error, flag: Option<&Arg>) -> Error {
+    let error = recipe::suggest(&error.to_string());
+    let is_wrong_type = error.message().starts_with("invalid ");
+    let help = flag.filter(|_| is_wrong_type).and_then(|flag| Some(format!("{}: {}", notation(flag), flag.get_help()?)));
+    help.into_iter().fold(error, Error::help)
+}
+
+/// A recipe is stored as TOML, whose integers have a sign. A seed is no part of it.
+fn fits_toml(key: &str, value: Value) -> Result<Value> {
+    fn is_too_large(value: &Value) -> bool {
+        let is_unsigned = value.is_u64() && !value.is_i64();
+        is_unsigned
+            || value.as_array().into_iter().flatten().any(is_too_large)
+            || value.as_object().into_iter().flat_map(Map::values).any(is_too_large)
+    }
+    match is_too_large(&value) && Recipe::keys().iter().any(|known| known == key) {
+        true => Err(Error::input(format!("a number here can be at most {}", i64::MAX))),
+        false => Ok(value),
+    }
+}

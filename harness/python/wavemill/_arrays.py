@@ -1,0 +1,123 @@
+"""Arrays as files in memory, and maps as arrays in their sample's own values.
+
+An array's dtype stands in its file's name, so a stored run still knows it.
+"""
+
+import json
+import math
+import re
+import struct
+import zlib
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._errors import InputError
+
+Array = NDArray[Any]
+
+_SAMPLE_NAME = re.compile(r"<(\w+) source>\.\w+")
+_CHANNELS = {"rgb": 3, "rgba": 4}
+
+
+def is_picture(array: Array) -> bool:
+    return array.dtype == np.uint8 and array.ndim == 3 and array.shape[2] in _CHANNELS.values()
+
+
+def as_file(array: Array, role: str) -> tuple[str, bytes]:
+    """The name and the content of a file for `source`, `paint` or `mask`."""
+    if array.dtype == object and all(isinstance(cell, str) for cell in array.flat):
+        array = array.astype(str)
+    if not 1 <= array.ndim <= 3 or array.size == 0 or array.dtype.kind not in "biufU":
+        raise InputError(
+            f"{role}: an array of shape {array.shape} and dtype {array.dtype} is no map\n"
+            "help: give it one to three axes, and fill it with numbers, booleans or strings"
+        )
+    if role == "source" and np.ma.is_masked(array):
+        raise InputError("source: the array has masked cells\nhelp: give them a tile, with its method `filled`")
+    if is_picture(array):
+        return f"<{'rgba'[: array.shape[2]]} {role}>.png", _png(array)
+    if role == "mask" and array.dtype.kind != "U":
+        array = (array != 0).astype(int)
+
+    values, cells = np.unique(np.ma.getdata(array), return_inverse=True)
+    names = [name_of(value) for value in values.tolist()]
+    # Only a text file can hold the space as a tile.
+    if " " in names and all(len(name) == 1 for name in names):
+        extension, separator = "txt", ""
+    elif odd := [name for name in names if not name or name != name.strip()]:
+        raise InputError(f"{role}: {odd[0]!r} cannot name a tile\nhelp: use a name with no space at its ends")
+    else:
+        extension, separator, names = "csv", ",", ['"' + name.replace('"', '""') + '"' for name in names]
+    cells = np.where(np.ma.getmaskarray(array), len(names), cells.reshape(array.shape))
+    layers = np.array([*names, "?"], dtype=object)[cells.reshape((1,) * (3 - array.ndim) + array.shape)]
+    text = "\n\n".join("\n".join(map(separator.join, layer)) for layer in layers.tolist())
+    dtype = "str" if array.dtype.kind == "U" else array.dtype.name
+    return f"<{dtype} {role}>.{extension}", f"{text}\n".encode()
+
+
+def name_of(value: object) -> str:
+    """The name of the tile that a value stands for."""
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _png(pixels: Array) -> bytes:
+    def chunk(kind: bytes, body: bytes) -> bytes:
+        return struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
+
+    height, width, channels = pixels.shape
+    header = struct.pack(">IIBBBBB", width, height, 8, 2 if channels == 3 else 6, 0, 0, 0)
+    rows = np.pad(np.asarray(pixels).reshape(height, -1), ((0, 0), (1, 0))).tobytes()
+    return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"IDAT", zlib.compress(rows, 1)) + chunk(b"IEND", b"")
+
+
+class Form:
+    """What a source's maps share: their shape, and what their tiles are called and stand for."""
+
+    def __init__(self, described: str) -> None:
+        form = json.loads(described)
+        self.shape: tuple[int, ...] = tuple(reversed(form["size"]))
+        self.cells: int = math.prod(self.shape)
+        self.names: list[str] = form["names"]
+        self._values: Array | None = None
+        self._places: Array | None = None
+        if sample := _SAMPLE_NAME.fullmatch(form["sample"]):
+            self._values = _values(self.names, sample[1])
+            # In rising order, so that a sample of 0 to n indexes the names as it stands.
+            if self._values.ndim == 1 and self._values.dtype != object:
+                order = np.argsort(self._values)
+                self.names = [self.names[tile] for tile in order]
+                self._places = np.argsort(order).astype(np.uint16)
+
+    def tiles(self, packed: bytearray) -> Array:
+        """Maps along the first axis, in the sample's own values if that was an array."""
+        return self._decode(packed, self._values)
+
+    def indices(self, packed: bytearray) -> Array:
+        """Maps along the first axis, as indices into the names."""
+        return self._decode(packed, self._places)
+
+    def _decode(self, packed: bytearray, table: Array | None) -> Array:
+        tiles = np.frombuffer(packed, np.uint16).reshape(-1, *self.shape)
+        return tiles if table is None else table[tiles]
+
+
+def _values(names: list[str], dtype: str) -> Array:
+    """The value of each tile. If one has no value of this dtype, as a mask's void, it keeps its name."""
+    if dtype in _CHANNELS:
+        colours = [name[1:] + "ff" if re.fullmatch("#[0-9a-f]{6,8}", name) else "00000000" for name in names]
+        return np.array([list(bytes.fromhex(colour)[: _CHANNELS[dtype]]) for colour in colours], np.uint8)
+    if dtype == "str":
+        return np.array(names)
+
+    def value(name: str) -> object:
+        try:
+            return {"true": True, "false": False}[name] if dtype == "bool" else np.array(name).astype(dtype).item()
+        except (KeyError, ValueError, OverflowError):
+            return name
+
+    values = [value(name) for name in names]
+    return np.array(values, object if any(isinstance(each, str) for each in values) else dtype)

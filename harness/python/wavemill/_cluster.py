@@ -1,0 +1,158 @@
+"""Running a batch or an experiment on Dask.
+
+Dask schedules and retries, and the extension cuts the seeds and merges the pieces. This module keeps
+a bounded window of tasks in flight, sizes them, and hands their results over in order.
+"""
+
+import functools
+import itertools
+import time
+import uuid
+from collections import deque
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from . import _native
+from ._errors import InputError
+
+if TYPE_CHECKING:
+    from distributed import Client, Future
+
+_TASKS_PER_THREAD = 4
+_LEAST_TASK_SECONDS = 0.5
+# Tasks lengthen on a large cluster, so that the scheduler sees no more than this many a second.
+_MOST_TASKS_PER_SECOND = 50
+_MOST_PIECE_BYTES = 4 << 20
+_MOST_PIECES_AT_ONCE = 8
+# A few quick jobs say little about the next thousand.
+_MOST_GROWTH = 16
+_SECONDS_BETWEEN_COUNTS = 2
+
+Work = _native.Writer | _native.Study
+
+
+class Result(NamedTuple):
+    piece: bytes
+    seconds: float
+    """How long its jobs took."""
+    setup: float
+    """What the task spent besides, as each one of its row will."""
+
+
+class Flight(NamedTuple):
+    row: int
+    jobs: int
+    future: "Future[Result]"
+
+
+Runner = Callable[[bytes, Any], Result]
+
+
+@functools.lru_cache(maxsize=2)
+def _prepared(shared: bytes) -> _native.Prepared:
+    return _native.Prepared(shared)
+
+
+def run_seeds(shared: bytes, seeds: tuple[int, int]) -> Result:
+    prepared = _prepared(shared)
+    began = time.perf_counter()
+    return Result(prepared.run(*seeds), time.perf_counter() - began, 0)
+
+
+def run_row(shared: bytes, task: bytes) -> Result:
+    began = time.perf_counter()
+    piece, seconds = _native.run_row(shared, task)
+    return Result(piece, seconds, time.perf_counter() - began - seconds)
+
+
+def _version() -> str:
+    return f"wavemill {_native.VERSION} with generator version {_native.GENERATOR_VERSION}"
+
+
+def _check(worker: str, version: str, wanted: str) -> None:
+    if version != wanted:
+        raise InputError(
+            f"{worker} has {version}, and the driver has {wanted}\n"
+            "help: install the same version of wavemill on every machine"
+        )
+
+
+def _task(run: Runner, version: str, shared: bytes, task: Any) -> Result:
+    # A worker may join after the driver has looked.
+    _check("a worker", _version(), version)
+    return run(shared, task)
+
+
+def drive(
+    client: "Client", begin: Callable[[], Work], run: Runner, progress: Callable[[int, int], object] | None
+) -> tuple[str, str | None]:
+    """Runs the work that `begin` gives. Whatever stops it, what was done is kept."""
+    for address, version in client.run(_version, on_error="ignore").items():
+        _check(f"the worker {address}", version, _version())
+    work = begin()
+    window = _Window(client, work, run)
+    try:
+        while not work.is_over() and window.fill():
+            window.take()
+            if progress:
+                progress(*work.progress())
+    except BaseException:
+        work.abandon()
+        raise
+    finally:
+        window.release()
+    return work.finish()
+
+
+class _Window:
+    """The tasks in flight, oldest first. A finished task's piece waits on its worker for its turn."""
+
+    def __init__(self, client: "Client", work: Work, run: Runner) -> None:
+        self.client, self.work, self.run = client, work, run
+        self.name = uuid.uuid4().hex
+        self.flights: deque[Flight] = deque()
+        self.shared: dict[int, Future[bytes]] = {}
+        self.sizes: list[int] = []
+        self.sent = 0
+        self.threads, self.next_count = 1, 0.0
+
+    def fill(self) -> bool:
+        """Submits tasks until the window is full, and says whether any is in flight."""
+        if time.monotonic() >= self.next_count:
+            self.threads = max(1, sum(self.client.nthreads().values()))
+            self.next_count = time.monotonic() + _SECONDS_BETWEEN_COUNTS
+        room = max(0, _TASKS_PER_THREAD * self.threads - len(self.flights))
+        tasks = list(itertools.islice(iter(lambda: self.work.next_task(self.sizes), None), room))
+        for row, group in itertools.groupby(tasks, key=lambda task: task[0]):
+            self.submit(row, [(jobs, task) for _, jobs, task in group])
+        return bool(self.flights)
+
+    def submit(self, row: int, tasks: list[tuple[int, Any]]) -> None:
+        if row not in self.shared:
+            # A task and not scattered data, which Dask could not make again if its workers died.
+            self.shared[row] = self.client.submit(bytes, self.work.shared(row), key=f"recipe-{self.name}-{row}")
+            self.sizes += [1] * (row + 1 - len(self.sizes))
+        futures = self.client.map(
+            functools.partial(_task, self.run, _version()),
+            [self.shared[row]] * len(tasks),
+            [task for _, task in tasks],
+            key=[(f"wavemill-{self.name}{row}", self.sent + at) for at in range(len(tasks))],
+            fifo_timeout="0 ms",
+        )
+        self.sent += len(tasks)
+        self.flights.extend(Flight(row, jobs, future) for (jobs, _), future in zip(tasks, futures, strict=True))
+
+    def take(self) -> None:
+        """Waits for the oldest task, and hands over its piece with those that are ready behind it."""
+        ready = [self.flights.popleft()]
+        while self.flights and len(ready) < _MOST_PIECES_AT_ONCE and self.flights[0].future.done():
+            ready.append(self.flights.popleft())
+        for flight, result in zip(ready, self.client.gather([each.future for each in ready]), strict=True):
+            self.work.take(result.piece)
+            seconds = max(_LEAST_TASK_SECONDS, self.threads / _MOST_TASKS_PER_SECOND, 10 * result.setup)
+            growth = min(_MOST_GROWTH, seconds / max(result.seconds, 1e-9), _MOST_PIECE_BYTES / len(result.piece))
+            self.sizes[flight.row] = max(1, round(flight.jobs * growth))
+
+    def release(self) -> None:
+        for future in [*(flight.future for flight in self.flights), *self.shared.values()]:
+            future.release()

@@ -1,0 +1,88 @@
+"""Python's values as the sources and the JSON options that the extension reads."""
+
+import json
+import math
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _arrays
+from ._errors import InputError
+
+Path: TypeAlias = str | os.PathLike[str]
+Source: TypeAlias = Path | Mapping[str, Any] | ArrayLike
+
+_DRAWINGS = ("source", "paint", "mask")
+
+
+@dataclass
+class Given:
+    """A source: its name, its recipe as JSON if that is on no disk, and other such files."""
+
+    name: str
+    recipe: str | None = None
+    files: dict[str, bytes] = field(default_factory=dict)
+
+
+def encode(sources: Iterable[Source], keywords: Mapping[str, Any]) -> tuple[list[Given], str]:
+    files: dict[str, bytes] = {}
+    options = _options(keywords, files)
+    return [_given(source, dict(files)) for source in sources], options
+
+
+def is_path(value: object) -> bool:
+    return isinstance(value, str | os.PathLike)
+
+
+def _given(source: Source, files: dict[str, bytes]) -> Given:
+    if isinstance(source, str | os.PathLike):
+        return Given(os.fspath(source), files=files)
+    name, recipe = ("<dict>.toml", source) if isinstance(source, Mapping) else ("<array>.toml", {"source": source})
+    return Given(name, _options(recipe, files), files)
+
+
+def _options(options: Mapping[str, Any], files: dict[str, bytes]) -> str:
+    """The options as JSON. Arrays among them are put in `files`, and their names take their place."""
+    options = dict(options)
+    for role in _DRAWINGS:
+        if (value := options.get(role)) is None or is_path(value):
+            continue
+        try:
+            array = np.asanyarray(value)
+        except ValueError as error:
+            raise InputError(f"{role}: {error}\nhelp: give all rows the same number of cells") from None
+        name, content = _arrays.as_file(array, role)
+        # A keyword's drawing lies over a recipe's, and must keep its name.
+        files.setdefault(name, content)
+        options[role] = name
+        if role == "source" and not _arrays.is_picture(array):
+            options = {"axes": array.ndim, "header": False, **options}
+    return json.dumps(_plain(options))
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.generic | np.ndarray):
+        value = value.tolist()
+    if isinstance(value, float):
+        # So that 1e6 is a number of jobs.
+        return str(value) if not math.isfinite(value) else int(value) if value.is_integer() else value
+    if value is None or isinstance(value, str | int):
+        return value
+    if isinstance(value, os.PathLike):
+        return os.fsdecode(value)
+    if isinstance(value, Mapping):
+        return {_key(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, set | frozenset):
+        return sorted(map(_plain, value), key=str)
+    if isinstance(value, Iterable):
+        return [_plain(item) for item in value]
+    raise InputError(f"{value!r} cannot be an option's value\nhelp: use text, numbers, paths, lists and dicts")
+
+
+def _key(key: object) -> str:
+    """A tile's name, or a cell written as a tuple."""
+    return ",".join(map(_key, key)) if isinstance(key, tuple) else _arrays.name_of(_plain(key))
