@@ -1,0 +1,103 @@
+"""Batches and experiments on a real Dask cluster of two processes, on loopback."""
+
+import os
+import signal
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from distributed import Client, LocalCluster
+
+import wavemill
+
+CHOOSING = {"size": 16, "jobs": 6000, "require": "regions<=3", "rank": "share.sand", "top": 5, "min_distance": 0.2}
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
+        yield cluster
+
+
+@pytest.fixture
+def client(cluster):
+    with Client(cluster) as client:
+        client.wait_for_workers(2, timeout=120)
+        yield client
+
+
+@pytest.mark.parametrize(
+    ("source", "options"),
+    [("beach", CHOOSING), ("beach", {"seed": 7, "size": 12, "require": "connected", "accept": 40}), ("garden", {"jobs": 9, "size": 8, "top": 2})],
+)
+def test_a_run_equals_the_one_machine_run(client, results, source, options):
+    alone, spread = wavemill.batch(source, **options), wavemill.batch(source, client=client, **options)
+    assert len(results(alone.folder)) > 3 and results(alone.folder) == results(spread.folder)
+
+
+def test_a_run_is_the_same_when_a_worker_is_killed_midway(client, results):
+    workers, killed_at = client.run(os.getpid), []
+
+    def kill_one(done, total):
+        if done > 100 and not killed_at:
+            os.kill(next(iter(workers.values())), getattr(signal, "SIGKILL", signal.SIGTERM))
+            killed_at.append(done)
+
+    options = {**CHOOSING, "jobs": 40000}
+    wavemill.batch("beach", client=client, out="spread", progress=kill_one, **options)
+    wavemill.batch("beach", out="alone", **options)
+    assert killed_at[0] < 20000 and set(workers) - set(client.nthreads())
+    assert results("spread") == results("alone")
+
+
+def test_a_stopped_run_resumes_on_the_cluster(client, results):
+    def stop(done, total):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        wavemill.batch("beach", client=client, out="spread", progress=stop, **CHOOSING)
+    assert 0 < wavemill.open("spread").summary["jobs"] < CHOOSING["jobs"]
+    wavemill.batch("beach", client=client, out="spread", resume=True, **CHOOSING)
+    wavemill.batch("beach", out="alone", **CHOOSING)
+    assert results("spread") == results("alone")
+
+
+def test_workers_need_no_file_of_the_source(client):
+    wavemill.generate("island").save("sample.txt")
+    options = {"size": 10, "jobs": 50, "quiet": True}
+    alone = wavemill.batch("sample.txt", **options)
+    spread = wavemill.batch("sample.txt", client=client, **options)
+    assert not any(client.run(os.path.exists, "sample.txt").values())
+    assert (alone.maps == spread.maps).all()
+
+
+@pytest.mark.parametrize("effort", [{"jobs": 700}, {"margin": "2%"}])
+def test_an_experiment_has_the_one_machine_rows_but_for_times(client, effort):
+    grid = {"size": [8, 20], "heuristic": ["mrv", "random"], **effort}
+    alone, spread = wavemill.compare("beach", **grid), wavemill.compare("beach", client=client, out="study", **grid)
+    settled = [column for column in alone if "second" not in column]
+    pd.testing.assert_frame_equal(alone[settled], spread[settled], check_exact=True)
+    assert Path("study/summary.csv").exists()
+
+
+def test_a_worker_of_another_generator_version_is_refused(client, monkeypatch):
+    def pretend(version):
+        import wavemill
+
+        wavemill._native.GENERATOR_VERSION = version
+
+    odd = list(client.nthreads())[:1]
+    client.run(pretend, 999, workers=odd)
+    try:
+        for call in [wavemill.batch, wavemill.compare]:
+            with pytest.raises(wavemill.InputError, match=f"{odd[0]} has .* generator version 999"):
+                call("beach", client=client, out="run")
+        assert not Path("run").exists()
+
+        # As if the workers had joined after the driver looked.
+        client.run(pretend, 999)
+        with monkeypatch.context() as patch, pytest.raises(wavemill.InputError, match="a worker has .* 999"):
+            patch.setattr(client, "run", lambda *_, **__: {})
+            wavemill.batch("beach", client=client)
+    finally:
+        client.run(pretend, wavemill.GENERATOR_VERSION)
