@@ -1,12 +1,14 @@
 //! A job as an animated GIF.
 
+use std::path::Path;
+
 use gif::{DisposalMethod, Encoder, Frame, Repeat};
 use image::RgbaImage;
 use wavemill_engine::Outcome;
 
 use super::{Canvas, View, affordable, replay};
 use crate::formats::picture;
-use crate::{Error, Generator, Level, Result};
+use crate::{Error, Generator, Level, Result, files};
 
 const MOST_FRAMES: u64 = 100;
 /// The longest side in pixels.
@@ -18,6 +20,11 @@ const DELAY: u16 = 5;
 const LAST_DELAY: u16 = 200;
 /// How many pixels the colour quantiser skips for each that it learns from.
 const QUANTISER_SPEED: i32 = 10;
+
+/// Writes what [`gif()`] gives to a file.
+pub fn save_gif(path: &Path, generator: &Generator, level: &Level, outcome: &Outcome) -> Result<()> {
+    files::write(path, &gif(generator, level, outcome)?)
+}
 
 /// The bytes of a GIF of the job that made `level` and ended in `outcome`. The last frame is the
 /// level. A world or a map in stages has no single wave, and gets that frame alone.

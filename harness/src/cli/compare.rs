@@ -152,15 +152,7 @@ impl Running {
     /// The pool and a progress bar. The folder is tried now, so that no work is lost to a bad path.
     pub fn start(&self) -> Result<(Pool, ProgressBar)> {
         let pool = Pool::new(self.threads)?;
-        if let Some(folder) = &self.out {
-            if folder.join("manifest.json").exists() {
-                let error = Error::input("this folder holds a batch, whose report would be lost").in_file(folder);
-                return Err(error.help("choose another --out"));
-            }
-            std::fs::create_dir_all(folder)
-                .and_then(|()| tempfile::tempfile_in(folder))
-                .map_err(|error| Error::io(folder, error))?;
-        }
+        self.out.iter().try_for_each(|folder| experiment::prepare_folder(folder))?;
         let style =
             ProgressStyle::with_template("{bar:30} {percent:>3}%  {elapsed}  {wide_msg}").expect("a sound template");
         Ok((pool, if self.quiet { ProgressBar::hidden() } else { ProgressBar::new(0).with_style(style) }))

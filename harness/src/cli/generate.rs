@@ -103,7 +103,7 @@ impl Generate {
         let metrics = if json || WITH_METRICS.contains(&&*extension) { metrics.of(level) } else { Vec::new() };
         let output = Output { level, tileset: generator.tileset(), metrics: &metrics };
         match &out {
-            Some(out) if is_gif => files::write(out, &animation::gif(&generator, level, &outcome)?)?,
+            Some(out) if is_gif => animation::save_gif(out, &generator, level, &outcome)?,
             Some(out) => output.save(out)?,
             None if json => {}
             None => super::print(terminal::view(level, generator.tileset(), super::stdout_is_coloured()))?,

@@ -40,8 +40,10 @@ pub use study::Study;
 pub use tables::Record;
 pub use times::Timing;
 
+use std::path::Path;
+
 use crate::pool::Pool;
-use crate::{Cancel, Result};
+use crate::{Cancel, Error, Result, store};
 
 /// How far an experiment has come.
 #[derive(Debug, Clone, Copy)]
@@ -68,4 +70,14 @@ pub fn compare(
         study.take(Piece::run(study.machine(task.row), &task, pool, cancel, report))?;
     }
     study.finish()
+}
+
+/// Makes the folder for [`Comparison::save`] and tries it, so that no work is lost to a bad path.
+pub fn prepare_folder(folder: &Path) -> Result<()> {
+    if folder.join(store::MANIFEST).exists() {
+        let error = Error::input("this folder holds a batch, whose report would be lost").in_file(folder);
+        return Err(error.help("choose another --out"));
+    }
+    let tried = std::fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
+    tried.map(drop).map_err(|error| Error::io(folder, error))
 }

@@ -65,6 +65,11 @@ impl Piece {
         if cancel.is_set() { Err(crate::Error::interrupted()) } else { Ok(piece) }
     }
 
+    /// How long its jobs took, without building the rules.
+    pub fn seconds(&self) -> f64 {
+        self.seconds
+    }
+
     /// `progress` is told how many of the task's jobs have run.
     pub(super) fn run(
         machine: &Machine,

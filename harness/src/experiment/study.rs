@@ -78,6 +78,11 @@ impl Study {
     /// The next seeds to run, at most `most_jobs` of them, or `None` once all are handed out. Ask for as
     /// many as you want in flight.
     pub fn next_task(&mut self, most_jobs: u64) -> Option<Task> {
+        self.next_task_of(|_| most_jobs)
+    }
+
+    /// The same, with a most for each row, since one row's jobs may be far slower than another's.
+    pub fn next_task_of(&mut self, most_jobs: impl FnOnce(usize) -> u64) -> Option<Task> {
         let jobs = self.seeds.end - self.seeds.start;
         let row = loop {
             let wanting = self.group.clone().filter(|&row| self.is_running(row) && self.lanes[row].handed_out < jobs);
@@ -94,7 +99,7 @@ impl Study {
             count = count.min((lane.handed_out / 4).max(2 * JOBS_PER_LOOK));
         }
         let first = self.seeds.start + lane.handed_out;
-        let count = count.min(most_jobs).clamp(1, self.seeds.end - first);
+        let count = count.min(most_jobs(row)).clamp(1, self.seeds.end - first);
         lane.handed_out += count;
         Some(Task {
             row,

@@ -34,6 +34,7 @@ pub use shape::*;
 pub use solving::*;
 pub use structure::*;
 pub use tiles::*;
+pub use words::suggest;
 pub(crate) use words::{as_text, one_or_many, word, word_of};
 
 /// Every option that shapes a map or says what is measured on it.

@@ -29,6 +29,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
 
+pub use codec::{from_bytes, to_bytes};
 pub use export::{ExportOptions, Exported, Seeds};
 pub use identity::Identity;
 pub use manifest::{Manifest, Seal, Timing};

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::maps::{MapReader, Record};
-use super::{MANIFEST, MAPS, Manifest, SUMMARY, damaged, log};
+use super::{JOBS, MANIFEST, MAPS, Manifest, SUMMARY, damaged, log};
 use crate::batch::Summary;
 use crate::formats::Output;
 use crate::{Error, Generator, Level, Result, Source, Tileset};
@@ -68,6 +68,12 @@ impl Run {
     pub fn summary(&self) -> Result<Summary> {
         let path = self.path.join(SUMMARY);
         if path.exists() { super::read_json(&path) } else { Err(unfinished(&self.path)) }
+    }
+
+    /// The path of jobs.csv, unless it is still being written or has been changed since.
+    pub fn jobs_file(&self) -> Result<PathBuf> {
+        self.manifest.seal.ok_or_else(|| unfinished(&self.path))?;
+        log::check_rows(&self.path, &self.manifest).map(|()| self.path.join(JOBS))
     }
 
     /// The accepted levels in seed order, read one at a time. Damage ends them with an error.
