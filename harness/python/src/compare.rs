@@ -19,7 +19,8 @@ fn ended(comparison: &Comparison, out: Option<&PathBuf>, cancel: &Cancel) -> Res
     out.into_iter().try_for_each(|folder| comparison.save(folder, cancel))?;
     let (faulty, all) = (comparison.faults().count(), comparison.rows.len());
     let fault = comparison.faults().next();
-    let fault = fault.map(|(row, error)| format!("{faulty} of {all} rows could not run. The first is `{}`:\n{error}", row.label));
+    let fault = fault
+        .map(|(row, error)| format!("{faulty} of {all} rows could not run. The first is `{}`:\n{error}", row.label));
     Ok((comparison.to_json().to_string(), fault))
 }
 
@@ -44,7 +45,9 @@ impl Compare {
 
         let mut experiment = match sources.iter().all(Given::is_on_disk) {
             true => Experiment::open(&Vec::from_iter(sources.iter().map(|source| &source.name)))?,
-            false => Experiment::new(sources.iter().map(|one| one.open(Recipe::default())).collect::<Result<Vec<_>>>()?),
+            false => {
+                Experiment::new(sources.iter().map(|one| one.open(Recipe::default())).collect::<Result<Vec<_>>>()?)
+            }
         };
         experiment.effort = effort.over(experiment.effort);
         experiment.set(&options)?;

@@ -96,7 +96,8 @@ impl Keywords<'_> {
     pub fn finish(self) -> Result<()> {
         let Some(key) = self.left.keys().next() else { return Ok(()) };
         let known = self.known.iter().map(|known| known.replace('-', "_"));
-        let error = Error::unknown(if self.within.is_some() { "key" } else { "keyword" }, &key.replace('-', "_"), known);
+        let error =
+            Error::unknown(if self.within.is_some() { "key" } else { "keyword" }, &key.replace('-', "_"), known);
         Err(self.within.into_iter().fold(error, Error::in_file))
     }
 
@@ -148,7 +149,8 @@ fn notation(flag: &Arg) -> String {
 fn explain(error: &serde_json::Error, flag: Option<&Arg>) -> Error {
     let error = recipe::suggest(&error.to_string());
     let is_wrong_type = error.message().starts_with("invalid ");
-    let help = flag.filter(|_| is_wrong_type).and_then(|flag| Some(format!("{}: {}", notation(flag), flag.get_help()?)));
+    let help =
+        flag.filter(|_| is_wrong_type).and_then(|flag| Some(format!("{}: {}", notation(flag), flag.get_help()?)));
     help.into_iter().fold(error, Error::help)
 }
 

@@ -114,7 +114,9 @@ def test_ctrl_c_leaves_a_run_that_can_be_resumed(program, through):
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     try:
-        while process.poll() is None and not (Path("run/jobs.csv").exists() and Path("run/jobs.csv").stat().st_size > 999):
+        while process.poll() is None and not (
+            Path("run/jobs.csv").exists() and Path("run/jobs.csv").stat().st_size > 999
+        ):
             time.sleep(0.01)
         process.send_signal(signal.SIGINT)
         assert process.wait(60) == 130

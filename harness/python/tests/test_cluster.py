@@ -28,7 +28,11 @@ def client(cluster):
 
 @pytest.mark.parametrize(
     ("source", "options"),
-    [("beach", CHOOSING), ("beach", {"seed": 7, "size": 12, "require": "connected", "accept": 40}), ("garden", {"jobs": 9, "size": 8, "top": 2})],
+    [
+        ("beach", CHOOSING),
+        ("beach", {"seed": 7, "size": 12, "require": "connected", "accept": 40}),
+        ("garden", {"jobs": 9, "size": 8, "top": 2}),
+    ],
 )
 def test_a_run_equals_the_one_machine_run(client, results, source, options):
     alone, spread = wavemill.batch(source, **options), wavemill.batch(source, client=client, **options)

@@ -17,11 +17,23 @@ RINGS = np.pad(np.pad(np.full((2, 3), 2), 1, constant_values=0), 2, constant_val
     ("source", "options", "flags"),
     [
         ("island", {"seed": 3, "size": (40, 20)}, "--seed 3 --size 40x20"),
-        ("island", {"seed": np.int64(2), "size": np.array([9, 7]), "pattern_size": 2.0}, "--seed 2 --size 9x7 --pattern-size 2"),
-        ("terrain", {"seed": 2**64 - 1, "periodic": "x", "heuristic": "MRV"}, f"--seed {2**64 - 1} --periodic=x --heuristic mrv"),
+        (
+            "island",
+            {"seed": np.int64(2), "size": np.array([9, 7]), "pattern_size": 2.0},
+            "--seed 2 --size 9x7 --pattern-size 2",
+        ),
+        (
+            "terrain",
+            {"seed": 2**64 - 1, "periodic": "x", "heuristic": "MRV"},
+            f"--seed {2**64 - 1} --periodic=x --heuristic mrv",
+        ),
         ("terrain", {"pin": {(3, 4): "water", (9, 9): ["sand", "grass"]}}, "--pin 3,4=water --pin 9,9=sand|grass"),
         ("terrain", {"count": {"water": (100, None)}, "max_run": {"sand": 3}}, "--count water=100.. --max-run sand=3"),
-        ("terrain", {"border": "water", "metrics": "loops,regions", "budget": None}, "--border water --metrics loops,regions"),
+        (
+            "terrain",
+            {"border": "water", "metrics": "loops,regions", "budget": None},
+            "--border water --metrics loops,regions",
+        ),
         ("terrain", {"origin": (-5, 9), "threads": 1}, "--origin -5,9"),
         ("dungeon", {"size": 16, "connect": True, "marker": {"key": 2}}, "--size 16 --connect --marker key=2"),
         ("buildings", {"size": (6, 5, 4)}, "--size 6x5x4"),

@@ -111,7 +111,9 @@ def _span(key: str, value: Any) -> Any:
     """Tells one value from a list of them, where JSON could not."""
     if key in ("size", "heuristic", "pick", "recover") and isinstance(value, str):
         return value.split(",")
-    is_point = key in ("size", "origin") and isinstance(value, tuple) and not any(isinstance(v, tuple | str) for v in value)
+    is_point = (
+        key in ("size", "origin") and isinstance(value, tuple) and not any(isinstance(v, tuple | str) for v in value)
+    )
     return [value] if is_point else value
 
 

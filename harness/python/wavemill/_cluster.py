@@ -154,5 +154,7 @@ class _Window:
             self.sizes[flight.row] = max(1, round(flight.jobs * growth))
 
     def release(self) -> None:
-        for future in [*(flight.future for flight in self.flights), *self.shared.values()]:
+        for flight in self.flights:
+            flight.future.release()
+        for future in self.shared.values():
             future.release()

@@ -44,7 +44,11 @@ class Run:
         """A row for each job, with the columns of jobs.csv."""
         import pandas
 
-        return pandas.read_csv(self._open().jobs_file(), float_precision="round_trip")
+        path = self._open().jobs_file()
+        # Only from 3.1 does pandas read a float exactly without being asked.
+        if tuple(map(int, pandas.__version__.split(".")[:2])) >= (3, 1):
+            return pandas.read_csv(path)
+        return pandas.read_csv(path, float_precision="round_trip")
 
     @cached_property
     def best(self) -> list[Map]:
