@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use clap::{Arg, Args, Command};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use wavemill::{Error, Files, Recipe, Result, Source, recipe};
 
@@ -62,7 +62,8 @@ impl Keywords<'_> {
     pub fn one<T: DeserializeOwned>(&mut self, key: &str) -> Result<Option<T>> {
         self.known.push(key.to_owned());
         let value = self.left.shift_remove(key).unwrap_or_default();
-        serde_json::from_value(value).map_err(|error| self.blame(key, Error::input(error)))
+        let read = Option::deserialize(&value).or_else(|error| Option::deserialize(loosely(value)).map_err(|_| error));
+        read.map_err(|error| self.blame(key, Error::input(error)))
     }
 
     /// Takes the keywords that `wanted` picks by name and value.
@@ -82,9 +83,8 @@ impl Keywords<'_> {
             let flag = flags.get_arguments().find(|flag| flag.get_long() == Some(&key));
             let value = flag.filter(|_| unset.is_array()).into_iter().fold(value, items);
             let read = |value: Value| T::deserialize(json!({ &key: value })).map(|_| value);
-            // A tile may be named by a number, and a flag's words may have capitals.
             let value = read(value.clone())
-                .or_else(|error| read(as_words(value.clone())).map_err(|_| error))
+                .or_else(|error| read(loosely(value.clone())).map_err(|_| error))
                 .map_err(|error| explain(&error, flag))
                 .and_then(|value| fits_toml(&key, value));
             taken.insert(key.clone(), value.map_err(|error| self.blame(&key, error))?);
@@ -109,15 +109,20 @@ impl Keywords<'_> {
     }
 }
 
-/// The items of an option that repeats. A dict gives `KEY=VALUE` for each entry.
+/// The items of an option that repeats. A dict gives `KEY=VALUE` for each entry, and cells make a route.
 fn items(value: Value, flag: &Arg) -> Value {
     let glue = if notation(flag).contains("..") { ".." } else { "|" };
-    let joined = |value: &Value| match value {
+    let joined = |value: &Value, glue| match value {
         Value::Array(parts) => parts.iter().map(text).collect::<Vec<_>>().join(glue),
         one => text(one),
     };
     match (value, flag.get_value_delimiter()) {
-        (Value::Object(entries), _) => entries.iter().map(|(key, value)| format!("{key}={}", joined(value))).collect(),
+        (Value::Object(entries), _) => {
+            entries.iter().map(|(key, value)| format!("{key}={}", joined(value, glue))).collect()
+        }
+        (Value::Array(cells), _) if notation(flag).starts_with("X,Y:") && cells.iter().any(Value::is_array) => {
+            cells.iter().map(|cell| joined(cell, ",")).collect::<Vec<_>>().join(":").into()
+        }
         (Value::String(list), Some(delimiter)) => list.split(delimiter).collect(),
         (value, _) => value,
     }
@@ -131,14 +136,21 @@ fn text(value: &Value) -> String {
     }
 }
 
-fn as_words(value: Value) -> Value {
-    match value {
-        Value::String(word) => word.to_lowercase().into(),
-        Value::Number(_) | Value::Bool(_) => value.to_string().into(),
-        Value::Array(items) => {
-            items.into_iter().map(|item| if item.is_string() { item } else { as_words(item) }).collect()
+/// A second reading of a value that was refused. A flag's text may hold a number or capitals, and a
+/// tile may be named by a number.
+fn loosely(value: Value) -> Value {
+    fn with_names(value: Value) -> Value {
+        let name = |item: Value| if item.is_number() || item.is_boolean() { item.to_string().into() } else { item };
+        match value {
+            Value::Array(items) => items.into_iter().map(name).collect(),
+            Value::Object(entries) => entries.into_iter().map(|(key, value)| (key, with_names(value))).collect(),
+            other => other,
         }
-        other => other,
+    }
+    match value {
+        Value::String(word) => word.to_lowercase().parse().unwrap_or_else(|_| word.to_lowercase().into()),
+        Value::Number(_) | Value::Bool(_) => value.to_string().into(),
+        other => with_names(other),
     }
 }
 

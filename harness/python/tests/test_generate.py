@@ -36,6 +36,7 @@ RINGS = np.pad(np.pad(np.full((2, 3), 2), 1, constant_values=0), 2, constant_val
         ),
         ("terrain", {"origin": (-5, 9), "threads": 1}, "--origin -5,9"),
         ("dungeon", {"size": 16, "connect": True, "marker": {"key": 2}}, "--size 16 --connect --marker key=2"),
+        ("terrain", {"seed": "4", "budget": "99999", "path": [(1, 1), (9, 5)]}, "--seed 4 --path 1,1:9,5"),
         ("buildings", {"size": (6, 5, 4)}, "--size 6x5x4"),
     ],
 )
@@ -102,6 +103,11 @@ def test_arrays_paint_and_mask_a_map():
     paint[4, 5], mask[0, :2] = 2, False
     tiles = wavemill.generate(RINGS, pattern_size=2, paint=paint, mask=mask).tiles
     assert tiles[4, 5] == 2 and np.array_equal(tiles == "void", ~mask)
+
+
+def test_a_dict_may_name_its_tiles_by_numbers():
+    level = wavemill.generate({"tiles": {4: {"neighbours": [9], "weight": 2}, 9: {"neighbours": [4]}}}, size=(4, 1))
+    assert str(level) in ["4949", "9494"]
 
 
 def test_a_dict_is_the_recipe_that_a_file_would_be():
