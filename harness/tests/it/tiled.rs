@@ -57,7 +57,7 @@ fn packed(compression: &str, gids: &[u32]) -> String {
     match compression {
         "zlib" => flate2::write::ZlibEncoder::new(&mut packed, level).write_all(&bytes).unwrap(),
         "gzip" => flate2::write::GzEncoder::new(&mut packed, level).write_all(&bytes).unwrap(),
-        "zstd" => packed = zstd::encode_all(&bytes[..], 1).unwrap(),
+        "zstd" => packed = ruzstd::encoding::compress_to_vec(&bytes[..], ruzstd::encoding::CompressionLevel::Fastest),
         _ => packed = bytes,
     }
     let compression = if compression.is_empty() { String::new() } else { format!(r#"compression="{compression}""#) };

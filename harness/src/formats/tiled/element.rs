@@ -32,6 +32,10 @@ impl Element {
         self.attributes.iter().find(|(known, _)| known == key).map(|(_, value)| value.as_str())
     }
 
+    pub fn unset(&mut self, key: &str) {
+        self.attributes.retain(|(known, _)| known != key);
+    }
+
     pub fn set(&mut self, key: &str, value: impl Display) {
         match self.attributes.iter_mut().find(|(known, _)| known == key) {
             Some((_, old)) => *old = value.to_string(),

@@ -54,6 +54,7 @@ pub fn map(origin: &Origin, map: &mut Element) -> Result<()> {
             if encoding.is_empty() {
                 data.set("encoding", "csv");
             }
+            data.unset("compression");
             if !infinite {
                 tiles(origin, data, cells, &encoding, &compression)?;
             }
@@ -89,12 +90,13 @@ fn tile_size(origin: &Origin, element: &Element) -> Result<[u32; 2]> {
     })
 }
 
-/// Checks that a `<data>` or `<chunk>` holds as many tiles as it should, without keeping them.
+/// Checks that a `<data>` or `<chunk>` holds as many tiles as it should, and leaves them uncompressed.
 fn tiles(origin: &Origin, data: &mut Element, cells: u64, encoding: &str, compression: &str) -> Result<()> {
     let mut text = String::with_capacity(data.text.len());
     let found = if encoding == "base64" {
         text.extend(data.text.split_ascii_whitespace());
-        inflated_length(&text, compression, 4 * cells + 4).map(|bytes| bytes / 4).map_err(|error| error.to_string())
+        let inflated = inflate(&text, compression, 4 * cells + 4).map_err(|error| error.to_string());
+        inflated.inspect(|bytes| text = BASE64_STANDARD.encode(bytes)).map(|bytes| bytes.len() as u64 / 4)
     } else {
         let mut words = data.text.split([',', ' ', '\t', '\n', '\r']).filter(|word| !word.is_empty());
         words.try_fold(0, |count, word| {
@@ -114,16 +116,17 @@ fn tiles(origin: &Origin, data: &mut Element, cells: u64, encoding: &str, compre
     Err(origin.blame(data, fault).help("save the map again from Tiled"))
 }
 
-fn inflated_length(base64: &str, compression: &str, most: u64) -> io::Result<u64> {
+fn inflate(base64: &str, compression: &str, most: u64) -> io::Result<Vec<u8>> {
     let packed = BASE64_STANDARD.decode(base64).map_err(io::Error::other)?;
     let reader: Box<dyn Read> = match compression {
         "" => Box::new(&packed[..]),
         "zlib" => Box::new(flate2::bufread::ZlibDecoder::new(&packed[..])),
         "gzip" => Box::new(flate2::bufread::GzDecoder::new(&packed[..])),
-        "zstd" => Box::new(zstd::Decoder::with_buffer(&packed[..])?),
+        "zstd" => Box::new(ruzstd::decoding::StreamingDecoder::new(&packed[..]).map_err(io::Error::other)?),
         other => return Err(io::Error::other(format!("there is no compression called `{other}`"))),
     };
-    io::copy(&mut reader.take(most), &mut io::sink())
+    let mut bytes = Vec::new();
+    reader.take(most).read_to_end(&mut bytes).map(|_| bytes)
 }
 
 /// Checks a `<tileset>`, gives it the sizes that old files leave out, and returns a copy for the
