@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u64x2, u64x4, u64x8};
 
 use crate::agenda::{Agenda, Cell};
-use crate::kernel::{Kernel, Supports, Tables, is_narrow};
+use crate::kernel::{Kernel, Supports, Tables, is_narrow, permutes_whole_registers};
 use crate::layout::Steps;
 use crate::queue::{FAN_OUT, Queue};
 use crate::rank::SETTLED;
@@ -107,6 +107,7 @@ fn specialise<S: Simd>(simd: S, state: State<'_>, kernel: &mut Kernel, tables: &
         (Kernel::Memo(memo), (2, 4)) => search!(2, 4, memo.view(tables)),
         (Kernel::Memo(memo), (4, 4)) => search!(4, 4, memo.view(tables)),
         (Kernel::Memo(memo), (8, 4)) => search!(8, 4, memo.view(tables)),
+        (Kernel::Memo(memo), (16, 4)) if permutes_whole_registers(simd.level()) => search!(16, 4, memo.view(tables)),
         (Kernel::Memo(memo), (1, 6)) => search!(1, 6, memo.view(tables)),
         (Kernel::Memo(memo), (2, 6)) => search!(2, 6, memo.view(tables)),
         (Kernel::Memo(memo), _) => search!(0, 0, memo.view(tables)),

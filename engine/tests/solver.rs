@@ -119,7 +119,7 @@ proptest! {
 
     #[test]
     fn all_kernels_and_instruction_sets_give_the_same_maps_and_dead_cells(seed: u64) {
-        let problem = random_problem(seed, &[2, 4, 12, 30, 64, 65, 128, 200, 257, 512, 600]);
+        let problem = random_problem(seed, &[2, 4, 12, 30, 64, 65, 128, 200, 257, 512, 600, 1024]);
         let mut usual = solver(problem.clone());
         let expected = [0, 1, 2].map(|seed| result(&mut usual, seed));
         for kernel in [KernelKind::Direct, KernelKind::Tables, KernelKind::Shuffle, KernelKind::Counters] {

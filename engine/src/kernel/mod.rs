@@ -19,7 +19,7 @@ use counters::{Classes, Counters};
 use direct::DirectTable;
 use memo::{Backing, Memo};
 use shuffle::Shuffles;
-pub use vectors::{Vectors, is_narrow};
+pub use vectors::{Vectors, is_narrow, permutes_whole_registers};
 
 /// From this many values, counters beat the tables, which have outgrown the cache.
 const COUNTERS_FROM: usize = 513;
@@ -33,7 +33,7 @@ pub enum KernelKind {
     Direct,
     /// Support tables per byte of the domain, OR-ed as vectors, behind a memo of recent domains.
     Tables,
-    /// Byte permutations of the domain in one register, behind the same memo. For 65 to 512 values, with AVX-512.
+    /// Byte permutations of the domain in registers, behind the same memo. For 65 to 1,024 values, with AVX-512.
     Shuffle,
     /// Compatibility counters per cell and edge class. For rules whose classes support disjoint
     /// sets, as overlaps and sockets do.
@@ -50,7 +50,7 @@ impl KernelKind {
         };
         let fastest = match rules.values() {
             ..=direct::MOST_VALUES => Self::Direct,
-            COUNTERS_FROM.. => Self::Counters,
+            COUNTERS_FROM.. if !suits(&Self::Shuffle) => Self::Counters,
             _ => Self::Shuffle,
         };
         wanted.into_iter().chain([fastest]).find(suits).unwrap_or(Self::Tables)
