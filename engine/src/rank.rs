@@ -57,7 +57,7 @@ impl Ranker {
             sums
         };
         ranker.byte_sums = ranker.terms.chunks(8).map(table).collect();
-        ranker.byte_sums.resize(8 * bits::words_for(weights.len()), [0; 256]);
+        ranker.byte_sums.resize(8 * weights.len().div_ceil(64), [0; 256]);
         ranker
     }
 
@@ -96,7 +96,7 @@ impl Ranker {
     #[inline(always)]
     pub fn sums(&self, domain: &[u64]) -> Sums {
         let mut sums = 0;
-        for (word, tables) in domain.iter().zip(self.byte_sums[..8 * domain.len()].as_chunks::<8>().0) {
+        for (word, tables) in domain.iter().zip(self.byte_sums.as_chunks::<8>().0) {
             for (byte, table) in word.to_le_bytes().into_iter().zip(tables) {
                 sums += opaque(&table[usize::from(byte)]);
             }
