@@ -177,7 +177,7 @@ impl Solver {
             }
             Tactic::Repair if overheated(1) => Some(attempt.then(Tactic::Sweep)),
             Tactic::Sweep if overheated(2) => Some(attempt.then(Tactic::Backtrack)),
-            Tactic::Backtrack if spent > attempt.first_step / 2 + 10_000 => {
+            Tactic::Backtrack if spent > attempt.first_step / 2 + 4 * self.wave.cell_count() as u64 + 10_000 => {
                 Some(Attempt { round: attempt.round + 1, ..attempt.then(Tactic::Repair) })
             }
             _ => None,
