@@ -17,7 +17,10 @@ impl Workload {
     }
 
     pub fn generator(&self) -> Result<Generator> {
-        Generator::new(Source::open(&self.source, Recipe::from_toml(&self.options)?)?)
+        let mut source = Source::open(&self.source, Recipe::from_toml(&self.options)?)?;
+        // The other crates get the rules alone, so we must too.
+        source.recipe.constraints = Default::default();
+        Generator::new(source)
     }
 }
 

@@ -1,10 +1,12 @@
 //! What follows a contradiction: the recovery modes, and the order in which `auto` tries them.
 
 use super::{Solver, Status, Trouble};
-use crate::{Plan, Random, Recover};
+use crate::{Plan, Random, Recover, bits};
 
 /// Rows in the band that a sweep decides before it admits more.
 const SWEEP_ROWS: usize = 2;
+/// After this many repairs in one place, a sweep covers the reopened rows again.
+const SWEEP_BACK_HEAT: u8 = 8;
 
 /// How one attempt deals with contradictions.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -148,6 +150,12 @@ impl Solver {
             Tactic::Backtrack => Err(self.exhausted()),
             Tactic::Repair | Tactic::Sweep => {
                 self.repair.reopen(&mut self.wave, &self.plan.start, &self.watchers, cell);
+                // A large box would enclose holes of its own, so the sweep goes back to its top.
+                if attempt.tactic == Tactic::Sweep && self.repair.heat(cell) >= SWEEP_BACK_HEAT {
+                    let width = self.wave.layout.cells.size()[0];
+                    self.wave.agenda.horizon =
+                        self.wave.agenda.horizon.min(self.repair.first_reopened() / width * width);
+                }
                 if let Some(mend) = conflict.and_then(|conflict| conflict.mend) {
                     // Advice only: if no such tile can stand there, the search goes on without it.
                     if self.wave.propagate().map_err(|cell| self.wave.queue.push(cell)).is_ok() {
@@ -176,7 +184,10 @@ impl Solver {
                 Some(attempt.then(Tactic::Backtrack))
             }
             Tactic::Repair if overheated(1) => Some(attempt.then(Tactic::Sweep)),
-            Tactic::Sweep if overheated(2) => Some(attempt.then(Tactic::Backtrack)),
+            // The larger the map, the more there is to lose by starting again.
+            Tactic::Sweep if overheated(2 + self.wave.cell_count().isqrt() as u32 / 200) => {
+                Some(attempt.then(Tactic::Backtrack))
+            }
             Tactic::Backtrack if spent > attempt.first_step / 2 + 4 * self.wave.cell_count() as u64 + 10_000 => {
                 Some(Attempt { round: attempt.round + 1, ..attempt.then(Tactic::Repair) })
             }
@@ -188,7 +199,12 @@ impl Solver {
     pub(super) fn widen_sweep(&mut self) -> bool {
         let (admitted, cells) = (self.wave.agenda.horizon, self.wave.cell_count());
         self.wave.agenda.horizon = cells.min(admitted + SWEEP_ROWS * self.wave.layout.cells.size()[0]);
-        (admitted..self.wave.agenda.horizon).for_each(|cell| self.wave.refresh(cell));
+        for cell in admitted..self.wave.agenda.horizon {
+            if bits::count(self.wave.domain(cell)) > 1 {
+                self.wave.queue.push(cell);
+            }
+        }
+        self.wave.spend((self.wave.agenda.horizon - admitted) / 8);
         admitted < cells
     }
 

@@ -28,6 +28,11 @@ impl Repair {
         self.heat.get(cell).copied().unwrap_or(0)
     }
 
+    /// The lowest cell that the last repair reopened.
+    pub fn first_reopened(&self) -> usize {
+        self.reopened.iter().copied().min().unwrap_or(0)
+    }
+
     pub fn reopen(&mut self, wave: &mut Wave, start: &Start, watchers: &Watchers, dead: usize) {
         self.heat.resize(wave.cell_count(), 0);
         let heat = self.heat[dead].saturating_add(1);
