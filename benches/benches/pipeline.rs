@@ -69,6 +69,9 @@ fn metrics(criterion: &mut Criterion) {
     }
 }
 
+/// Something that is done with an empty folder.
+type Step<'a> = &'a dyn Fn(&Path);
+
 fn runs(criterion: &mut Criterion) {
     let (source, cancel) = (generator("terrain", "size = 16"), Cancel::default());
     let run = |seed, jobs, out: Option<&Path>| {
@@ -95,7 +98,7 @@ fn runs(criterion: &mut Criterion) {
                 .unwrap()
                 .export(&ExportOptions { out: out.to_owned(), ..ExportOptions::default() }, &cancel)
         };
-        let steps: [(&str, &dyn Fn(&Path)); 4] = [
+        let steps: [(&str, Step<'_>); 4] = [
             ("batch", &|_| drop(run(0, jobs, None))),
             ("batch, folder and report", &|out| drop(run(0, jobs, Some(out)))),
             ("merge", &|out| drop(batch::merge(&paths, out, &Ranking::default(), false, &cancel).unwrap())),
