@@ -33,7 +33,7 @@ def command() -> None:
 
 
 def cluster(client: Client) -> None:
-    batch = partial(wavemill.batch, "beach", jobs=1_400_000)
+    batch = partial(wavemill.batch, "beach", jobs=1_300_000)
     threads, (workers, cpu) = timed(partial(batch, threads=2))[0], timed(partial(batch, client=client))
     print(f"two threads {threads:.1f} s, two workers {workers:.1f} s with {cpu:.2f} s of the driver's CPU")
 
