@@ -5,6 +5,9 @@ use std::sync::Arc;
 use super::{Conflict, Constraint};
 use crate::{Grid, Rules, TileId, TileMask, Wave, bits};
 
+/// The most values for which images are tabulated, which takes 1 MB.
+const MOST_TABULATED: usize = 512;
+
 /// The map is its own mirror image. A site opposite one that is void is free.
 #[derive(Clone)]
 pub struct Mirror {
@@ -17,6 +20,9 @@ pub struct Mirror {
     masks: Arc<[TileMask]>,
     /// The tiles that are their own image.
     symmetric: Arc<TileMask>,
+    /// For each byte of a domain and each content of it, the values' images. Empty under patterns,
+    /// whose images depend on where in them a site lies, and for too many values.
+    table: Arc<[u64]>,
     /// Scratch sets of values.
     unseen: Vec<u64>,
     allowed: Vec<u64>,
@@ -27,12 +33,16 @@ impl Mirror {
     /// was. `images` has an entry for every tile, and an image's image is the tile itself.
     pub fn new(rules: &Rules, grid: &Grid, axis: usize, images: &[TileId]) -> Self {
         let tiles = 0..images.len() as TileId;
+        let masks: Arc<[TileMask]> = tiles.clone().map(|tile| rules.mask([tile])).collect();
+        let is_tabulated = rules.footprint() == [1; 3] && rules.values() <= MOST_TABULATED;
+        let image = |value| &masks[usize::from(images[usize::from(rules.tiles_of(value)[0])])];
         Self {
+            table: if is_tabulated { tabulate(rules, image).into() } else { Arc::default() },
             grid: *grid,
             axis,
             span: rules.footprint()[axis],
             images: images.into(),
-            masks: tiles.clone().map(|tile| rules.mask([tile])).collect(),
+            masks,
             symmetric: Arc::new(rules.mask(tiles.filter(|&tile| images[usize::from(tile)] == tile))),
             unseen: vec![0; rules.words()],
             allowed: vec![0; rules.words()],
@@ -55,37 +65,53 @@ impl Mirror {
     /// so that nothing is to be learned the other way round.
     fn reflect(&mut self, wave: &mut Wave, from: usize, to: usize) -> Result<bool, Conflict> {
         let ((source, source_offset), (target, target_offset)) = (wave.layout.place(from), wave.layout.place(to));
-        let (words, mut whole) = (self.unseen.len(), true);
-        let image = |tile: TileId| &self.masks[usize::from(self.images[usize::from(tile)])];
         if bits::is_empty(wave.domain(source)) || bits::is_empty(wave.domain(target)) {
             // One of them holds the filler.
+            let image = |tile: TileId| &self.masks[usize::from(self.images[usize::from(tile)])];
             return wave.tile(from).map_or(Ok(()), |tile| wave.keep(to, image(tile))).map(|()| false);
         }
-        self.unseen.copy_from_slice(wave.domain(source));
         self.allowed.fill(0);
-        for word in 0..words {
-            while self.unseen[word] != 0 {
-                let tile =
-                    wave.rules().tiles_of(64 * word + self.unseen[word].trailing_zeros() as usize)[source_offset];
-                let (seen, images) = (
-                    self.masks[usize::from(tile)].values(source_offset, words),
-                    image(tile).values(target_offset, words),
-                );
-                let mut kept = 0;
-                for (index, had) in wave.domain(target).iter().enumerate() {
-                    self.unseen[index] &= !seen[index];
-                    self.allowed[index] |= images[index];
-                    kept |= images[index] & had;
-                }
-                whole &= kept != 0;
-            }
-        }
+        let whole = if self.table.is_empty() {
+            self.gather(wave, (source, source_offset), (target, target_offset))
+        } else {
+            self.look_up(wave.domain(source));
+            bits::is_subset(&self.allowed, wave.domain(target))
+        };
         if !bits::intersects(wave.domain(target), &self.allowed) {
             return Err(Conflict::at(to));
         } else if bits::narrow(wave.domain_mut(target), &self.allowed) {
             wave.refresh(target);
         }
         Ok(whole)
+    }
+
+    /// Allows the images of a domain, a byte at a time.
+    fn look_up(&mut self, domain: &[u64]) {
+        let words = domain.len();
+        for (rows, byte) in self.table.chunks_exact(256 * words).zip(domain.iter().flat_map(|word| word.to_le_bytes()))
+        {
+            let row = &rows[usize::from(byte) * words..][..words];
+            self.allowed.iter_mut().zip(row).for_each(|(allowed, images)| *allowed |= images);
+        }
+    }
+
+    /// Allows the images of the tiles at a cell and offset, one by one. True if the target has each.
+    fn gather(&mut self, wave: &Wave, source: (usize, usize), target: (usize, usize)) -> bool {
+        let (words, mut whole) = (self.unseen.len(), true);
+        self.unseen.copy_from_slice(wave.domain(source.0));
+        while let Some(value) = bits::first(&self.unseen) {
+            let tile = usize::from(wave.rules().tiles_of(value)[source.1]);
+            let seen = self.masks[tile].values(source.1, words);
+            let images = self.masks[usize::from(self.images[tile])].values(target.1, words);
+            let mut kept = 0;
+            for (index, had) in wave.domain(target.0).iter().enumerate() {
+                self.unseen[index] &= !seen[index];
+                self.allowed[index] |= images[index];
+                kept |= images[index] & had;
+            }
+            whole &= kept != 0;
+        }
+        whole
     }
 
     fn enforce(&mut self, wave: &mut Wave, site: usize) -> Result<(), Conflict> {
@@ -98,6 +124,19 @@ impl Mirror {
             self.reflect(wave, other, site).map(drop)
         }
     }
+}
+
+/// For each byte of a domain, 256 rows: the union of the images of the values in that byte.
+fn tabulate<'a>(rules: &Rules, image: impl Fn(usize) -> &'a TileMask) -> Vec<u64> {
+    let words = rules.words();
+    let mut table = vec![0; rules.values().div_ceil(8) * 256 * words];
+    for (index, row) in table.chunks_exact_mut(words).enumerate() {
+        let values = bits::ones(index as u64 % 256).map(|bit| index / 256 * 8 + bit);
+        for value in values.filter(|&value| value < rules.values()) {
+            row.iter_mut().zip(image(value).values(0, words)).for_each(|(word, images)| *word |= images);
+        }
+    }
+    table
 }
 
 impl Constraint for Mirror {
