@@ -51,6 +51,17 @@ impl Law {
 
     /// Checks every pair or window of `map` that has no site marked in `exempt`.
     pub fn check(&self, map: &Map, axes: usize, wrap: [bool; 3], exempt: &[bool]) -> Result<(), Violation> {
+        self.check_unless(map, axes, wrap, |sites| sites.iter().any(|&site| exempt[site]))
+    }
+
+    /// Checks every pair or window, and asks of the sites of each that the rules lack whether it `is_excused`.
+    pub(super) fn check_unless(
+        &self,
+        map: &Map,
+        axes: usize,
+        wrap: [bool; 3],
+        mut is_excused: impl FnMut(&[usize]) -> bool,
+    ) -> Result<(), Violation> {
         let shapes = match self {
             Self::Listed { .. } => &PAIRS[..axes],
             Self::Sampled { shapes, .. } => shapes,
@@ -65,7 +76,7 @@ impl Law {
                 window.0 = shape;
                 window.1.clear();
                 window.1.extend(sites.iter().map(|&site| map.tiles[site]));
-                if sites.iter().any(|&site| exempt[site]) || self.allows(index, &window) {
+                if self.allows(index, &window) || is_excused(sites) {
                     return Ok(());
                 }
                 let [width, height, depth] = shape;
@@ -117,7 +128,7 @@ fn meet(a: &Socket, b: &Socket) -> bool {
 }
 
 /// Visits the corner and the sites of each box of `shape` in a map of `size`.
-fn each_window<E>(
+pub(super) fn each_window<E>(
     size: [usize; 3],
     wrap: [bool; 3],
     shape: [usize; 3],

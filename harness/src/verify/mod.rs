@@ -3,6 +3,7 @@
 //! It shares no code with the solver or its tables, not even for finding a neighbour.
 
 mod demands;
+mod ground;
 mod law;
 mod melody;
 mod stages;
@@ -33,7 +34,7 @@ impl fmt::Display for Violation {
 impl std::error::Error for Violation {}
 
 /// Checks a level against its generator's size, rules and constraints. The rules are not held
-/// against cells that are void, hold the filler, or are listed as broken.
+/// against cells that are void or listed as broken, nor against as many cells of the filler as were filled.
 pub fn verify(generator: &Generator, level: &Level) -> Result<(), Violation> {
     let (grid, map) = (generator.grid(), &level.map);
     let known = map.tiles.iter().all(|&tile| usize::from(tile) < generator.tileset().tiles.len());
@@ -53,7 +54,26 @@ pub fn verify(generator: &Generator, level: &Level) -> Result<(), Violation> {
             melody::check(harmony, &heard.collect::<Vec<_>>(), grid.wrap()[0])?;
         }
         None if generator.model().stages().is_some() => stages::check(generator, level)?,
-        None => generator.model().law.check(map, grid.axes(), grid.wrap(), &exempt)?,
+        None => check_law(generator, level, &exempt)?,
     }
+    ground::check(generator, map, &exempt)?;
     demands::check(generator, level)
+}
+
+/// A level does not say which of the filler's cells were filled. But each fault must touch one that
+/// was, so faults that share none of them can be no more than `level.filled`.
+fn check_law(generator: &Generator, level: &Level, exempt: &[bool]) -> Result<(), Violation> {
+    let (grid, map, filler) = (generator.grid(), &level.map, generator.demands().filler);
+    let may_be_filled = |site: &usize| exempt[*site] && Some(map.tiles[*site]) == filler;
+    let mut excused: Vec<bool> = (0..exempt.len()).map(|site| exempt[site] && !may_be_filled(&site)).collect();
+    level.broken.iter().for_each(|&site| excused[site as usize] = true);
+    // A post-pass may change what stands beside the filler, and does not count that.
+    let mut spare = if generator.source().recipe.finishing.fix.is_some() { usize::MAX } else { level.filled };
+    generator.model().law.check_unless(map, grid.axes(), grid.wrap(), |sites| {
+        if spare > 0 && !sites.iter().any(|&site| excused[site]) {
+            spare -= 1;
+            sites.iter().copied().filter(may_be_filled).for_each(|site| excused[site] = true);
+        }
+        sites.iter().any(|&site| excused[site])
+    })
 }
