@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use image::RgbaImage;
 use rustc_hash::{FxHashMap, FxHashSet};
+use unicode_normalization::UnicodeNormalization;
 use unicode_segmentation::UnicodeSegmentation;
 use wavemill_engine::{Direction, MAX_VALUES, TileId};
 
@@ -144,14 +145,17 @@ impl Tileset {
     }
 
     /// The tiles that a user means by `name`: a tile, all variants of one, a tag, a glyph, or the
-    /// same in another letter case.
+    /// same in another Unicode form or letter case.
     pub fn select(&self, name: &str) -> Result<Vec<TileId>> {
         let named =
             |tile: &Tile, same: &dyn Fn(&str) -> bool| same(&tile.name) || tile.groups.iter().any(|group| same(group));
-        let tests: [&dyn Fn(&Tile) -> bool; 3] =
-            [&|tile| named(tile, &|known| known == name), &|tile| tile.glyph == name, &|tile| {
-                name.chars().count() > 1 && named(tile, &|known| known.eq_ignore_ascii_case(name.trim()))
-            }];
+        let is_spelt = |known: &str| !name.is_ascii() && known.nfc().eq(name.nfc());
+        let tests: [&dyn Fn(&Tile) -> bool; 4] = [
+            &|tile| named(tile, &|known| known == name),
+            &|tile| tile.glyph == name,
+            &|tile| named(tile, &is_spelt) || is_spelt(&tile.glyph),
+            &|tile| name.chars().count() > 1 && named(tile, &|known| known.eq_ignore_ascii_case(name.trim())),
+        ];
         let matches =
             tests.iter().map(|test| self.iter().filter(|(_, tile)| test(tile)).map(|(id, _)| id).collect::<Vec<_>>());
         matches.into_iter().find(|found| !found.is_empty()).ok_or_else(|| {

@@ -41,6 +41,7 @@ impl Explain {
         };
         let picture = self.out.map(picture).transpose()?;
         let generator = self.source.generator()?;
+        picture.iter().try_for_each(|path| generator.source().files.spare(path))?;
         let explanation = diagnose::explain(&generator, self.seed)?;
         if self.json {
             super::print_json(&explanation)?;

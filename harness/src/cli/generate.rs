@@ -61,10 +61,12 @@ impl Generate {
         super::exit_on_interrupt();
         let extension = out.as_deref().map(files::extension).unwrap_or_default();
         let is_gif = extension == "gif";
-        if let Some(out) = out.as_ref().filter(|_| !is_gif) {
-            formats::check_output(&extension).map_err(|error| error.in_file(out))?;
+        let known = || formats::outputs().chain(["gif"]);
+        if let Some(out) = out.as_ref().filter(|_| !known().any(|known| known == extension)) {
+            return Err(Error::unknown("output format", &extension, known()).in_file(out));
         }
         let generator = source.generator()?;
+        out.iter().try_for_each(|out| generator.source().files.spare(out))?;
         let metrics = Metrics::new(&generator, &[])?;
         if !quiet {
             super::warn(&generator);

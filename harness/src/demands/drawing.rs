@@ -6,7 +6,6 @@ use indexmap::IndexSet;
 use wavemill_engine::{Grid, Map, TileId};
 
 use super::{Demand, Kind, picture, select};
-use crate::formats::rows::{self, Rows};
 use crate::formats::{self, Native};
 use crate::model::Sample;
 use crate::recipe::{self, Colour, Recipe, Size};
@@ -126,9 +125,14 @@ fn mask(source: &Source, path: &Path, axes: usize) -> Result<Map> {
     let is_inside = |mark: &Tile| match (&tileset.native, mark.colour.0) {
         (Native::Pixels, [.., alpha]) if has_holes => alpha >= 128,
         (Native::Pixels, [red, green, blue, _]) => red.max(green).max(blue) >= 128,
-        _ => !["", " ", ".", "0"].contains(&&*mark.name),
+        _ => !["", " ", "."].contains(&&*mark.name) && mark.name.parse() != Ok(0.0),
     };
     let inside: Vec<bool> = tileset.tiles.iter().map(is_inside).collect();
+    if inside.len() > 1 && !inside.contains(&false) {
+        let (first, second) = (&tileset[0].name, &tileset[1].name);
+        let error = Error::input(format!("no mark means outside: `{first}` and `{second}` are both inside the map"));
+        return Err(error.help("draw the outside with `.` or `0`, or in a PNG leave it transparent or black"));
+    }
     map.tiles.iter_mut().for_each(|mark| *mark = inside[usize::from(*mark)].into());
     Ok(map)
 }
@@ -194,32 +198,9 @@ fn marks(source: &Source, path: &Path, axes: usize) -> Result<Sample> {
     let mut source = source.clone();
     source.recipe.shape.axes = Some(axes);
     match &*files::extension(path) {
-        "csv" => table(&source, path),
+        "csv" => formats::csv::read_drawing(&source, path),
         "txt" | "png" => formats::read(&source, path),
         other => Err(Error::input(format!("a drawing cannot be a .{other} file"))
             .help("use .txt, .csv or .png, or for --paint also .tmx")),
     }
-}
-
-/// A table whose cells, unlike a sample's, may be blank or hold `a|b`.
-fn table(source: &Source, path: &Path) -> Result<Sample> {
-    let text = rows::text(source, path)?;
-    rows::check_cells(text.matches([',', ';', '\t']).count())?;
-    let delimiter = text.chars().find(|character| ",;\t".contains(*character)).unwrap_or(',');
-    // A separator that ends every row begins no column.
-    let is_trailing =
-        text.lines().all(|line| line.trim().is_empty() || line.trim_end_matches(' ').ends_with(delimiter));
-    let mut builder = csv::ReaderBuilder::new();
-    builder.delimiter(delimiter as u8).has_headers(false).flexible(true).trim(csv::Trim::All);
-    let (mut reader, mut record) = (builder.from_reader(text.as_bytes()), csv::StringRecord::new());
-    let mut rows = Rows::new(path, &text, Tileset::new(Native::Csv));
-    while reader.read_record(&mut record).map_err(Error::input)? {
-        let (start, end) = (record.position().map_or(0, |at| at.byte() as usize), reader.position().byte() as usize);
-        let line = text[start..end].trim_start_matches('\n');
-        let span = end - line.len()..end - line.len() + line.trim_end_matches('\n').len();
-        if line.contains(delimiter) || !line.trim().is_empty() {
-            rows.push(span, record.iter().take(record.len() - usize::from(is_trailing)))?;
-        }
-    }
-    rows.sample(source, "give all rows the same number of cells, with `?` in those that are free")
 }

@@ -149,7 +149,11 @@ impl Demands {
 
 /// The tiles meant by a name, or by several with `|` between them.
 fn select(tileset: &Tileset, names: &str) -> Result<Vec<TileId>> {
-    tileset.select(names).or_else(|_| tileset.select_all(&names.split('|').map(str::trim).collect::<Vec<_>>()))
+    let parted = |separator| tileset.select_all(&names.split(separator).map(str::trim).collect::<Vec<_>>());
+    tileset.select(names).or_else(|_| parted('|')).map_err(|error| match parted(',') {
+        Ok(_) => error.help(format!("write '{}' for any of them", names.replace(',', "|"))),
+        Err(_) => error,
+    })
 }
 
 /// The tile of that name, which is added if there is none.

@@ -178,7 +178,11 @@ impl Resolver<'_> {
         let [low, high] = count.bounds;
         let (min, max) = (low.map_or(0, |low| of_map(low, 999_999)), high.map_or(usize::MAX, |high| of_map(high, 0)));
         let max = if low <= high { max.max(min) } else { max };
-        Ok(Kind::Count { tiles: select(self.tileset, &count.tiles)?, min, max })
+        let tiles = select(self.tileset, &count.tiles).map_err(|error| match count.tiles.ends_with(['<', '>']) {
+            true => error.help("write TILE=10.. for at least 10, and TILE=..10 for at most 10"),
+            false => error,
+        })?;
+        Ok(Kind::Count { tiles, min, max })
     }
 
     fn require_walks(&self) -> Result<()> {

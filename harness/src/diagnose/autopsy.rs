@@ -91,16 +91,13 @@ impl Cause {
     }
 
     /// What would keep it from happening.
-    pub fn mend(&self, model: &Model) -> &'static str {
+    pub fn mend(&self, model: &Model) -> String {
         match (self, &model.learned) {
             (Self::RuledOut(_) | Self::Constraint, _) => {
-                "loosen the constraint, or weigh the tiles towards what it asks"
+                "loosen the constraint, or weigh the tiles towards what it asks".into()
             }
-            (_, None) => "add a tile that fits there, or allow one more pair",
-            _ if has_patterns(model) => {
-                "draw that case in the sample, or try --periodic-input, a higher --symmetry or a lower --pattern-size"
-            }
-            _ => "draw that case in the sample, or try --periodic-input or a higher --symmetry",
+            (_, None) => "add a tile that fits there, or allow one more pair".into(),
+            (_, Some(learned)) => words::or_learn_more("draw that case in the sample", learned),
         }
     }
 }

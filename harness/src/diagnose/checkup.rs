@@ -130,8 +130,7 @@ impl Checkup {
 
     fn examine_rules(&mut self, generator: &Generator) -> Result<()> {
         let (model, mut grid) = (generator.model(), *generator.grid());
-        let limits = generator.demands().limits().filter(|(sites, _)| sites.len() < grid.sites());
-        let placed: FxHashSet<_> = limits.flat_map(|(_, tiles)| tiles).copied().collect();
+        let placed = placing::placed(generator);
         if generator.plan().is_none() {
             // A world has no edges.
             grid = grid.wrapping([true, true, false]);
@@ -214,7 +213,7 @@ fn of_runs(generator: &Generator, pilot: Option<&Pilot>, trial: &Trial) -> Vec<F
         findings.push(if pilot.rate().value >= OFTEN { Warning } else { Note }.finding(
             "contradictions",
             message,
-            commonest.help,
+            &commonest.help,
         ));
     }
     if trial.solved >= 10 && 2 * trial.distinct <= trial.solved {

@@ -79,6 +79,6 @@ impl fmt::Display for Finding {
 /// What is cheap to see and worth a warning before any job runs.
 pub fn warnings(generator: &Generator) -> Vec<String> {
     let model = generator.model();
-    let findings = sample::findings(model).into_iter().chain(placing::stranded(model, generator.grid()));
+    let findings = sample::findings(model).into_iter().chain(placing::at_a_glance(generator));
     findings.chain(Memory::of(generator).and_then(Memory::finding)).map(|finding| finding.to_string()).collect()
 }

@@ -24,6 +24,9 @@ impl Checkup {
     /// Writes `report.html` into a folder, with `tiles.png`, and where they apply `patterns.png`,
     /// `rules.csv` and `heat.png`. Returns the page's path.
     pub fn save(&self, folder: &Path) -> Result<PathBuf> {
+        for name in ["tiles.png", "patterns.png", "rules.csv", "heat.png"] {
+            self.source.files.spare(&folder.join(name))?;
+        }
         let command = format!("wavemill check {} --out DIR", self.source.arguments());
         let mut page = Page::new(format!("Check of {}", self.source.name), command);
         for finding in &self.findings {

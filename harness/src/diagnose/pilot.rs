@@ -49,7 +49,7 @@ pub struct DeadEnd {
     /// What follows from it, such as "no tile fits".
     pub verdict: String,
     /// What would keep it from happening.
-    pub help: &'static str,
+    pub help: String,
     /// How many jobs it ended.
     pub jobs: u64,
     /// Whether some of those met it turned or mirrored.

@@ -11,13 +11,17 @@ use wavemill_engine::{Direction, Grid, Plan, Problem, Recover, Solver, Status, T
 use super::Severity::{Note, Warning};
 use super::rules::{has_patterns, tile_of};
 use super::{Finding, words};
+use crate::formats::Native;
 use crate::model::Model;
-use crate::{Cancel, Result};
+use crate::{Cancel, Generator, Result};
 
 /// The side of a patch, in cells.
 const PATCH: usize = 7;
 /// The steps spent on one patch. A search that needs more finds nothing against the tile.
 const BUDGET: u64 = 20_000;
+/// The most patterns and tiles of a drawing that is searched before each run.
+const FEW_PATTERNS: usize = 256;
+const FEW_TILES: usize = 16;
 
 /// Where a tile cannot stand.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -50,8 +54,28 @@ pub fn stranded(model: &Model, grid: &Grid) -> Option<Finding> {
     finding(model, &blocked, tiles.collect(), Barred::Everywhere)
 }
 
-/// What a search for a patch round each tile finds before `stop` is set. Tiles that a border or a
-/// pin names are `placed` at an edge on purpose.
+/// What is cheap to find before each run. A small flat drawing is searched in full, because its
+/// tiles are often lost for want of wraps and turns.
+pub fn at_a_glance(generator: &Generator) -> Vec<Finding> {
+    let (model, grid) = (generator.model(), generator.grid());
+    let is_small_drawing = matches!(model.tileset.native, Native::Text | Native::Csv)
+        && has_patterns(model)
+        && grid.axes() == 2
+        && model.rules.values() <= FEW_PATTERNS
+        && model.tileset.tiles.len() <= FEW_TILES;
+    match is_small_drawing {
+        true => findings(model, grid, &placed(generator), &Cancel::default()).unwrap_or_default(),
+        false => stranded(model, grid).into_iter().collect(),
+    }
+}
+
+/// The tiles that a border or a pin names, which may be at an edge on purpose.
+pub fn placed(generator: &Generator) -> FxHashSet<TileId> {
+    let limits = generator.demands().limits().filter(|(sites, _)| sites.len() < generator.grid().sites());
+    limits.flat_map(|(_, tiles)| tiles).copied().collect()
+}
+
+/// What a search for a patch round each tile finds before `stop` is set.
 pub fn findings(model: &Model, grid: &Grid, placed: &FxHashSet<TileId>, stop: &Cancel) -> Result<Vec<Finding>> {
     let (rules, blocked) = (&model.rules, blocked_sides(model));
     let side = |axis: usize| {
@@ -99,9 +123,9 @@ fn finding(model: &Model, blocked: &[Vec<Direction>], tiles: Vec<TileId>, barred
         all if all.len() == 2 * model.rules.axes() => format!("no rule gives {name} a neighbour"),
         some => format!("{name} has no neighbour {}", words::toward(some, "or")),
     };
-    let help = match model.learned {
-        Some(_) => "draw it inside the sample too, or use --periodic-input or a higher --symmetry",
-        None => "add the rules or tiles that it lacks, or remove it",
+    let help = match &model.learned {
+        Some(learned) => words::or_learn_more("put it inside the sample too", learned),
+        None => "add the rules or tiles that it lacks, or remove it".into(),
     };
     let is_likely_slip = model.learned.is_none() && model.rules.axes() == 2;
     let names = words::tiles(&model.tileset, tiles, "and");

@@ -82,7 +82,8 @@ pub fn windows(learned: &Learned) -> usize {
 
 fn sparse(model: &Model, learned: &Learned) -> Option<Finding> {
     let (patterns, windows) = (model.rules.values(), windows(learned));
-    (patterns as f64 >= SPARSE * windows as f64).then(|| {
+    // In a row, windows of two are pairs, which join up wherever a tile comes twice.
+    (learned.windows.size != [2, 1, 1] && patterns as f64 >= SPARSE * windows as f64).then(|| {
         let message = format!(
             "the sample has {} in {}: so little repeats that the overlapping model can only copy it or fail",
             words::counted(patterns, "pattern"),

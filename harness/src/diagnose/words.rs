@@ -1,8 +1,9 @@
 //! Lists, tiles, cells and sizes as they stand in a sentence.
 
 use indexmap::IndexSet;
-use wavemill_engine::{Direction, Grid, TileId};
+use wavemill_engine::{Direction, Grid, TileId, Windows};
 
+use crate::model::Learned;
 use crate::recipe::Size;
 use crate::report::text::{count, number, shortened};
 use crate::{Tile, Tileset};
@@ -88,7 +89,20 @@ pub fn cell(grid: &Grid, site: usize) -> String {
 
 /// `40x20`, or `periodic 40x20`.
 pub fn shape(grid: &Grid) -> String {
-    format!("{}{}", if grid.wrap().contains(&true) { "periodic " } else { "" }, Size::of(grid))
+    let periodic = if grid.wrap().contains(&true) { "periodic " } else { "" };
+    format!("{periodic}{}{}", Size::of(grid), if grid.axes() == 1 { "-cell" } else { "" })
+}
+
+/// `first`, and then those options that would get more rules out of this sample. A melody is not played backwards.
+pub fn or_learn_more(first: &str, learned: &Learned) -> String {
+    let Windows { size, wrap, symmetry } = learned.windows;
+    let options = [
+        (!wrap[0], "--periodic-input"),
+        (symmetry < 8 && learned.sample.size[1] > 1, "a higher --symmetry"),
+        (size[0] > 2, "a lower --pattern-size"),
+    ];
+    let options: Vec<String> = options.iter().filter(|(helps, _)| *helps).map(|(_, name)| name.to_string()).collect();
+    if options.is_empty() { first.to_owned() } else { format!("{first}, or try {}", list(options, "or", 3)) }
 }
 
 /// `12.5 MB`.

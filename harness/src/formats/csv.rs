@@ -1,6 +1,7 @@
 //! CSV: a tile's name per cell, and no header.
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::path::Path;
 
 use super::rows::{self, Rows};
@@ -28,25 +29,13 @@ fn is_formula(text: &str) -> bool {
 
 pub fn read(source: &Source, path: &Path) -> Result<Sample> {
     let text = rows::text(source, path)?;
-    // A file that is painted over the map is read here too, and `header` does not speak of it.
-    let header = source.recipe.learning.header.filter(|_| source.recipe.source.as_deref() == Some(path));
-    let mut builder = csv::ReaderBuilder::new();
-    builder.delimiter(delimiter(&text)).has_headers(false).flexible(true);
-    let (mut reader, mut record) = (builder.from_reader(text.as_bytes()), csv::StringRecord::new());
+    let header = source.recipe.learning.header;
     let (mut rows, mut skips, mut margin) =
         (Rows::new(path, &text, Tileset::new(Native::Csv)), header == Some(true), None);
-    if let Some(line) = text.lines().position(|line| line.len() > MOST_LINE_BYTES) {
-        let error = Error::input(format!("line {} is longer than the limit of {} MB", line + 1, MOST_LINE_BYTES >> 20));
-        return Err(error.help("write a line for each row"));
-    }
-    while reader.read_record(&mut record).map_err(Error::input)? {
-        let (start, end) = (record.position().map_or(0, |at| at.byte() as usize), reader.position().byte() as usize);
-        let line = text[start..end].trim_start_matches('\n');
-        let span = end - line.len()..end - line.len() + line.lines().next().map_or(0, str::len);
-        let mut names: Vec<&str> = record.iter().map(name_in).collect();
+    each_row(&text, delimiter(&text), |span, mut names| {
         while names.pop_if(|name| name.is_empty()).is_some() {}
-        if names.is_empty() || line.starts_with("sep=") || std::mem::take(&mut skips) {
-            continue;
+        if names.is_empty() || std::mem::take(&mut skips) {
+            return Ok(());
         }
         // A table need not begin in a sheet's first column.
         let blank = names.iter().take_while(|name| name.is_empty()).count();
@@ -62,8 +51,8 @@ pub fn read(source: &Source, path: &Path) -> Result<Sample> {
             let message = format!("cell {} of this row holds a line break or a control character", column + 1);
             return refuse(message, "close its quotes, or remove that character; a tile called \" is written \"\"\"\"");
         }
-        rows.push(span, &names[margin..])?;
-    }
+        rows.push(span, &names[margin..])
+    })?;
     let sample = rows.sample(source, "give all rows the same number of cells")?;
     if header.is_none() && begins_with_header(&sample) {
         let error = Error::input("this row looks like a header, for it gives each column a name of its own");
@@ -72,6 +61,41 @@ pub fn read(source: &Source, path: &Path) -> Result<Sample> {
             .help("remove it, or skip it with --header, or keep it with --header=false"));
     }
     Ok(sample)
+}
+
+/// Reads a mask or a painted table, whose cells, unlike a sample's, may be blank.
+pub fn read_drawing(source: &Source, path: &Path) -> Result<Sample> {
+    let text = rows::text(source, path)?;
+    let delimiter = delimiter(&text);
+    // A separator that ends every row begins no column.
+    let ends_row = |line: &str| line.trim().is_empty() || line.trim_end_matches(' ').ends_with(char::from(delimiter));
+    let is_trailing = text.lines().all(ends_row);
+    let mut rows = Rows::new(path, &text, Tileset::new(Native::Csv));
+    each_row(&text, delimiter, |span, names| match names[..] {
+        [""] if text[span.clone()].trim().is_empty() => Ok(()),
+        _ => rows.push(span, &names[..names.len() - usize::from(is_trailing)]),
+    })?;
+    rows.sample(source, "give all rows the same number of cells, with `?` in those that are free")
+}
+
+/// Visits each row's place in the text, and the names in its cells.
+fn each_row(text: &str, delimiter: u8, mut visit: impl FnMut(Range<usize>, Vec<&str>) -> Result<()>) -> Result<()> {
+    if let Some(line) = text.lines().position(|line| line.len() > MOST_LINE_BYTES) {
+        let error = Error::input(format!("line {} is longer than the limit of {} MB", line + 1, MOST_LINE_BYTES >> 20));
+        return Err(error.help("write a line for each row"));
+    }
+    let mut builder = csv::ReaderBuilder::new();
+    builder.delimiter(delimiter).has_headers(false).flexible(true);
+    let (mut reader, mut record) = (builder.from_reader(text.as_bytes()), csv::StringRecord::new());
+    while reader.read_record(&mut record).map_err(Error::input)? {
+        let (start, end) = (record.position().map_or(0, |at| at.byte() as usize), reader.position().byte() as usize);
+        let line = text[start..end].trim_start_matches('\n');
+        let span = end - line.len()..end - line.len() + line.lines().next().map_or(0, str::len);
+        if !line.starts_with("sep=") {
+            visit(span, record.iter().map(name_in).collect())?;
+        }
+    }
+    Ok(())
 }
 
 /// The sniffer sees only the separators outside quotes, for it would take the `#` or `~` of a map for one.

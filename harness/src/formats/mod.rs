@@ -105,11 +105,14 @@ pub fn check_output(extension: &str) -> Result<()> {
     writer(extension).map(drop)
 }
 
+/// The extensions that a map can be written with.
+pub(crate) fn outputs() -> impl Iterator<Item = &'static str> {
+    FORMATS.iter().map(|format| format.0)
+}
+
 fn writer(extension: &str) -> Result<Writer> {
     let found = FORMATS.iter().find(|format| format.0 == extension);
-    found
-        .map(|format| format.2)
-        .ok_or_else(|| Error::unknown("output format", extension, FORMATS.iter().map(|format| format.0)))
+    found.map(|format| format.2).ok_or_else(|| Error::unknown("output format", extension, outputs()))
 }
 
 fn reader(path: &Path) -> Result<Reader> {

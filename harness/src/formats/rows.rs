@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::path::Path;
 
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 use wavemill_engine::{Map, TileId};
 
 use crate::model::Sample;
@@ -21,9 +22,10 @@ pub fn check_cells(cells: usize) -> Result<()> {
     (cells <= MOST_CELLS).then_some(()).ok_or_else(refuse)
 }
 
-/// A file's text, with every line ending as `\n`.
+/// A file's text, with every line ending as `\n` and each accented letter spelt one way.
 pub fn text(source: &Source, path: &Path) -> Result<String> {
     let text = source.files.text(path)?;
+    let text = if text.is_ascii() || is_nfc(&text) { text } else { text.nfc().collect() };
     Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text })
 }
 

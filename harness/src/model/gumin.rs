@@ -28,10 +28,6 @@ const CLASSES: [(&str, [u8; 8]); 6] = [
 /// For each declared tile, the variant that each transform gives; `None` if the subset drops it.
 type Families<'a> = IndexMap<&'a str, Option<[TileId; 8]>>;
 
-pub fn no_subsets() -> Error {
-    Error::input("only an .xml tileset has subsets").at_key(&["subset"]).help("leave it out")
-}
-
 pub fn model(source: &Source, path: &Path) -> Result<Model> {
     let text = source.files.text(path)?;
     let xml = Xml::parse(path, &text)?;

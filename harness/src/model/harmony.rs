@@ -93,9 +93,6 @@ impl Score {
 
     /// The score of a table that states rules.
     pub(super) fn stated(spec: &MelodySpec) -> Result<Self> {
-        if spec.track.is_some() {
-            return Err(refuse("track", "only a .mid source has tracks", "add source = \"FILE.mid\", or leave it out"));
-        }
         let harmony = Harmony::new(spec)?;
         let step = spec.time_step.unwrap_or(Self::default().step);
         let bar = Length(step.0.saturating_mul(harmony.bar() as u32));

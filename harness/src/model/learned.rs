@@ -16,9 +16,6 @@ const MOST_PATTERN_SIZE: usize = 16;
 pub fn model(source: &Source, sample: Sample) -> Result<Model> {
     let Sample { mut tileset, map: sample, axes, defaults, usual_size } = sample;
     let asked = &source.recipe.learning;
-    if asked.subset.is_some() {
-        return Err(super::gumin::no_subsets());
-    }
     let implied =
         (asked.pattern_size.is_some() || asked.ground.is_some() && axes < 3).then_some(ModelKind::Overlapping);
     let kind = asked.model.or(implied).or(defaults.model).unwrap_or(ModelKind::Overlapping);

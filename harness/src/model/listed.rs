@@ -62,8 +62,6 @@ pub fn model(source: &Source) -> Result<Model> {
     if recipe.tiles.is_empty() {
         return Err(Error::input("the recipe has no tiles")
             .help("add [tiles.NAME] tables, or learn from a sample with source = \"FILE\""));
-    } else if recipe.learning.subset.is_some() {
-        return Err(super::gumin::no_subsets());
     }
     let is_solid = |spec: &TileSpec| spec.sockets.len() == 6 || !spec.up.is_empty() || !spec.down.is_empty();
     let axes = recipe.shape.stated_axes().unwrap_or(2).max(if recipe.tiles.values().any(is_solid) { 3 } else { 0 });

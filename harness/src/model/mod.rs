@@ -17,7 +17,7 @@ use wavemill_engine::{Grid, Map, Problem, Rules, TileId, Windows};
 
 use crate::recipe::{Learning, ModelKind};
 use crate::verify::Law;
-use crate::{Error, Result, Source, Tileset, files, formats};
+use crate::{Error, Recipe, Result, Source, Tileset, files, formats};
 
 /// A source's tiles and rules.
 #[derive(Debug, Clone)]
@@ -81,6 +81,9 @@ impl Model {
             (_, Some(path)) if files::extension(path) == "xml" => gumin::model(source, path)?,
             (_, Some(path)) => learned::model(source, formats::read(source, path)?)?,
         };
+        if model.stages().is_none() {
+            refuse_options_of_other_files(recipe)?;
+        }
         if model.learned.is_none() {
             refuse_sample_options(&recipe.learning)?;
         }
@@ -125,6 +128,16 @@ impl Model {
 /// geometric mean, so that a pattern with a tile of weight 0 is never chosen.
 pub(crate) fn weight_factor(tiles: &[TileId], factors: &[f64]) -> f64 {
     tiles.iter().map(|&tile| libm::pow(factors[usize::from(tile)], 1.0 / tiles.len() as f64)).product()
+}
+
+fn refuse_options_of_other_files(recipe: &Recipe) -> Result<()> {
+    let (asked, extension) = (&recipe.learning, recipe.source.as_deref().map(files::extension).unwrap_or_default());
+    let options = [
+        ("subset", asked.subset.is_some(), "xml", "only an .xml tileset has subsets"),
+        ("track", asked.track.is_some(), "mid", "only a .mid source has tracks"),
+    ];
+    let stray = options.iter().find(|(_, is_set, owner, _)| *is_set && !extension.starts_with(owner));
+    stray.map_or(Ok(()), |(key, .., message)| Err(Error::input(message).at_key(&[key]).help("leave it out")))
 }
 
 fn refuse_sample_options(learning: &Learning) -> Result<()> {

@@ -34,6 +34,9 @@ pub struct Learning {
     /// Use one named subset of an .xml tileset
     #[arg(long, value_name = "NAME")]
     pub subset: Option<String>,
+    /// Learn from this track of a .mid file, counted from 1
+    #[arg(long, value_name = "N")]
+    pub track: Option<usize>,
 }
 
 /// What is learned from a sample.

@@ -5,8 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{as_text, one_or_many};
 use crate::model::music::{Length, Pitch};
 
-/// Rules of harmony and rhythm, on fixed time steps. Over a .mid source it holds only `track`, `tempo` and
-/// `instrument`.
+/// Rules of harmony and rhythm, on fixed time steps. Over a .mid source it holds only `tempo` and `instrument`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "kebab-case", deny_unknown_fields)]
 pub struct MelodySpec {
@@ -38,8 +37,6 @@ pub struct MelodySpec {
     pub tempo: Option<f64>,
     /// The General MIDI instrument, from 1 to 128.
     pub instrument: Option<u8>,
-    /// The track of a .mid source to learn from, counted from 1.
-    pub track: Option<usize>,
 }
 
 as_text!(Pitch, "");

@@ -374,3 +374,56 @@ fn bad_constraints_exit_2_with_the_place_and_the_mend() {
     folder.write("chess.toml", CHESS);
     folder.fails("generate chess.toml --connect", 2, &["no tile is walkable", "--walkable"]);
 }
+
+#[test]
+fn a_mask_is_read_as_a_spreadsheet_saves_it_and_must_have_an_outside() {
+    let folder = Folder::new();
+    let map = |mask: &str| {
+        folder.write("mask.csv", mask);
+        folder.ok("generate terrain --mask mask.csv")
+    };
+    for saved in ["0.0,1.0\n1.0,1.0\n", "sep=;\r\n0;1\r\n1;1\r\n", ",x\nx,x\n"] {
+        assert_eq!(map(saved), map("0,1\n1,1\n"), "{saved}");
+    }
+    folder.write("mask.txt", "-#\n##\n");
+    folder.fails("generate terrain --mask mask.txt", 2, &["mask.txt", "`-` and `#` are both inside"]);
+}
+
+#[test]
+fn a_slip_in_the_notation_is_answered_with_the_right_form() {
+    let folder = Folder::new();
+    folder.fails("generate terrain --border water,sand", 2, &["'water|sand'"]);
+    folder.fails("generate terrain --count 'water>=10'", 2, &["TILE=10.."]);
+}
+
+#[test]
+fn a_known_filler_excuses_no_more_faults_than_cells_were_filled() {
+    let folder = folder();
+    let generator = generator(folder.path("chess.toml"), "size = '7x1'\nfiller = 'w'");
+    let verdict = |filled| {
+        let mut level = Level { filled, ..generator.generate(0).unwrap() };
+        level.map.tiles = vec![0, 1, 1, 0, 1, 1, 0];
+        verify(&generator, &level).is_ok()
+    };
+    assert_eq!([0, 1, 2].map(verdict), [false, false, true]);
+}
+
+#[test]
+fn the_verifier_rejects_a_map_that_keeps_the_rules_but_not_the_ground() {
+    let folder = Folder::new();
+    let flat = folder.write("field.txt", ".....\n.....\n..*..\n..|..\n.....\n#####\n");
+    let solid = folder.write("tree.txt", "###\n###\n###\n\n...\n.|.\n...\n\n...\n...\n...\n\n...\n...\n...\n");
+    let cases = [
+        (&flat, "size = 8"),
+        (&flat, "size = 8\nperiodic-input = true"),
+        (&flat, "size = 8\nperiodic-input = true\nperiodic = true"),
+        (&solid, "size = '5x5x4'"),
+    ];
+    for (sample, options) in cases {
+        let grounded = generator(sample, &format!("pattern-size = 2\nground = true\n{options}"));
+        let mut level = levels(&grounded, 5).remove(0);
+        level.map.tiles.fill(tile(&grounded, "."));
+        verify(&generator(sample, &format!("pattern-size = 2\n{options}")), &level).unwrap();
+        assert!(verify(&grounded, &level).is_err(), "{options}");
+    }
+}

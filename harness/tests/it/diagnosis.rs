@@ -231,3 +231,13 @@ fn a_rich_hand_made_map_is_said_to_have_nearly_as_many_patterns_as_windows() {
     let warnings = diagnose::warnings(&generator).concat();
     assert!(warnings.contains("1,195 patterns in 1,320 windows"), "{warnings}");
 }
+
+#[test]
+fn generate_warns_of_a_tile_that_a_small_drawing_loses() {
+    let folder = Folder::new();
+    let rows = ["############", "#....#.....#", "#....#.....#", "#..........#", "#....#..~~.#", "###.##..~~.#"];
+    let more = ["#....#.....#", "#....####.##", "#..........#", "############"];
+    folder.write("rooms.txt", [&rows[..], &more].concat().join("\n"));
+    folder.fails("generate rooms.txt", 0, &["`~` can stand only near an edge", "a higher --symmetry"]);
+    assert_eq!(folder.run("generate rooms.txt --symmetry 8").stderr, "");
+}

@@ -8,7 +8,7 @@ use wavemill::engine::Random;
 use wavemill::model::Model;
 use wavemill::{Exit, Files, Generator, Recipe, Result, Source};
 
-use crate::support::Folder;
+use crate::support::{Folder, generator};
 
 const CSV: &str = "sea,sea,stone wall 1\nsea,forêt,forêt\nstone wall 1,sea,sea\n";
 const RECIPE: &str = "size = '5x4'\nwalkable = ['a']\n[tiles.a]\nweight = 2.5\nglyph = 'é'\ncolour = '#102030'\nneighbours = ['a', 'b']\n[tiles.b]\nsockets = ['x>', 'y', 'x<', 'y']\nrotate = true\n";
@@ -309,4 +309,36 @@ fn a_closed_pipe_is_no_failure() {
         let status = folder.command(command).stdout(writer.try_clone().unwrap()).stderr(writer).status().unwrap();
         assert_eq!(status.code(), Some(0), "{command}");
     }
+}
+
+#[test]
+fn an_accent_is_one_tile_in_either_unicode_form() {
+    let folder = Folder::new();
+    let samples = [("s.txt", "\u{e9}e\u{301}x\nx\u{e9}\u{e9}\n"), ("s.csv", "\u{e9},e\u{301},x\nx,\u{e9},\u{e9}\n")];
+    for (name, sample) in samples {
+        let tileset = generator(folder.write(name, sample), "model = 'adjacent'").tileset().clone();
+        assert_eq!((tileset.tiles.len(), tileset.select("e\u{301}").unwrap()), (2, vec![0]));
+    }
+}
+
+#[test]
+fn no_command_writes_over_a_file_that_it_read() {
+    let folder = Folder::new();
+    folder.ok("generate island -o tiles.png --size 6");
+    folder.write("sample.txt", "ab\nba\n");
+    folder.write("sketch.txt", "w??\n???\n");
+    folder.write("over.toml", "source = 'sample.txt'\nmodel = 'adjacent'");
+    let all = || ["tiles.png", "sample.txt", "sketch.txt"].map(|name| std::fs::read(folder.path(name)).unwrap());
+    let before = all();
+    for command in [
+        "generate sample.txt --model adjacent -o ./sample.txt",
+        &format!("generate over.toml -o '{}'", folder.path("sample.txt").display()),
+        "generate terrain --paint sketch.txt -o sketch.txt",
+        "explain tiles.png --model adjacent -o tiles.png",
+        "check tiles.png --model adjacent --jobs 1 --out .",
+    ] {
+        folder.fails(command, 2, &["is an input"]);
+    }
+    assert_eq!(all(), before);
+    folder.ok("generate terrain -o sketch.txt");
 }

@@ -97,7 +97,7 @@ fn the_tune_is_found_among_chords_bass_and_drums() {
         vec![track("", 0, &[]), track("Bass", 1, &beat(36)), track("Kit", 9, &beat(81)), track("Piano", 2, &piano)];
     tracks.push(track("Bell", 3, &[(96, 0, 480)]));
     assert_eq!(learned(file(&tracks), ""), TILES);
-    assert!(learned(file(&tracks), "melody.track = 2").starts_with("C2 1/8, C2 1/8"));
+    assert!(learned(file(&tracks), "track = 2").starts_with("C2 1/8, C2 1/8"));
     tracks.push(track("Lead vocal", 4, &beat(55)));
     assert!(learned(file(&tracks), "").starts_with("G3 1/8"));
 }
@@ -243,7 +243,6 @@ fn a_bad_table_is_refused_at_its_line() {
         ("time-step = '1/7'", "not a length"),
         ("tempo = 0", "tempo cannot"),
         ("instrument = 0", "no instrument"),
-        ("track = 1", "only a .mid"),
     ] {
         folder.write("bad.toml", format!("[melody]\n{line}\n"));
         folder.fails("generate bad.toml", 2, &["bad.toml:2:", cause]);
@@ -266,7 +265,7 @@ fn a_bad_file_is_refused_with_the_cause() {
         folder.fails("generate bad.mid", 2, &["bad.mid", cause, "help:"]);
     }
     folder.write("tune.mid", &one);
-    folder.write("other.toml", "source = 'tune.mid'\nmelody.track = 3");
+    folder.write("other.toml", "source = 'tune.mid'\ntrack = 3");
     folder.fails("generate other.toml", 2, &["other.toml:2:", "choose from 1 Flute"]);
     folder.write("both.toml", "source = 'tune.mid'\nmelody.scale = 'C major'");
     folder.fails("generate both.toml", 2, &["both.toml:2:", "remove `source`"]);
@@ -283,4 +282,14 @@ fn no_changed_byte_makes_the_reader_panic() {
         outcomes.insert(wavemill::model::Model::build(&source).is_ok());
     }
     assert_eq!(outcomes.len(), 2);
+}
+
+#[test]
+fn a_flag_chooses_the_track_and_advice_suits_a_melody() {
+    let folder = Folder::new();
+    folder.write("tune.mid", file(&[track("Lead", 0, &TUNE), track("Bass", 1, &[(36, 0, 480), (38, 480, 960)])]));
+    let ran = folder.run("generate tune.mid --track 2");
+    assert_eq!((&*ran.stdout, &*ran.stderr), ("C2 1/4, D2 1/4\n", ""));
+    folder.fails("generate melody --track 1", 2, &["--track", "only a .mid"]);
+    folder.fails("generate tune.mid --track 2 --size 9", 4, &["9-cell map", "or try --periodic-input\n"]);
 }

@@ -34,7 +34,7 @@ struct Note {
 pub(super) fn read(source: &Source, path: &Path) -> Result<Sample> {
     let spec = source.recipe.melody.clone().unwrap_or_default();
     let song = parts::read(&source.files.bytes(path)?)?;
-    let part = song.melody(spec.track).map_err(|error| source.locate(error))?;
+    let part = song.melody(source.recipe.learning.track).map_err(|error| source.locate(error))?;
     let (mut tileset, mut ids, mut tiles) = (Tileset::default(), FxHashMap::default(), Vec::new());
     for (pitch, length) in line::of(&part.notes, song.ticks_per_quarter) {
         tiles.push(match ids.get(&(pitch, length)) {
@@ -52,13 +52,12 @@ pub(super) fn read(source: &Source, path: &Path) -> Result<Sample> {
 
 /// Refuses a `[melody]` table that a source cannot follow.
 pub(crate) fn check_table(spec: &MelodySpec, source: &Path) -> Result<()> {
-    let playing =
-        MelodySpec { track: spec.track, tempo: spec.tempo, instrument: spec.instrument, ..Default::default() };
+    let playing = MelodySpec { tempo: spec.tempo, instrument: spec.instrument, ..Default::default() };
     if files::extension(source).starts_with("mid") && *spec == playing {
         return Ok(());
     }
     let error = Error::input("[melody] states rules, but the rules come from the recipe's source").at_key(&["melody"]);
-    Err(error.help("remove `source`; or, over a .mid file, keep only `track`, `tempo` and `instrument`"))
+    Err(error.help("remove `source`; or, over a .mid file, keep only `tempo` and `instrument`"))
 }
 
 /// A map, as it is heard.

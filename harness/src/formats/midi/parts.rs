@@ -146,7 +146,7 @@ impl Song {
                 let label = |part: &Part| format!("{} {}", part.track, part.name).trim().to_owned();
                 let mut tracks: Vec<String> = self.parts.iter().map(label).collect();
                 tracks.dedup();
-                let error = Error::input(format!("track {track} has no notes")).at_key(&["melody", "track"]);
+                let error = Error::input(format!("track {track} has no notes")).at_key(&["track"]);
                 error.help(format!("choose from {}", tracks.join(", ")))
             }
         })
