@@ -8,7 +8,7 @@ use crate::demands::Demands;
 use crate::finish::Finisher;
 use crate::method::{self, Maker, Method};
 use crate::model::Model;
-use crate::{Cancel, Error, Level, Result, Source, Tileset};
+use crate::{Cancel, Error, Exit, Level, Result, Source, Tileset};
 
 /// Turns seeds into levels. Built once; clones are cheap and share it.
 #[derive(Clone)]
@@ -150,8 +150,10 @@ impl Worker {
             (self.level.seed, self.level.filled) = (seed, outcome.filled);
             self.level.markers.clear();
             self.level.broken.clear();
-            match self.finisher.iter_mut().try_for_each(|finisher| finisher.run(&self.generator, &mut self.level)) {
+            let finish = |finisher: &mut Finisher| finisher.run(&self.generator, &mut self.level, cancel);
+            match self.finisher.iter_mut().try_for_each(finish) {
                 Ok(()) => outcome.filled = self.level.filled,
+                Err(error) if error.exit() == Exit::Interrupted => return None,
                 Err(error) => (outcome.status, self.unfinished) = (Status::GaveUp, Some(error)),
             }
         }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Options, Summary, Writer, go_on};
+use super::{Options, Summary, Writer};
 use crate::choose::{Ranking, column_of};
 use crate::store::{self, Manifest, Run, Seal, Timing, log};
 use crate::{Cancel, Error, Result};
@@ -23,15 +23,15 @@ impl Shard<'_> {
     }
 }
 
-/// Joins run folders, given in any order, whose seeds follow on from one another. With no `ranking`,
-/// that of the earliest shard which has one is used. `resume` finishes a merge that was stopped.
+/// Joins run folders, given in any order, whose seeds follow on from one another. What `ranking` leaves
+/// unset comes from the earliest shard that has one. `resume` finishes a merge that was stopped.
 pub fn merge(runs: &[PathBuf], out: &Path, ranking: &Ranking, resume: bool, cancel: &Cancel) -> Result<Summary> {
     ranking.validate()?;
     let shards = shards(runs, out)?;
     let (Some(first), Some(last)) = (shards.first(), shards.last()) else {
         return Err(Error::input("there are no runs to merge"));
     };
-    shards.iter().try_for_each(|shard| store::verify(shard.path, &shard.manifest).and_then(|()| go_on(cancel)))?;
+    shards.iter().try_for_each(|shard| store::verify(shard.path, &shard.manifest).and_then(|()| cancel.check()))?;
 
     let seed = first.manifest.goal.seed;
     let options = Options {
@@ -41,10 +41,10 @@ pub fn merge(runs: &[PathBuf], out: &Path, ranking: &Ranking, resume: bool, canc
         resume,
         ..Options::default()
     };
-    let mut rankings = [ranking].into_iter().chain(shards.iter().map(|shard| &shard.manifest.ranking));
+    let theirs = shards.iter().map(|shard| &shard.manifest.ranking).find(|ranking| ranking.is_set());
     let mut manifest = Manifest {
         goal: options.goal(None)?,
-        ranking: rankings.find(|ranking| ranking.is_set()).cloned().unwrap_or_default(),
+        ranking: ranking.over(theirs.unwrap_or(ranking)),
         seal: None,
         best: Default::default(),
         ..first.manifest.clone()
@@ -105,7 +105,7 @@ fn copy(shard: &Shard<'_>, writer: &mut Writer, cancel: &Cancel) -> Result<()> {
             writer.push(&piece)?;
             piece = writer.empty_piece();
         }
-        go_on(cancel)
+        cancel.check()
     })?;
     writer.push(&piece)?;
     match writer.remaining().start {

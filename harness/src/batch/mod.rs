@@ -43,7 +43,7 @@ pub use writer::{Progress, Writer};
 
 use crate::metrics::Metric;
 use crate::pool::Pool;
-use crate::{Cancel, Error, Generator, Result};
+use crate::{Cancel, Generator, Result};
 
 /// Runs a batch on this machine's cores. `progress` is called on the calling thread, at the start
 /// and then often. A run that is cancelled or capped still has a summary: see [`Summary::verdict`].
@@ -81,9 +81,4 @@ pub fn run_with(
     let work = |runner: &mut Runner, seeds, cancel: &Cancel| runner.run(seeds, cancel).ok();
     pool.in_order(seeds, cancel, || task.runner(), work, take).break_value().transpose()?;
     pool.install(|| writer.finish(cancel))
-}
-
-/// An error once the work has been cancelled.
-pub(crate) fn go_on(cancel: &Cancel) -> Result<()> {
-    if cancel.is_set() { Err(Error::interrupted()) } else { Ok(()) }
 }

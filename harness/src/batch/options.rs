@@ -29,7 +29,7 @@ pub struct Options {
     /// The run folder to write; without it nothing is written
     #[arg(short, long, value_name = "DIR")]
     pub out: Option<PathBuf>,
-    /// Finish the run in the folder, or extend it to more jobs
+    /// Finish the run in the folder, or extend it to more jobs. With no --out, SOURCE is the folder
     #[arg(long)]
     pub resume: bool,
     /// How many threads; one per core by default
@@ -58,7 +58,9 @@ impl Options {
         if let Some((flag, _)) = zero {
             Err(Error::input("it must be 1 or more").in_place(flag))
         } else if self.resume && self.out.is_none() {
-            Err(Error::input("there is no run to resume").in_place("--resume").help("name its folder with --out"))
+            Err(Error::input("there is no run to resume")
+                .in_place("--resume")
+                .help("name its folder with --out, or in place of the source"))
         } else if ![0, 2].contains(&self.plot.len()) {
             Err(Error::input("the plot takes two metrics").in_place("--plot").help("write them as regions,loops"))
         } else {
@@ -103,7 +105,7 @@ impl Goal {
     }
 
     /// Whether a run with these counts is over.
-    pub fn is_reached(&self, jobs: u64, accepted: u64) -> bool {
+    pub(crate) fn is_reached(&self, jobs: u64, accepted: u64) -> bool {
         jobs >= self.jobs
             || self.accept.is_some_and(|wanted| accepted >= wanted)
             || accepted == 0 && self.patience.is_some_and(|patience| jobs >= patience)

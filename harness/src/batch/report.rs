@@ -12,7 +12,7 @@ use crate::metrics::Kind;
 use crate::report::text::{count, mean, number, percent, rate, seconds};
 use crate::report::{Axis, Page, Picture, plot, sheet};
 use crate::stats::{Estimate, wilson};
-use crate::store::{Manifest, REPORT, SHEET, Stored};
+use crate::store::{Manifest, REPORT, SHEET, Stored, resume_command};
 use crate::{Generator, Result, files};
 
 /// The most maps in the gallery, and the most cells that are drawn for it.
@@ -57,7 +57,7 @@ impl Report<'_> {
         let summary = self.summary;
         let Summary { jobs, solved, accepted, contradicted, distinct, .. } = *summary;
         if summary.end == End::Interrupted {
-            page.finding("This run was interrupted. Its command with `--resume` finishes it.");
+            page.finding(format!("This run was interrupted. Finish it with {}.", resume_command(self.folder)));
         }
         if let Some(ranking) = summary.ranking.as_ref().filter(|_| !summary.winners.is_empty()) {
             let order = ranking.rank.as_ref().map_or("in seed order".to_owned(), |r| format!("by {}", r.in_words()));
@@ -154,6 +154,10 @@ impl Report<'_> {
                 return Ok(());
             }
         };
+        let is_text = ["txt", "csv"].contains(&self.generator.tileset().native.extension());
+        if is_text && levels.iter().any(|stored| !stored.level.markers.is_empty()) {
+            page.text("Text files hold tiles alone. For the markers too, `wavemill export` these as json or tmx.");
+        }
         if pictures.len() < levels.len() {
             page.text(format!("These are the first {} of {}.", pictures.len(), levels.len()));
         }

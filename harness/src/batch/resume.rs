@@ -22,11 +22,13 @@ pub(super) fn reconcile(path: &Path, found: Found, wanted: &mut Manifest, option
     let earlier = match found {
         Found::Nothing => return Ok(Start::Afresh),
         Found::Remains if options.resume => return Ok(Start::Replay),
-        Found::Remains => return Err(store::unfinished(path)),
+        Found::Remains => return Err(store::unfinished(path).help("run this command again with --resume")),
         Found::Run(earlier) => *earlier,
     };
     wanted.goal = goal(path, &earlier, options)?;
-    wanted.ranking = if wanted.ranking.is_set() { wanted.ranking.clone() } else { earlier.ranking.clone() };
+    if options.resume || !wanted.ranking.is_set() {
+        wanted.ranking = wanted.ranking.over(&earlier.ranking);
+    }
     wanted.columns.clone_from(&earlier.columns);
     wanted.measure.clone_from(&earlier.measure);
     wanted.best.clone_from(&earlier.best);

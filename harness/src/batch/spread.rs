@@ -60,7 +60,7 @@ pub struct Histogram {
 
 impl Histogram {
     /// What `count` bins from the one at `index` cover.
-    pub fn span(&self, index: usize, count: usize) -> Range<f64> {
+    pub(crate) fn span(&self, index: usize, count: usize) -> Range<f64> {
         self.start + self.width * index as f64..self.start + self.width * (index + count) as f64
     }
 }

@@ -6,7 +6,7 @@ use wavemill_engine::Status;
 
 use super::tally::Tally;
 use super::{Distinct, Distribution, Goal};
-use crate::choose::{Ranking, Requirement};
+use crate::choose::{Ranking, Requirement, has_many_shares};
 use crate::metrics::Kind;
 use crate::recipe::Size;
 use crate::report::text::{count, number, percent};
@@ -204,6 +204,13 @@ impl Summary {
             .collect()
     }
 
+    /// Whether the metric is one of a rich tileset's many shares, which no requirement or rank names.
+    pub(crate) fn is_minor(&self, name: &str) -> bool {
+        let ranked = self.ranking.iter().flat_map(|ranking| &ranking.rank).map(|rank| &rank.metric);
+        let mut asked = self.requirements.iter().map(|each| &each.require.metric).chain(ranked);
+        name.starts_with("share.") && has_many_shares(self.metrics.keys()) && !asked.any(|metric| metric == name)
+    }
+
     /// The few of these metrics that say most about a winner: the one ranked, then those that vary.
     pub(crate) fn notable<'a>(&self, names: impl Iterator<Item = &'a String>) -> Vec<&'a String> {
         let ranked = self.ranking.as_ref().and_then(|ranking| ranking.rank.as_ref()).map(|rank| &rank.metric);
@@ -213,7 +220,8 @@ impl Summary {
             }
             _ => self.metrics.get(name).is_some_and(|metric| metric.min < metric.max),
         };
-        let mut names: Vec<&String> = names.filter(|&name| Some(name) == ranked || varies(name)).collect();
+        let mut names: Vec<&String> =
+            names.filter(|&name| Some(name) == ranked || varies(name) && !self.is_minor(name)).collect();
         names.sort_by_key(|&name| (Some(name) != ranked, name.starts_with("share.")));
         names.truncate(NOTABLE);
         names

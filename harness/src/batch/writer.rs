@@ -9,10 +9,10 @@ use super::conclude::Conclusion;
 use super::piece::{Ending, Form, Piece};
 use super::resume::{self, Start};
 use super::tally::Tally;
-use super::{Options, Prepared, Summary, Task, go_on};
+use super::{Options, Prepared, Summary, Task};
 use crate::choose::{Filter, Judge, column_of};
 use crate::metrics::{Metric, Metrics};
-use crate::store::folder::Folder;
+use crate::store::folder::{Folder, durably};
 use crate::store::log::{self, Lengths, Log};
 use crate::store::{Identity, Manifest, Seal, Timing};
 use crate::{Cancel, Error, Generator, Result};
@@ -113,7 +113,7 @@ impl Writer {
         let Some(folder) = &self.folder else { return Ok(Lengths::default()) };
         let kept = log::replay(&folder.path, &self.manifest, |entry| {
             self.tally.add(Ending::new(entry.row, entry.record.map(|record| &record.packed[..])), entry.values);
-            go_on(cancel)
+            cancel.check()
         })?;
         // No job that is done is ever dropped.
         let goal = &mut self.manifest.goal;
@@ -217,6 +217,7 @@ impl Writer {
         let timing = self.earlier + Timing { jobs: jobs - self.began.0, seconds };
         self.manifest.seal = self.log.as_ref().map(|log| Seal { jobs, maps, jobs_crc32: log.checksum(), timing });
         self.folder.iter().try_for_each(|folder| self.manifest.write(&folder.path))?;
+        let path = self.folder.as_ref().map(|folder| folder.path.clone());
         let conclusion = Conclusion {
             summary: Summary::new(&self.generator, &self.manifest, &mut self.tally, timing),
             maps: self.log.map(|log| log.into_maps(&self.manifest)).transpose()?,
@@ -227,7 +228,10 @@ impl Writer {
             plot: self.plot,
             sample: self.tally.sample,
         };
-        conclusion.reach(cancel)
+        match path {
+            Some(path) => durably(&path, || conclusion.reach(cancel)),
+            None => conclusion.reach(cancel),
+        }
     }
 }
 

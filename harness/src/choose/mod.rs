@@ -14,6 +14,14 @@ pub(crate) use winners::winners;
 use crate::metrics::Column;
 use crate::{Error, Result};
 
+/// More tiles' shares than this would bury the other metrics wherever they are listed.
+const FEW_SHARES: usize = 16;
+
+/// Whether these metrics hold too many shares to show them all.
+pub(crate) fn has_many_shares<'a>(names: impl Iterator<Item = &'a String>) -> bool {
+    names.filter(|name| name.starts_with("share.")).nth(FEW_SHARES).is_some()
+}
+
 /// The place of the metric with this name.
 pub(crate) fn column_of(name: &str, columns: &[Column]) -> Result<usize> {
     let found = columns.iter().position(|column| column.name == name);
@@ -26,7 +34,8 @@ fn split_number<'a>(text: &'a str, operator: &str) -> Option<(&'a str, f64)> {
     let number = match number.trim() {
         "true" => 1.0,
         "false" => 0.0,
-        digits => digits.parse().ok().filter(|number: &f64| number.is_finite())?,
+        // As an exponent, a percentage gives the very number that its decimal does.
+        digits => digits.replace('%', "e-2").parse().ok().filter(|number: &f64| number.is_finite())?,
     };
     // The share of the tile that is a space keeps its space.
     let metric = if metric == "share. " { metric } else { metric.trim_end() };

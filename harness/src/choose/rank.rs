@@ -110,7 +110,7 @@ impl Rank {
     }
 
     /// The order in words, such as "highest loops".
-    pub fn in_words(&self) -> String {
+    pub(crate) fn in_words(&self) -> String {
         match self.best {
             Best::Highest => format!("highest {}", self.metric),
             Best::Lowest => format!("lowest {}", self.metric),

@@ -8,7 +8,6 @@ use rustc_hash::FxHashSet;
 use wavemill_engine::TileId;
 
 use super::Ranking;
-use crate::batch::go_on;
 use crate::store::maps::{Header, MapReader, Record};
 use crate::{Cancel, Result};
 
@@ -35,7 +34,7 @@ pub(crate) fn winners(
         let (mut list, mut cutoff) = (Vec::<(Place, Record)>::new(), None);
         maps.rewind()?;
         while !kept.is_full() && maps.next(&mut record)? {
-            go_on(cancel)?;
+            cancel.check()?;
             let Some(place) = score(&mut record)?.map(|cost| (cost, record.level.seed)) else { continue };
             if Some(place) <= reached || cutoff.is_some_and(|cutoff| place > cutoff) || !kept.admits(&mut record)? {
                 continue;
@@ -52,7 +51,7 @@ pub(crate) fn winners(
         }
         list.sort_unstable_by(by_place);
         for (_, mut record) in list {
-            go_on(cancel)?;
+            cancel.check()?;
             if !kept.is_full() && kept.admits(&mut record)? {
                 kept.add(record)?;
             }

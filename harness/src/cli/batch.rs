@@ -8,14 +8,15 @@ use comfy_table::{CellAlignment, Table};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::SourceArgs;
-use crate::Result;
 use crate::batch::{self, Distribution, End, Options, Progress, Summary};
 use crate::metrics::Kind;
 use crate::report::text::{count, number, percent, rate, seconds, shortened};
-use crate::store::{BEST, REPORT};
+use crate::store::{BEST, MANIFEST, REPORT, Run, resume_command};
+use crate::{Error, Generator, Result};
 
-/// The most lines for metrics, and for winners.
+/// The most lines for winners, and for the shares of a rich tileset.
 const MOST_LINES: usize = 20;
+const MINOR_LINES: usize = 3;
 
 /// Run many seeds on all cores: measure rates, keep the maps that pass, and choose the best
 #[derive(Args)]
@@ -23,7 +24,8 @@ const MOST_LINES: usize = 20;
   wavemill batch beach --jobs 10000 --recover none
   wavemill batch dungeon --size 24x16 --jobs 100000 --require connected --rank path_length --out levels
   wavemill batch island --require 'share.water<=0.5' --accept 50 --out islands
-  wavemill batch island --require 'share.water<=0.5' --accept 80 --out islands --resume")]
+  wavemill batch island --require 'share.water<=0.5' --accept 80 --out islands --resume
+  wavemill batch levels --resume --jobs 200000")]
 pub struct Batch {
     #[command(flatten)]
     showing: Showing,
@@ -34,9 +36,10 @@ pub struct Batch {
 }
 
 impl Batch {
-    pub fn run(self) -> Result<()> {
+    pub fn run(mut self) -> Result<()> {
         super::exit_on_interrupt();
-        let generator = self.source.generator()?;
+        let is_run = self.options.resume && self.options.out.is_none() && self.source.name.join(MANIFEST).exists();
+        let generator = if is_run { reopen(self.source, &mut self.options) } else { self.source.generator() }?;
         if !self.showing.quiet {
             super::warn(&generator);
         }
@@ -56,6 +59,21 @@ impl Batch {
         let summary = batch::run(&generator, options, &super::cancel_on_interrupt(), progress)?;
         self.showing.show(&summary, options.out.as_deref())
     }
+}
+
+/// The generator of the run whose folder stands in place of the source. Points `options` at that run.
+fn reopen(folder: SourceArgs, options: &mut Options) -> Result<Generator> {
+    if !folder.options.to_toml().is_empty() {
+        return Err(Error::input("a run keeps the options that it began with")
+            .in_file(&folder.name)
+            .help("give only the jobs, threads or ranking, or start another run from its source"));
+    }
+    let run = Run::open(&folder.name)?;
+    if options.require.is_empty() {
+        options.require.clone_from(&run.manifest().require);
+    }
+    options.out = Some(folder.name);
+    Ok(run.generator().clone())
 }
 
 /// A bar that goes when it is dropped. Jobs that were `done` before do not count toward the rate.
@@ -84,16 +102,16 @@ impl Showing {
     /// Prints the summary, and fails if the run fell short.
     pub(super) fn show(self, summary: &Summary, folder: Option<&Path>) -> Result<()> {
         if self.json { super::print_json(summary) } else { super::print(text(summary, folder)) }?;
-        match (summary.verdict(), summary.end) {
-            (Ok(()), _) => {
+        match (summary.verdict(), summary.end, folder) {
+            (Ok(()), ..) => {
                 summary.advice.iter().filter(|_| !self.quiet).for_each(super::warning);
                 Ok(())
             }
-            (Err(error), End::Interrupted) if folder.is_some() => {
-                Err(error.help("the batch with --resume finishes it"))
+            (Err(error), End::Interrupted, Some(folder)) => {
+                Err(error.help(format!("finish it with {}", resume_command(folder))))
             }
-            (Err(error), End::Capped) => Err(error.help(summary.advice.join("\nhelp: "))),
-            (failed, _) => failed,
+            (Err(error), End::Capped, _) => Err(error.help(summary.advice.join("\nhelp: "))),
+            (failed, ..) => failed,
         }
     }
 }
@@ -133,12 +151,9 @@ fn counts(summary: &Summary) -> Table {
 
 fn metrics(summary: &Summary) -> Table {
     let mut table = super::table(["metric", "mean (95% interval)", "least", "most", "distribution"]);
-    // Of a rich tileset's shares, only the first are shown.
-    let is_share = |name: &str| name.starts_with("share.");
-    let others = summary.metrics.keys().filter(|name| !is_share(name)).count();
-    let (shares, rest): (Vec<_>, Vec<_>) = summary.metrics.iter().partition(|(name, _)| is_share(name));
-    let (shown, hidden) = shares.split_at(shares.len().min(MOST_LINES.saturating_sub(others)));
-    table.add_rows(shown.iter().chain(&rest).map(|(name, metric)| {
+    let (minor, major): (Vec<_>, Vec<_>) = summary.metrics.iter().partition(|(name, _)| summary.is_minor(name));
+    let (shown, hidden) = minor.split_at(minor.len().min(MINOR_LINES));
+    table.add_rows(major.iter().chain(shown).map(|(name, metric)| {
         [shortened(name, 32), metric.mean_in_words(), number(metric.min), number(metric.max), bars(metric)]
     }));
     table.add_row_if(|_, _| !hidden.is_empty(), [format!("{} more shares", hidden.len()), "see --json".to_owned()]);

@@ -7,8 +7,8 @@ use wavemill_engine::{Plan, Recover, Search, Solver, Status};
 use super::editor::Editor;
 use super::likeness::Likeness;
 use super::palette::Need;
-use crate::Level;
 use crate::demands::{Demand, Kind};
+use crate::{Level, method};
 
 /// A solver for the generator's own problem, which must also come out connected.
 pub struct Afresh {
@@ -32,14 +32,15 @@ impl Afresh {
     pub fn solve(&mut self, editor: &mut Editor, level: &mut Level) -> bool {
         let Some(solver) = &mut self.solver else { return false };
         self.likeness.original().tiles.clone_from(&level.map.tiles);
-        let Editor { generator, palette, random, .. } = editor;
+        let Editor { generator, palette, random, cancel, .. } = editor;
         // No constraint knows how to walk in 3D, so there each site stays as open or as solid as it is.
         let sites = level.map.tiles.iter().enumerate().take_while(|_| level.map.size[2] > 1);
         let given = sites.filter_map(|(site, &tile)| {
             let need = Need::like(&generator.tileset()[tile]);
             palette.can_replace(site, tile, need).then(|| (site, palette.mask(site, need)))
         });
-        let outcome = solver.solve_given(random.bits(), given);
+        solver.start_given(random.bits(), given);
+        let Some(outcome) = method::run(solver, cancel) else { return false };
         if outcome.status == Status::Solved {
             solver.swap_map(&mut level.map);
             level.filled = outcome.filled;

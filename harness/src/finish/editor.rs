@@ -9,7 +9,7 @@ use wavemill_engine::{Limit, Map, Problem, Random, Status, TileId, TileMask};
 
 use super::palette::{Need, Palette};
 use super::window::{Solvers, Window};
-use crate::{Generator, Level, Tile};
+use crate::{Cancel, Generator, Level, Tile, method};
 
 /// How far around a wish other sites may change, in each attempt at it.
 const RADII: [usize; 3] = [0, 2, 5];
@@ -27,6 +27,8 @@ pub struct Editor {
     /// The map being edited.
     pub map: Map,
     pub random: Random,
+    /// Once it is set, nothing more is solved.
+    pub cancel: Cancel,
     /// False while wishes are to be granted by force alone.
     pub may_solve: bool,
     solvers: Solvers,
@@ -50,6 +52,7 @@ impl Editor {
             palette: Palette::new(generator, problem),
             map: Map::default(),
             random: Random::new(0, 0),
+            cancel: Cancel::default(),
             may_solve: true,
             solvers: Solvers::default(),
             whole: std::array::from_fn(|axis| axis == 2 || axis == last && generator.model().has_limits()),
@@ -106,7 +109,9 @@ impl Editor {
     /// leave no way, it changes nothing and returns false.
     pub fn grant(&mut self, wishes: &[Wish], keep: Keep<'_>) -> bool {
         wishes.iter().all(|&(site, need)| need.is_met_by(self.tile(site)))
-            || self.may_solve && RADII.into_iter().any(|radius| self.solve_within(radius, wishes, keep).is_some())
+            || self.may_solve
+                && !self.cancel.is_set()
+                && RADII.into_iter().any(|radius| self.solve_within(radius, wishes, keep).is_some())
     }
 
     /// Grants wishes that the limits allow, whatever the rules say, with the tiles that are
@@ -189,7 +194,8 @@ impl Editor {
         drop(original);
 
         let solver = self.solvers.get(&self.generator, window.grid, inert, pins)?;
-        (solver.solve_given(self.random.bits(), self.given.drain(..)).status == Status::Solved).then_some(())?;
+        solver.start_given(self.random.bits(), self.given.drain(..));
+        method::run(solver, &self.cancel).filter(|outcome| outcome.status == Status::Solved)?;
         for (inner, &site) in self.sites.iter().enumerate().filter(|&(inner, _)| self.needs[inner].is_some()) {
             (self.map.tiles[site], self.inert[site]) = (solver.map().tiles[inner], false);
         }

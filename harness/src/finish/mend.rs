@@ -13,7 +13,7 @@ use crate::demands::Kind;
 use crate::recipe::Fix;
 use crate::verify::verify;
 use crate::walk::Walk;
-use crate::{Generator, Level};
+use crate::{Cancel, Generator, Level};
 
 /// Solving again can make new pockets, so each way of mending is repeated, up to this many times.
 const MOST_ROUNDS: usize = 8;
@@ -46,13 +46,14 @@ impl Mender {
     }
 
     /// Whether the level could be made connected. `walk` is on its map, before and after.
-    pub fn mend(&mut self, level: &mut Level, walk: &mut Walk, random: Random) -> bool {
+    /// Once `cancel` is set, neither the answer nor the level means anything.
+    pub fn mend(&mut self, level: &mut Level, walk: &mut Walk, random: Random, cancel: &Cancel) -> bool {
         if walk.is_connected() {
             return true;
         }
         let unmended = (self.proof == Proof::Verifier).then(|| level.clone());
-        self.editor.random = random;
-        if self.attempt(self.fix, true, level, walk) || self.solve_afresh(level, walk) {
+        (self.editor.random, self.editor.cancel) = (random, cancel.clone());
+        if self.attempt(self.fix, true, level, walk) || cancel.is_set() || self.solve_afresh(level, walk) {
             return true;
         }
         // A constraint may forbid what the rules need, such as one more door. Then the rules give
@@ -99,6 +100,7 @@ impl Mender {
             for _ in 0..MOST_ROUNDS {
                 let regions = walk.regions();
                 let edited = regions.sizes().len() > 1
+                    && !self.editor.cancel.is_set()
                     && match filling {
                         Some(spare) => self.fill.run(&mut self.editor, regions, spare),
                         None => self.carve.run(&mut self.editor, regions),

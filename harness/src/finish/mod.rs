@@ -17,7 +17,7 @@ use populate::Populator;
 
 use crate::recipe::Finishing;
 use crate::walk::{GOAL, START, Walk, require_walkable};
-use crate::{Error, Exit, Generator, Level, Result};
+use crate::{Cancel, Error, Exit, Generator, Level, Result};
 
 /// The seed's random streams for mending and for markers, which the solver never reaches.
 const MENDING: u64 = 1 << 32;
@@ -77,10 +77,13 @@ impl Finisher {
     }
 
     /// Finishes a solved level, or says why this one cannot be what the recipe asks for.
-    pub fn run(&mut self, generator: &Generator, level: &mut Level) -> Result<()> {
+    pub fn run(&mut self, generator: &Generator, level: &mut Level, cancel: &Cancel) -> Result<()> {
         let (walk, seed) = (&mut self.walk, level.seed);
         walk.read(&level.map);
-        if self.mender.as_mut().is_some_and(|mender| !mender.mend(level, walk, Random::new(seed, MENDING))) {
+        let mended =
+            self.mender.as_mut().is_none_or(|mender| mender.mend(level, walk, Random::new(seed, MENDING), cancel));
+        cancel.check()?;
+        if !mended {
             return Err(no_level(seed, "--fix found no way to connect the map and keep its constraints").help(
                 "free the cells between the parts that pins, paint or the mask keep apart, or try another seed",
             ));

@@ -82,7 +82,7 @@ impl Maker for Solver {
 }
 
 /// Runs a job that has been started to its end, unless it is cancelled.
-fn run(solver: &mut Solver, cancel: &Cancel) -> Option<Outcome> {
+pub fn run(solver: &mut Solver, cancel: &Cancel) -> Option<Outcome> {
     while !cancel.is_set() {
         if let Some(outcome) = solver.advance(DECISIONS_PER_LOOK) {
             return Some(outcome);

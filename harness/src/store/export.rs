@@ -2,16 +2,18 @@
 
 use std::collections::BTreeSet;
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use clap::Args;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::folder::{TEMPORARY, hash_of};
 use super::maps::Record;
 use super::{Run, Stored};
 use crate::choose::{self, Judge, Ranking, Requirement};
+use crate::formats::Output;
 use crate::recipe::{as_text, one_or_many};
 use crate::{Cancel, Error, Result, formats};
 
@@ -29,6 +31,9 @@ pub struct ExportOptions {
     /// The files' extension, such as png, txt, csv, json or tmx; the source's own by default
     #[arg(long, value_name = "EXT")]
     pub format: Option<String>,
+    /// Replace files of the same names, even if they differ
+    #[arg(long)]
+    pub overwrite: bool,
     /// Only these seeds, such as 3,17,100..200 (a range leaves out its end)
     #[arg(long, alias = "seed", value_name = "LIST", value_delimiter = ',')]
     #[serde(deserialize_with = "one_or_many")]
@@ -111,8 +116,12 @@ impl Run {
         let mut save = |levels: &mut Vec<Stored>| {
             exported.maps += levels.len() as u64;
             levels.par_drain(..).try_for_each(|stored| {
-                crate::batch::go_on(cancel)?;
-                stored.output(self.tileset()).save(&export.out.join(format!("{}.{extension}", stored.level.seed)))
+                cancel.check()?;
+                let (output, name) = (stored.output(self.tileset()), format!("{}.{extension}", stored.level.seed));
+                match export.out.join(&name) {
+                    path if path.exists() && !export.overwrite => expect_same(&output, &export.out, &name),
+                    path => output.save(&path),
+                }
             })
         };
         let mut score = |record: &mut Record| {
@@ -128,12 +137,13 @@ impl Run {
             exported
                 .notes
                 .extend(ranking.shortfall(ranked.len(), self.manifest().seal.map_or(u64::MAX, |seal| seal.maps)));
+            // With all its winners found, the choice may not have read the whole store.
+            absent.retain(|_| ranked.len() < ranking.wanted());
             exported.ranked = ranked;
-            absent.clear();
         } else {
             let (mut record, mut levels) = (Record::default(), Vec::new());
             while maps.next(&mut record)? {
-                crate::batch::go_on(cancel)?;
+                cancel.check()?;
                 if score(&mut record)?.is_some() {
                     levels.push(record.unpacked_copy(&header)?);
                 }
@@ -150,12 +160,26 @@ impl Run {
             let error = Error::input(format!("the run holds no map for seed {seed}")).in_place("--seeds");
             return Err(error.help(format!("{written}; only accepted maps are stored, and jobs.csv lists every job")));
         }
-        if exported.maps == 0 && exported.notes.is_empty() {
-            exported.notes.push("no stored map has those seeds and meets those requirements".to_owned());
+        if exported.maps == 0 {
+            exported.notes = vec!["no stored map has those seeds and meets those requirements".to_owned()];
         }
         if self.manifest().final_seal().is_none() {
             exported.notes.push("the run is not finished: these are of the maps that it holds so far".to_owned());
         }
         Ok(exported)
     }
+}
+
+/// Refuses to replace a file that is not what would be written: someone may have edited it.
+fn expect_same(output: &Output<'_>, folder: &Path, name: &str) -> Result<()> {
+    let (path, fresh) =
+        (folder.join(name), tempfile::Builder::new().prefix(TEMPORARY).suffix(name).tempfile_in(folder));
+    let fresh = fresh.map_err(|error| Error::io(folder, error))?.into_temp_path();
+    output.save(&fresh)?;
+    if hash_of(&fresh)? == hash_of(&path)? {
+        return Ok(());
+    }
+    Err(Error::input("a different file has this name: it was edited, or is from another export")
+        .in_file(&path)
+        .help("choose another --out, or add --overwrite"))
 }

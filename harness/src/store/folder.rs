@@ -5,13 +5,13 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use super::maps::Header;
-use super::{BEST, INPUTS, JOBS, MANIFEST, MAPS, Manifest, REPORT, SHEET, SUMMARY, sha256};
+use super::{BEST, INPUTS, JOBS, MANIFEST, MAPS, Manifest, REPORT, SHEET, SUMMARY, resume_command, sha256};
 use crate::formats::Output;
 use crate::{Error, Result};
 
 const LOCK: &str = ".lock";
 /// How the files begin that [`crate::files::write`] leaves behind when it is killed.
-const TEMPORARY: &str = ".wavemill-";
+pub(super) const TEMPORARY: &str = ".wavemill-";
 /// Files that a desktop drops into any folder that it shows.
 const LITTER: [&str; 3] = [".DS_Store", "Thumbs.db", "desktop.ini"];
 
@@ -84,6 +84,19 @@ impl Folder {
     }
 }
 
+/// Does `work`, which may write the manifest, and returns once the device holds all that the run's
+/// results can be made again from. The long wait, for the jobs, runs beside the work.
+pub fn durably<T: Send>(folder: &Path, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    let flush = |path: PathBuf| {
+        let flushed = File::options().write(true).open(&path).and_then(|file| file.sync_all());
+        flushed.map_err(|error| Error::io(&path, format_args!("cannot be written: {error}")))
+    };
+    let inputs = entries(&folder.join(INPUTS))?.into_iter().filter(|name| !LITTER.contains(&name.as_str()));
+    let files = inputs.map(|name| folder.join(INPUTS).join(name)).chain([JOBS, MAPS].map(|name| folder.join(name)));
+    let (done, flushed) = rayon::join(work, || files.into_iter().try_for_each(flush));
+    flushed.and_then(|()| flush(folder.join(MANIFEST))).and(done)
+}
+
 fn inspect(path: &Path, wanted: &Manifest) -> Result<Found> {
     let refuse = |reason: String| Error::input(reason).in_file(path).help("choose another --out, or move this away");
     if path.exists() && !path.is_dir() {
@@ -92,7 +105,8 @@ fn inspect(path: &Path, wanted: &Manifest) -> Result<Found> {
     let mut names = entries(path)?;
     if let Ok(manifest) = Manifest::read(path) {
         return match manifest.identity.difference(&wanted.identity) {
-            Some(difference) => Err(refuse(format!("the folder holds a different run: it differs in {difference}"))),
+            Some(difference) => Err(refuse(format!("the folder holds a different run: it differs in {difference}"))
+                .help(format!("choose another --out, or go on with that run by {}", resume_command(path)))),
             None => Ok(Found::Run(Box::new(manifest))),
         };
     }
@@ -130,6 +144,6 @@ fn remove(path: &Path) -> Result<()> {
     }
 }
 
-fn hash_of(path: &Path) -> Result<String> {
+pub(super) fn hash_of(path: &Path) -> Result<String> {
     Ok(sha256(&fs::read(path).map_err(|error| Error::io(path, error))?))
 }

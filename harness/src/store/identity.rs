@@ -61,7 +61,7 @@ impl Identity {
     }
 
     /// A hash of the whole.
-    pub fn digest(&self) -> String {
+    pub(crate) fn digest(&self) -> String {
         sha256(json!(self.0).to_string().as_bytes())[..32].to_owned()
     }
 

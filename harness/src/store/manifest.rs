@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use wavemill_engine::GENERATOR_VERSION;
+use wavemill_engine::{GENERATOR_VERSION, MAX_SITES};
 
 use super::maps::Header;
 use super::{FORMAT_VERSION, INPUTS, Identity, MANIFEST, damaged, sha256};
@@ -79,7 +79,7 @@ impl std::ops::Add for Timing {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
-        Self { jobs: self.jobs + other.jobs, seconds: self.seconds + other.seconds }
+        Self { jobs: self.jobs.saturating_add(other.jobs), seconds: self.seconds + other.seconds }
     }
 }
 
@@ -120,8 +120,20 @@ impl Manifest {
                 let error = format!("the run has format {format}, and this version reads up to {FORMAT_VERSION}");
                 Err(Error::input(error).in_file(&path).help("update wavemill"))
             }
-            _ => serde_json::from_value(value).map_err(|error| damaged(&path, error)),
+            _ => match serde_json::from_value::<Self>(value).map_err(|error| damaged(&path, error))? {
+                manifest if manifest.is_sound() => Ok(manifest),
+                _ => Err(damaged(&path, "its size, seeds, counts or ranking cannot be those of a run")),
+            },
         }
+    }
+
+    fn is_sound(&self) -> bool {
+        let fits = |seal: Seal| seal.maps <= seal.jobs && seal.jobs <= self.goal.jobs;
+        let cells = self.size.iter().fold(1, |cells: usize, &side| cells.saturating_mul(side));
+        (1..=MAX_SITES).contains(&cells)
+            && self.goal.seed.checked_add(self.goal.jobs).is_some()
+            && self.seal.is_none_or(fits)
+            && self.ranking.validate().is_ok()
     }
 
     pub(crate) fn write(&self, folder: &Path) -> Result<()> {

@@ -34,19 +34,19 @@ pub use export::{ExportOptions, Exported, Seeds};
 pub use identity::Identity;
 pub use manifest::{Manifest, Seal, Timing};
 pub use run::{Levels, Run, Stored};
-pub(crate) use run::{unfinished, verify};
+pub(crate) use run::{resume_command, unfinished, verify};
 
 use crate::{Error, Files, Result, files};
 
 /// Raised when a run folder's files change in a way that an earlier version cannot read.
-pub const FORMAT_VERSION: u32 = 1;
+pub(crate) const FORMAT_VERSION: u32 = 1;
 
 /// The file with a row for each job.
-pub const JOBS: &str = "jobs.csv";
+pub(crate) const JOBS: &str = "jobs.csv";
 /// The file that shows the run in a browser.
-pub const REPORT: &str = "report.html";
+pub(crate) const REPORT: &str = "report.html";
 /// The folder of winners.
-pub const BEST: &str = "best";
+pub(crate) const BEST: &str = "best";
 pub(crate) const MANIFEST: &str = "manifest.json";
 pub(crate) const MAPS: &str = "maps.bin";
 pub(crate) const SUMMARY: &str = "summary.json";

@@ -120,7 +120,13 @@ pub(crate) fn verify(folder: &Path, manifest: &Manifest) -> Result<()> {
 }
 
 pub(crate) fn unfinished(folder: &Path) -> Error {
-    Error::input("the run is not finished").in_file(folder).help("run its command again with --resume")
+    Error::input("the run is not finished").in_file(folder).help(format!("finish it with {}", resume_command(folder)))
+}
+
+/// The command that goes on with the run in a folder, for a message.
+pub(crate) fn resume_command(folder: &Path) -> String {
+    let name = folder.to_string_lossy();
+    format!("`wavemill batch {} --resume`", shlex::try_quote(&name).unwrap_or_default())
 }
 
 /// The levels of a run, from [`Run::levels`].

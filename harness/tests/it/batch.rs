@@ -30,7 +30,12 @@ pub fn names(folder: &Folder, name: &str) -> Vec<String> {
 pub fn assert_same_run(folder: &Folder, first: &str, second: &str) {
     let best = names(folder, &format!("{first}/best"));
     assert_eq!(best, names(folder, &format!("{second}/best")));
-    for file in best.iter().map(|name| format!("best/{name}")).chain(["jobs.csv".into(), "maps.bin".into()]) {
+    for file in best
+        .iter()
+        .filter(|&name| name != "tilesets")
+        .map(|name| format!("best/{name}"))
+        .chain(["jobs.csv".into(), "maps.bin".into()])
+    {
         assert!(bytes(folder, &format!("{first}/{file}")) == bytes(folder, &format!("{second}/{file}")), "{file}");
     }
     let summary = |run: &str| {

@@ -3,12 +3,14 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use wavemill::engine::constraints::Count;
+use wavemill::engine::Wave;
+use wavemill::engine::constraints::{Conflict, Constraint, Count};
 use wavemill::engine::{Map, Status};
 use wavemill::metrics::Metrics;
 use wavemill::verify::verify;
-use wavemill::{Generator, Level, Recipe, Source};
+use wavemill::{Cancel, Generator, Level, Recipe, Source};
 
 use crate::metrics::naive::Graph;
 use crate::support::{Folder, generator};
@@ -194,6 +196,38 @@ fn a_constraint_of_ones_own_is_kept() {
         assert!((45..=50).contains(&map.tiles.iter().filter(|&&tile| tile == 0).count()));
         assert_eq!(Graph::new(&generator, &map).regions().len(), 1);
     }
+}
+
+/// Cancels the work when a map is solved a second time, as the post-pass does under a constraint of one's own.
+#[derive(Clone, Default)]
+struct Canceller(Cancel, Arc<AtomicBool>);
+
+impl Constraint for Canceller {
+    fn fork(&self) -> Box<dyn Constraint> {
+        Box::new(self.clone())
+    }
+
+    fn start(&mut self, _: &mut Wave) -> Result<(), Conflict> {
+        if self.1.swap(true, Ordering::Relaxed) {
+            self.0.set();
+        }
+        Ok(())
+    }
+
+    fn check(&mut self, _: &mut Wave, _: &[u32]) -> Result<(), Conflict> {
+        Ok(())
+    }
+}
+
+#[test]
+fn a_job_that_is_cancelled_in_the_post_pass_has_no_outcome() {
+    let (folder, canceller) = (Folder::new(), Canceller::default());
+    let source = Source::open(folder.write("free.toml", FREE), Recipe::from_toml("size = 30\nfix = 'carve'").unwrap());
+    let generator =
+        Generator::with(source.unwrap(), |_, problem| problem.constraints.push(Arc::new(canceller.clone())));
+    let mut worker = generator.unwrap().worker();
+    canceller.1.store(false, Ordering::Relaxed);
+    assert!(!canceller.0.is_set() && worker.run_until(0, &canceller.0).is_none());
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::process::{Child, Stdio};
 use wavemill::Cancel;
 use wavemill::batch::{self, End, Options, Writer};
 use wavemill::engine::Random;
-use wavemill::store::Run;
+use wavemill::store::{ExportOptions, Run};
 use wavemill::verify::verify;
 
 use crate::batch::{CHECKERBOARD, assert_same_run, bytes, json, names};
@@ -351,5 +351,115 @@ fn the_committed_run_opens_and_exports_without_solving() {
         );
         assert_eq!((stored.level.markers.len(), verify(run.generator(), &stored.level)), (2, Ok(())));
         assert!(stored.metrics.iter().all(|(name, value)| winner.metrics[name] == *value));
+    }
+}
+
+#[test]
+fn a_moved_run_resumes_from_its_folder_alone_after_its_source_has_changed() {
+    let folder = Folder::new();
+    folder.ok("datasets garden --out mine");
+    let command = "batch mine/garden.toml --size 8 --require connected --rank path_length --top 2";
+    folder.ok(&format!("{command} --jobs 12 --out clean"));
+    folder.ok(&format!("{command} --jobs 5 --out run"));
+    std::fs::rename(folder.path("run"), folder.path("my run")).unwrap();
+    folder.write("mine/garden/garden.tmx", folder.read("mine/garden/garden.tmx") + "\n");
+    folder.fails(&format!("{command} --out 'my run' --resume"), 2, &["`wavemill batch 'my run' --resume`"]);
+    folder.fails("batch 'my run' --resume --size 9", 2, &["keeps the options"]);
+    folder.ok("batch 'my run' --resume --jobs 12");
+    assert_same_run(&folder, "clean", "my run");
+}
+
+#[test]
+fn asking_a_resume_or_a_merge_for_more_winners_keeps_the_rank() {
+    let folder = with_clean_run(60);
+    folder.ok(&format!("{} --jobs 60 --out five", RUN.replace("--top 3", "--top 5")));
+    folder.ok("merge clean --top 5 --out merged");
+    folder.ok("batch clean --resume --top 5");
+    ["merged", "clean"].iter().for_each(|run| assert_same_run(&folder, "five", run));
+}
+
+#[test]
+fn export_replaces_an_edited_level_only_when_told_to() {
+    let folder = with_clean_run(20);
+    (0..2).for_each(|_| _ = folder.ok("export clean --top 2 --out levels"));
+    let written = names(&folder, "levels");
+    let file = format!("levels/{}", written[0]);
+    let original = folder.read(&file);
+    folder.write(&file, "my edit");
+    folder.fails("export clean --top 2 --out levels", 2, &[&written[0], "--overwrite"]);
+    assert_eq!((folder.read(&file), names(&folder, "levels")), ("my edit".into(), written));
+    folder.ok("export clean --top 2 --out levels --overwrite");
+    assert_eq!(folder.read(&file), original);
+    folder.fails("export clean --top 2 --seeds 500 --out levels", 2, &["no map for seed 500"]);
+}
+
+/// Flips a bit, drops a line, or puts an awkward value in place of a number.
+fn mutate(text: &str, random: &mut Random) -> Vec<u8> {
+    const AWKWARD: [&str; 8] = ["0", "1", "-1", "1e308", "18446744073709551615", "4294967296", "null", "NaN"];
+    let (mut bytes, is_digit) = (text.as_bytes().to_vec(), |letter: char| letter.is_ascii_digit());
+    let at = random.below(bytes.len());
+    match random.below(4) {
+        0 => bytes[at] ^= 1 << random.below(8),
+        1 => drop(bytes.drain(text[..at].rfind('\n').unwrap_or(0)..at + text[at..].find('\n').unwrap())),
+        _ => {
+            let starts = (1..text.len()).filter(|&at| b" ,\n".contains(&bytes[at - 1]) && bytes[at].is_ascii_digit());
+            let starts: Vec<usize> = starts.collect();
+            let start = starts[random.below(starts.len())];
+            let end = start + text[start..].find(|letter| !is_digit(letter) && letter != '.').unwrap();
+            bytes.splice(start..end, AWKWARD[random.below(AWKWARD.len())].bytes());
+        }
+    }
+    bytes
+}
+
+#[test]
+fn no_change_to_the_text_files_panics_or_resumes_to_other_maps() {
+    let (folder, mut random, cancel) = (Folder::new(), Random::new(5, 0), Cancel::default());
+    let generator = generator("beach", "size = 4");
+    let options = |out: &str, jobs: u64| -> Options {
+        let options = serde_json::json!({
+            "seed": 0, "jobs": jobs, "require": "connected", "rank": "share.sand", "top": 1,
+            "min-distance": 0.1, "threads": 1, "out": folder.path(out), "resume": true,
+        });
+        serde_json::from_value(options).unwrap()
+    };
+    for (out, jobs) in [("start", 4), ("clean", 6)] {
+        batch::run(&generator, &options(out, jobs), &cancel, |_| {}).unwrap();
+    }
+    for round in 0..40 {
+        let (out, file) =
+            (format!("run-{round}"), ["manifest.json", "jobs.csv", "manifest.json", "summary.json"][round % 4]);
+        copy(&folder.path("start"), &folder.path(&out));
+        folder.write(&format!("{out}/{file}"), mutate(&folder.read(&format!("start/{file}")), &mut random));
+        if let Ok(run) = Run::open(folder.path(&out)) {
+            let ranking = run.manifest().ranking.clone();
+            let export =
+                ExportOptions { out: folder.path("maps"), overwrite: true, ranking, ..ExportOptions::default() };
+            _ = (run.verify(), run.winners(), run.export(&export, &cancel));
+        }
+        _ = batch::merge(
+            &[folder.path(&out)],
+            &folder.path(&format!("{out}-merged")),
+            &Default::default(),
+            false,
+            &cancel,
+        );
+        if batch::run(&generator, &options(&out, 6), &cancel, |_| {}).is_ok() {
+            for file in ["jobs.csv", "maps.bin"] {
+                assert!(bytes(&folder, &format!("{out}/{file}")) == bytes(&folder, &format!("clean/{file}")), "{out}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_manifest_with_numbers_that_no_run_has_is_damaged() {
+    let folder = with_clean_run(4);
+    let sound: serde_json::Value = serde_json::from_str(&folder.read("clean/manifest.json")).unwrap();
+    for place in ["/size/0", "/goal/seed", "/seal/jobs", "/ranking/top"] {
+        let mut manifest = sound.clone();
+        *manifest.pointer_mut(place).unwrap() = u64::MAX.into();
+        folder.write("clean/manifest.json", manifest.to_string());
+        folder.fails("merge clean --out merged", 2, &["manifest.json", "damaged"]);
     }
 }

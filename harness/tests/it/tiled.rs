@@ -534,3 +534,26 @@ fn every_square_map_of_the_corpus_gives_valid_levels_that_tiled_draws_as_we_do()
         tiled_agrees(&generator, &level, 0);
     }
 }
+
+#[test]
+fn the_shares_of_many_stacks_do_not_bury_the_metrics_that_were_asked_for() {
+    let folder = Folder::new();
+    let shown = folder.ok("batch garden --size 12 --jobs 6 --require 'share.has:pond<=90%' --top 2 --out run");
+    assert!(shown.contains("\n share.has:pond ") && shown.contains("more shares"), "{shown}");
+    let level = folder.read("run/best/1-0.tmx");
+    assert!(level.contains("\"share.has:pond\"") && level.contains("\"regions\""));
+    assert_eq!(level.matches("\"share.").count(), 1);
+}
+
+#[test]
+fn names_with_a_colon_work_in_constraints() {
+    let count = |options: &str| {
+        let generator = generator("garden", &format!("size = 16\n{options}"));
+        let (level, blocked) = (generator.generate(0).unwrap(), generator.tileset().select("layer:Obstacles").unwrap());
+        assert_eq!(verify(&generator, &level), Ok(()));
+        level.map.tiles.iter().filter(|tile| blocked.contains(tile)).count()
+    };
+    assert!(count("weight = 'layer:Obstacles=0.01'") < count("weight = '..,..:layer:Obstacles=4'"));
+    assert!(count("spacing = 'layer:Obstacles=8'") <= 8);
+    assert_eq!(count("ban = 'layer:Obstacles'"), 0);
+}

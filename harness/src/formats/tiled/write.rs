@@ -8,6 +8,7 @@ use wavemill_engine::TileId;
 use super::assets;
 use super::element::Element;
 use super::load::blank_map;
+use crate::choose::has_many_shares;
 use crate::formats::{Native, Output, picture, png};
 use crate::tileset::Art;
 use crate::{Level, Result, Tileset, files};
@@ -90,11 +91,13 @@ fn property(name: &str, kind: &str, value: impl std::fmt::Display) -> Element {
     Element::new("property").with("name", name).with("type", kind).with("value", value)
 }
 
-/// Adds the seed and the metrics to the map's own properties.
-fn describe(map: &mut Element, Output { level, metrics, .. }: &Output<'_>) {
+/// Adds the seed and the metrics to the map's own properties, but not a share for each of many tiles.
+fn describe(map: &mut Element, Output { level, metrics, tileset }: &Output<'_>) {
     // Tiled's whole numbers have 32 bits.
     let seed = property("seed", if i32::try_from(level.seed).is_ok() { "int" } else { "string" }, level.seed);
-    let measured = metrics.iter().filter(|(_, value)| value.is_finite());
+    let is_crowded = has_many_shares(metrics.iter().map(|(name, _)| name));
+    let is_of_one_tile = |name: &str| name.strip_prefix("share.").is_some_and(|tile| tileset.id(tile).is_some());
+    let measured = metrics.iter().filter(|(name, value)| value.is_finite() && !(is_crowded && is_of_one_tile(name)));
     let is_ours =
         |old: &Element| old.get("name").is_some_and(|old| old == "seed" || metrics.iter().any(|new| new.0 == old));
     let kept = map.children.extract_if(.., |child| child.name == "properties").flat_map(|old| old.children);
