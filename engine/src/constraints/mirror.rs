@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Conflict, Constraint};
-use crate::{Grid, Rules, TileId, TileMask, Wave, bits};
+use crate::{Direction, Grid, Rules, TileId, TileMask, Wave, bits};
 
 /// The most values for which images are tabulated, which takes 1 MB.
 const MOST_TABULATED: usize = 512;
@@ -23,6 +23,8 @@ pub struct Mirror {
     /// For each byte of a domain and each content of it, the values' images. Empty under patterns,
     /// whose images depend on where in them a site lies, and for too many values.
     table: Arc<[u64]>,
+    /// The values that the rules allow just before their own image. Empty under patterns.
+    at_seam: Arc<[u64]>,
     /// Scratch sets of values.
     unseen: Vec<u64>,
     allowed: Vec<u64>,
@@ -38,6 +40,7 @@ impl Mirror {
         let image = |value| &masks[usize::from(images[usize::from(rules.tiles_of(value)[0])])];
         Self {
             table: if is_tabulated { tabulate(rules, image).into() } else { Arc::default() },
+            at_seam: if rules.footprint() == [1; 3] { at_seam(rules, axis, images).into() } else { Arc::default() },
             grid: *grid,
             axis,
             span: rules.footprint()[axis],
@@ -77,12 +80,7 @@ impl Mirror {
             self.look_up(wave.domain(source));
             bits::is_subset(&self.allowed, wave.domain(target))
         };
-        if !bits::intersects(wave.domain(target), &self.allowed) {
-            return Err(Conflict::at(to));
-        } else if bits::narrow(wave.domain_mut(target), &self.allowed) {
-            wave.refresh(target);
-        }
-        Ok(whole)
+        narrow(wave, to, &self.allowed).map(|()| whole)
     }
 
     /// Allows the images of a domain, a byte at a time.
@@ -117,13 +115,39 @@ impl Mirror {
     fn enforce(&mut self, wave: &mut Wave, site: usize) -> Result<(), Conflict> {
         let other = self.opposite(site, 1);
         if other == site {
-            wave.keep(site, &self.symmetric)
-        } else if wave.is_void(site) || wave.is_void(other) || self.reflect(wave, site, other)? {
-            Ok(())
-        } else {
-            self.reflect(wave, other, site).map(drop)
+            return wave.keep(site, &self.symmetric);
+        } else if wave.is_void(site) || wave.is_void(other) {
+            return Ok(());
+        }
+        // Propagation sees the two as separate cells, and would meet a misfit only as a contradiction.
+        let is_seam =
+            !self.at_seam.is_empty() && self.grid.neighbour(site, Direction::ALL[2 * self.axis]) == Some(other);
+        if is_seam && !bits::is_empty(wave.domain(wave.layout.place(site).0)) {
+            narrow(wave, site, &self.at_seam)?;
+        }
+        if self.reflect(wave, site, other)? { Ok(()) } else { self.reflect(wave, other, site).map(drop) }
+    }
+}
+
+fn narrow(wave: &mut Wave, site: usize, allowed: &[u64]) -> Result<(), Conflict> {
+    let cell = wave.layout.place(site).0;
+    if !bits::intersects(wave.domain(cell), allowed) {
+        return Err(Conflict::at(site));
+    } else if bits::narrow(wave.domain_mut(cell), allowed) {
+        wave.refresh(cell);
+    }
+    Ok(())
+}
+
+fn at_seam(rules: &Rules, axis: usize, images: &[TileId]) -> Vec<u64> {
+    let (tile, mut fitting) = (|value| rules.tiles_of(value)[0], vec![0; rules.words()]);
+    for value in 0..rules.values() {
+        if rules.neighbours(value, Direction::ALL[2 * axis]).any(|next| tile(next) == images[usize::from(tile(value))])
+        {
+            bits::insert(&mut fitting, value);
         }
     }
+    fitting
 }
 
 /// For each byte of a domain, 256 rows: the union of the images of the values in that byte.

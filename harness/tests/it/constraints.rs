@@ -427,3 +427,12 @@ fn the_verifier_rejects_a_map_that_keeps_the_rules_but_not_the_ground() {
         assert!(verify(&grounded, &level).is_err(), "{options}");
     }
 }
+
+#[test]
+fn a_tile_that_cannot_touch_its_image_is_kept_off_the_seam_without_a_contradiction() {
+    let folder = Folder::new();
+    let rules = folder.write("dots.toml", "tiles.air.neighbours = ['air', 'dot']\ntiles.dot.weight = 9");
+    for wrap in [false, true] {
+        levels(&generator(&rules, &format!("size = 8\nmirror = 'xy'\nrecover = 'none'\nperiodic = {wrap}")), 20);
+    }
+}
