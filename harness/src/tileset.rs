@@ -179,7 +179,7 @@ impl Tileset {
     }
 
     /// Whether any tile has a voxel model.
-    pub fn has_models(&self) -> bool {
+    pub(crate) fn has_models(&self) -> bool {
         self.tiles.iter().any(|tile| matches!(tile.art, Art::Voxels(_)))
     }
 

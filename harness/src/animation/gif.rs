@@ -28,7 +28,7 @@ pub fn save_gif(path: &Path, generator: &Generator, level: &Level, outcome: &Out
 
 /// The bytes of a GIF of the job that made `level` and ended in `outcome`. The last frame is the
 /// level. A world or a map in stages has no single wave, and gets that frame alone.
-pub fn gif(generator: &Generator, level: &Level, outcome: &Outcome) -> Result<Vec<u8>> {
+fn gif(generator: &Generator, level: &Level, outcome: &Outcome) -> Result<Vec<u8>> {
     let (tileset, grid) = (generator.tileset(), *generator.grid());
     let usual_cell = picture::cell_size(tileset, grid.sites());
     let mut canvas = Canvas::new(tileset, View::within(grid, [MOST_SIDE as usize; 2]), usual_cell, MOST_SIDE)?;

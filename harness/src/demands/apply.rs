@@ -16,7 +16,12 @@ impl Demands {
     }
 
     /// Adds the mask, the filler and these demands alone, to find out which cannot stand together.
-    pub fn apply_only<'a>(&self, demands: impl IntoIterator<Item = &'a Demand>, model: &Model, problem: &mut Problem) {
+    pub(crate) fn apply_only<'a>(
+        &self,
+        demands: impl IntoIterator<Item = &'a Demand>,
+        model: &Model,
+        problem: &mut Problem,
+    ) {
         (problem.void, problem.search.filler) = (self.void.clone(), self.filler);
         let (rules, grid) = (&model.rules, problem.grid);
         let passage = || {

@@ -42,6 +42,7 @@ pub(crate) fn failure(generator: &Generator, seed: u64, outcome: &Outcome) -> Er
                 first.map(|first| format!(". The first came {first}")).unwrap_or_default()
             ),
             match generator.source().recipe.solving.search().recover {
+                Recover::Auto if generator.demands().filler.is_some() => "try another --seed, or loosen a constraint",
                 Recover::Auto => "try another --seed, a higher --budget, a smaller --size, or --filler TILE",
                 _ => "try --recover auto, another --seed or a higher --budget",
             },

@@ -10,7 +10,7 @@ pub(crate) mod rows;
 pub mod terminal;
 mod text;
 pub mod tiled;
-pub mod vox;
+pub(crate) mod vox;
 pub(crate) mod xml;
 
 use std::path::Path;
@@ -55,7 +55,7 @@ impl Native {
     }
 
     /// How it is played, if it is a melody.
-    pub fn score(&self) -> Option<&Score> {
+    pub(crate) fn score(&self) -> Option<&Score> {
         if let Self::Melody(score) = self { Some(score) } else { None }
     }
 
@@ -101,7 +101,7 @@ impl Output<'_> {
 }
 
 /// Refuses an extension that no map can be written with.
-pub fn check_output(extension: &str) -> Result<()> {
+pub(crate) fn check_output(extension: &str) -> Result<()> {
     writer(extension).map(drop)
 }
 

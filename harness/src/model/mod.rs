@@ -3,13 +3,13 @@
 pub(crate) mod decorate;
 mod ground;
 mod gumin;
-pub mod harmony;
+pub(crate) mod harmony;
 mod learned;
 mod listed;
 pub(crate) mod melody;
-pub mod music;
-pub mod socket;
-pub mod transform;
+pub(crate) mod music;
+pub(crate) mod socket;
+pub(crate) mod transform;
 
 use std::sync::Arc;
 
@@ -113,13 +113,13 @@ impl Model {
     }
 
     /// Whether [`Self::problem`] limits what may stand where, as a ground or a melody's bars do.
-    pub fn has_limits(&self) -> bool {
+    pub(crate) fn has_limits(&self) -> bool {
         self.learned.as_ref().is_some_and(|learned| learned.ground.is_some() || learned.upright)
             || self.harmony().is_some()
     }
 
     /// The rules of a `[melody]` table, which say more than [`Self::law`] can.
-    pub fn harmony(&self) -> Option<&harmony::Harmony> {
+    pub(crate) fn harmony(&self) -> Option<&harmony::Harmony> {
         self.tileset.native.score()?.harmony.as_ref()
     }
 }

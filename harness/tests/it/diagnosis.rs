@@ -241,3 +241,22 @@ fn generate_warns_of_a_tile_that_a_small_drawing_loses() {
     folder.fails("generate rooms.txt", 0, &["`~` can stand only near an edge", "a higher --symmetry"]);
     assert_eq!(folder.run("generate rooms.txt --symmetry 8").stderr, "");
 }
+
+#[test]
+fn a_thousand_hard_jobs_with_backtracking_each_end_within_their_budget() {
+    let folder = Folder::new();
+    let options = "size = 9\ncount = 'dot=42..'\nrecover = 'backtrack'\nbudget = 2000";
+    let rules = folder.write("dots.toml", "tiles.air.neighbours = ['air', 'dot']\ntiles.dot = {}");
+    let mut worker = generator(rules, options).worker();
+    for outcome in (0..1000).map(|seed| worker.run(seed)) {
+        // The propagation that is under way when the budget ends is finished.
+        assert!(outcome.status == wavemill::engine::Status::GaveUp && outcome.steps < 3000, "{outcome:?}");
+    }
+}
+
+#[test]
+fn a_job_that_has_a_filler_is_not_told_to_add_one() {
+    let folder = Folder::new();
+    folder.write("chess.toml", "tiles.b.neighbours = 'w'\ntiles.w = {}");
+    folder.fails("generate chess.toml --size 6x2 --mirror x --filler x", 3, &["or loosen a constraint"]);
+}
