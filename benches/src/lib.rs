@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use wavemill::engine::Vectors;
 use wavemill::{Generator, Recipe, Result, Source};
 
 /// A source with options, solved with one attempt per seed.
@@ -16,11 +17,11 @@ impl Workload {
         Self { name: name.to_owned(), source: source.into(), options: format!("recover = 'none'\n{options}") }
     }
 
-    pub fn generator(&self) -> Result<Generator> {
+    pub fn generator(&self, vectors: Vectors) -> Result<Generator> {
         let mut source = Source::open(&self.source, Recipe::from_toml(&self.options)?)?;
         // The other crates get the rules alone, so we must too.
         source.recipe.constraints = Default::default();
-        Generator::new(source)
+        Generator::with(source, |_, problem| problem.tuning.vectors = vectors)
     }
 }
 

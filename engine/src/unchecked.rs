@@ -1,7 +1,6 @@
-//! Indexing without bounds checks, for the propagation loop alone.
+//! The `unsafe` reads and writes of the propagation loop, whose gains are measured in docs/speed.md.
 //!
-//! Checked indexing there costs the share of speed given in docs/speed.md. Debug builds, and so all
-//! tests, still check every index.
+//! Debug builds, and so all tests, still check every index.
 
 /// # Safety
 /// `index < slice.len()`.

@@ -280,6 +280,46 @@ impl Connect {
         }
         result
     }
+
+    /// Brings the graph up to date with the wave.
+    fn take_in(
+        &mut self,
+        wave: &mut Wave,
+        changed: &[u32],
+        Changes { revived, shrunk }: &mut Changes,
+    ) -> Result<(), Conflict> {
+        // Growth first, which cannot break the graph apart.
+        for &site in changed {
+            let (old, new) = (self.states[site as usize], self.passage.state(wave, site as usize));
+            if old == new {
+                continue;
+            }
+            if old == 0 {
+                revived.push(site);
+            }
+            self.set(site as usize, (old & !MUST) | new);
+            if old & !new & !MUST != 0 {
+                shrunk.push((site, new));
+            }
+        }
+        self.connected &= self.certain > 0;
+        if self.connected && !revived.is_empty() {
+            self.close_strays(wave, revived)?;
+        }
+        for &(site, state) in shrunk.iter() {
+            if self.states[site as usize] & !state != 0 {
+                self.shrink(wave, site as usize, state)?;
+            }
+        }
+        if self.possible == 0 {
+            let site = changed.last().map_or(0, |&site| site as usize);
+            return Err(Conflict { site, mend: Some(self.passage.walkable.clone()), firm: true });
+        }
+        if !self.connected && self.certain > 0 {
+            self.establish(wave)?;
+        }
+        Ok(())
+    }
 }
 
 impl Constraint for Connect {
@@ -332,46 +372,5 @@ impl Constraint for Connect {
         let result = self.take_in(wave, changed, &mut changes);
         self.changes = changes;
         result
-    }
-}
-
-impl Connect {
-    fn take_in(
-        &mut self,
-        wave: &mut Wave,
-        changed: &[u32],
-        Changes { revived, shrunk }: &mut Changes,
-    ) -> Result<(), Conflict> {
-        // Growth first, which cannot break the graph apart.
-        for &site in changed {
-            let (old, new) = (self.states[site as usize], self.passage.state(wave, site as usize));
-            if old == new {
-                continue;
-            }
-            if old == 0 {
-                revived.push(site);
-            }
-            self.set(site as usize, (old & !MUST) | new);
-            if old & !new & !MUST != 0 {
-                shrunk.push((site, new));
-            }
-        }
-        self.connected &= self.certain > 0;
-        if self.connected && !revived.is_empty() {
-            self.close_strays(wave, revived)?;
-        }
-        for &(site, state) in shrunk.iter() {
-            if self.states[site as usize] & !state != 0 {
-                self.shrink(wave, site as usize, state)?;
-            }
-        }
-        if self.possible == 0 {
-            let site = changed.last().map_or(0, |&site| site as usize);
-            return Err(Conflict { site, mend: Some(self.passage.walkable.clone()), firm: true });
-        }
-        if !self.connected && self.certain > 0 {
-            self.establish(wave)?;
-        }
-        Ok(())
     }
 }

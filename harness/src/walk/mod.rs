@@ -16,6 +16,7 @@ pub use regions::Regions;
 pub use routes::Routes;
 
 use crate::demands::End;
+use crate::formats::Native;
 use crate::{Error, Generator, Level, Result, Tileset};
 
 /// The name of the marker at which a level begins.
@@ -92,7 +93,10 @@ pub fn path_ends(generator: &Generator, level: &Level) -> Option<[usize; 2]> {
 pub fn require_walkable(tileset: &Tileset, what: &str) -> Result<()> {
     let refuse = || {
         Error::input(format!("`{what}` needs walkable tiles, and this source names none"))
-            .help("add --walkable TILE for each tile that a walk may stand on")
+.help(match tileset.native {
+ Native::Tiled(_) => "name what blocks a walk with --blocking NAME (a layer, class, property or terrain), or call that layer `Collision`",
+ _ => "add --walkable TILE for each tile that a walk may stand on",
+})
     };
     tileset.has_walkable().then_some(()).ok_or_else(refuse)
 }

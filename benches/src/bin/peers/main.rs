@@ -1,15 +1,15 @@
 //! Runs wavemill beside other crates on the same rules, on one thread, and prints the ratios.
 
-mod peers;
+mod crates;
 
 use std::error::Error;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use clap::Parser;
-use peers::{Contender, PEERS};
+use crates::{Contender, PEERS};
 use wavemill::Generator;
-use wavemill::engine::Status;
+use wavemill::engine::{Status, Vectors};
 use wavemill::verify::verify;
 use wavemill_benches::{Workload, datasets, suite};
 
@@ -25,6 +25,9 @@ struct Options {
     /// Milliseconds for each contender on each workload
     #[arg(long, default_value_t = 1000)]
     milliseconds: u64,
+    /// Keep wavemill to AVX2, as on a processor without AVX-512
+    #[arg(long)]
+    avx2: bool,
     /// Run only the workloads whose name holds this text
     #[arg(long, default_value = "")]
     only: String,
@@ -87,7 +90,7 @@ fn table(title: &str, workloads: &[Workload], options: &Options) -> Result<(), B
     );
     let mut ratios = Vec::new();
     for workload in workloads.iter().filter(|workload| workload.name.contains(&options.only)) {
-        let generator = workload.generator()?;
+        let generator = workload.generator(if options.avx2 { Vectors::UpTo256Bits } else { Vectors::Widest })?;
         let contenders = [Some(ours(&generator))].into_iter().chain(PEERS.iter().map(|peer| peer.1(&generator)));
         let mut scored: Vec<_> = contenders.map(|contender| Some((contender?, Score::default()))).collect();
         for _ in 0..ROUNDS {
