@@ -107,10 +107,9 @@ impl Agenda {
         }
     }
 
-    #[inline(always)]
     fn mark_used(&mut self, level: usize) {
-        self.used[level / 64 % 64] |= 1 << (level % 64);
-        self.used_words |= 1 << (level / 64 % 64);
+        self.used[level / 64] |= 1 << (level % 64);
+        self.used_words |= 1 << (level / 64);
     }
 
     /// Moves a bucket to the end of the items, with room for `more` cells.
@@ -130,42 +129,47 @@ impl Agenda {
         self.items.resize(self.limits[level] as usize, 0);
     }
 
-    /// Records a cell's new level.
+    /// Records the new level of each of the cells `changed`.
     ///
     /// # Safety
-    /// `cell < cells.len()`, `level <= SETTLED`, and `cells` is the array that was admitted.
+    /// Each is below `cells.len()`, no level is above `SETTLED`, and `cells` is the array that was admitted.
     #[inline(always)]
-    pub unsafe fn update(&mut self, cells: &mut [Cell], cell: usize, level: u16) {
-        // SAFETY: the caller's promise covers `cell` and `level`, and the module's invariant the rest.
-        unsafe {
-            let Cell { slot, level: old, .. } = *at(cells, cell);
-            if !self.ranked {
-                at_mut(cells, cell).level = level;
-                return;
-            }
-            if old != SETTLED {
-                let old = usize::from(old);
-                let end = *at(&self.ends, old) - 1;
-                *at_mut(&mut self.ends, old) = end;
-                let last = *at(&self.items, end as usize);
-                *at_mut(&mut self.items, slot as usize) = last;
-                at_mut(cells, last as usize).slot = slot;
-                let word = at_mut(&mut self.used, old / 64);
-                *word ^= u64::from(end == *at(&self.starts, old)) << (old % 64);
-                self.used_words ^= u64::from(*word == 0) << (old / 64);
-            }
-            let level = std::hint::select_unpredictable(cell < self.horizon, level, SETTLED);
-            let new = usize::from(level);
-            if at(&self.ends, new) == at(&self.limits, new) {
-                self.make_room(cells, new, 1);
-            }
-            let slot = *at(&self.ends, new);
-            *at_mut(&mut self.ends, new) = slot + 1;
-            *at_mut(&mut self.items, slot as usize) = cell as u32;
-            self.mark_used(new);
-            let state = at_mut(cells, cell);
-            (state.slot, state.level) = (slot, level);
+    pub unsafe fn update(&mut self, cells: &mut [Cell], changed: &[u32], levels: &[u16]) {
+        let changes = changed.iter().zip(levels).map(|(&cell, &level)| (cell as usize, level));
+        if !self.ranked {
+            return changes.for_each(|(cell, level)| cells[cell].level = level);
         }
+        let (horizon, mut used_words) = (self.horizon, self.used_words);
+        for (cell, level) in changes {
+            // SAFETY: the caller's promise covers `cell` and `level`, and the module's invariant the rest.
+            unsafe {
+                let Cell { slot, level: old, .. } = *at(cells, cell);
+                if old != SETTLED {
+                    let old = usize::from(old);
+                    let end = *at(&self.ends, old) - 1;
+                    *at_mut(&mut self.ends, old) = end;
+                    let last = *at(&self.items, end as usize);
+                    *at_mut(&mut self.items, slot as usize) = last;
+                    at_mut(cells, last as usize).slot = slot;
+                    let word = at_mut(&mut self.used, old / 64);
+                    *word ^= u64::from(end == *at(&self.starts, old)) << (old % 64);
+                    used_words ^= u64::from(*word == 0) << (old / 64);
+                }
+                let level = std::hint::select_unpredictable(cell < horizon, level, SETTLED);
+                let new = usize::from(level);
+                if at(&self.ends, new) == at(&self.limits, new) {
+                    self.make_room(cells, new, 1);
+                }
+                let slot = *at(&self.ends, new);
+                *at_mut(&mut self.ends, new) = slot + 1;
+                *at_mut(&mut self.items, slot as usize) = cell as u32;
+                *at_mut(&mut self.used, new / 64) |= 1 << (new % 64);
+                used_words |= 1 << (new / 64);
+                let state = at_mut(cells, cell);
+                (state.slot, state.level) = (slot, level);
+            }
+        }
+        self.used_words = used_words;
     }
 
     /// Tells a fixed order that a cell may need deciding again.

@@ -135,12 +135,20 @@ impl Choice<'_> {
 /// The value on which `draw` falls when the domain's values lie end to end by weight.
 #[inline(always)]
 pub(crate) fn weighted_pick(domain: &[u64], weights: &[u32], draw: u32) -> usize {
-    let total = bits::members(domain).map(|value| weights[value]).sum();
-    let target = scale(draw, total);
+    let mut total = 0;
+    for (index, &word) in domain.iter().enumerate() {
+        for bit in bits::ones(word) {
+            total += weights[64 * index + bit];
+        }
+    }
+    let (target, mut picked, mut before) = (scale(draw, total), 0, 0);
     // No early exit: where it stops cannot be predicted, while the loop's length has just been seen.
-    let (picked, _) = bits::members(domain).fold((0, 0), |(picked, before), value| {
-        (std::hint::select_unpredictable(before <= target, value, picked), before + weights[value])
-    });
+    for (index, &word) in domain.iter().enumerate() {
+        for value in bits::ones(word).map(|bit| 64 * index + bit) {
+            picked = std::hint::select_unpredictable(before <= target, value, picked);
+            before += weights[value];
+        }
+    }
     picked
 }
 

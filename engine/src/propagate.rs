@@ -170,12 +170,11 @@ fn search<S: Simd, const WORDS: usize, const DIRECTIONS: usize>(
                 for index in bits::ones(changed) {
                     let neighbour = *at(&neighbours, index);
                     *at_mut(line, tail) = neighbour;
+                    kernel.expect(span(domains, neighbour as usize * words, words), directions);
                     tail += usize::from(!std::mem::replace(at_mut(waiting, neighbour as usize), true));
                 }
             }
-            for index in first..head {
-                agenda.update(cells, *at(line, index) as usize, *at(levels, index));
-            }
+            agenda.update(cells, span(line, first, head - first), span(levels, first, head - first));
         }
         if dead.is_some() || head != tail {
             break dead.map(Stop::Dead);

@@ -194,6 +194,11 @@ impl Rules {
         mask
     }
 
+    /// Every value's tiles end to end, and how many each has.
+    pub(crate) fn all_tiles(&self) -> (&[TileId], usize) {
+        (&self.tiles, self.volume())
+    }
+
     pub(crate) fn words(&self) -> usize {
         bits::words_for(self.values())
     }

@@ -41,3 +41,13 @@ pub fn opaque(word: &u64) -> u64 {
     // SAFETY: a reference is valid to read.
     unsafe { std::ptr::read_volatile(word) }
 }
+
+/// Asks for a cache line ahead of its use, where the processor can be asked.
+#[inline(always)]
+pub fn prefetch(_line: *const u64) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has the instruction, and it never faults.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_line.cast());
+    }
+}

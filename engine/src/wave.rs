@@ -249,26 +249,38 @@ impl Wave {
     /// Writes out the tiles, taking each cell's first value. Returns how many sites hold the filler.
     pub(crate) fn decode(&self, map: &mut Map) -> usize {
         let size = self.grid().size();
-        let (own, words) = (self.layout.cells.size()[0], self.words);
-        let mut filled = 0;
+        let own = self.layout.cells.size()[0];
         map.size = size;
         map.tiles.resize(self.grid().sites(), 0);
+        let mut filled = 0;
+        let mut fill = |site: usize| {
+            filled += usize::from(!self.is_void(site));
+            self.filler.unwrap_or(0)
+        };
         for (row, tiles) in map.tiles.chunks_exact_mut(size[0]).enumerate() {
             let (first, offset) = self.layout.place_at([0, row % size[1], row / size[1]]);
-            let domains = &self.domains[first * words..][..own * words];
-            for (x, tile) in tiles.iter_mut().enumerate() {
-                let cell = x.min(own - 1);
-                let value = match words {
-                    1 => bits::first(&domains[cell..=cell]),
-                    _ => bits::first(&domains[cell * words..][..words]),
-                };
-                *tile = value.map_or_else(
-                    || {
-                        filled += usize::from(!self.is_void(row * size[0] + x));
-                        self.filler.unwrap_or(0)
-                    },
-                    |value| self.rules.tiles_of(value)[offset + x - cell],
-                );
+            let (domains, start) = (&self.domains[first * self.words..][..own * self.words], row * size[0]);
+            let (all_tiles, volume) = self.rules.all_tiles();
+            let mut tile_at = |x: usize, domain: &[u64], past: usize| match bits::first(domain) {
+                Some(value) => all_tiles[value * volume + offset + past],
+                None => fill(start + x),
+            };
+            let (near, far) = tiles.split_at_mut(own);
+            match self.words {
+                1 => near
+                    .iter_mut()
+                    .zip(domains)
+                    .enumerate()
+                    .for_each(|(x, (tile, &word))| *tile = tile_at(x, &[word], 0)),
+                words => near
+                    .iter_mut()
+                    .zip(domains.chunks_exact(words))
+                    .enumerate()
+                    .for_each(|(x, (tile, domain))| *tile = tile_at(x, domain, 0)),
+            }
+            // The last cell speaks for the rest of its pattern.
+            for (past, tile) in (1..).zip(far) {
+                *tile = tile_at(own - 1 + past, &domains[(own - 1) * self.words..], past);
             }
         }
         self.void.iter_ones().for_each(|site| map.tiles[site] = self.void_tile);

@@ -13,10 +13,10 @@ use super::vectors::permutes_whole_registers;
 use super::{Supports, Tables};
 use crate::bits::{self, Lines};
 use crate::heuristics::weighted_pick;
-use crate::unchecked::span_mut;
+use crate::unchecked::{prefetch, span_mut};
 
-/// A larger memo misses less, but its hits come from a slower cache.
-pub const MOST_BYTES: usize = 1 << 20;
+/// More than a core's own cache holds, so an entry is fetched while its cell waits in the queue.
+pub const MOST_BYTES: usize = 4 << 20;
 
 /// What works out the supports that the memo lacks.
 #[derive(Clone)]
@@ -40,14 +40,18 @@ fn stride(words: usize, directions: usize) -> usize {
 #[inline(always)]
 fn hash(domain: &[u64]) -> u64 {
     const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
-    let mix = |(index, word): (usize, &u64)| {
-        let product =
-            u128::from(*word) * u128::from(ODD.wrapping_mul(2 * index as u64 + 1).rotate_left(index as u32) | 1);
+    let fold = |a: u64, b: u64| {
+        let product = u128::from(a ^ ODD) * u128::from(b ^ ODD.rotate_left(29));
         product as u64 ^ (product >> 64) as u64
     };
     match *domain {
         [word] => word.wrapping_mul(ODD),
-        _ => domain.iter().enumerate().map(mix).fold(0, u64::wrapping_add),
+        _ => domain
+            .as_chunks()
+            .0
+            .iter()
+            .fold(0, |hash: u64, &[a, b]| hash.rotate_left(23) ^ fold(a, b))
+            .wrapping_mul(ODD),
     }
 }
 
@@ -94,6 +98,15 @@ impl Supports for View<'_> {
             level[0] = self.tables.ranker.level_of(domain).into();
         }
         (supports, level[0] as u16)
+    }
+
+    #[inline(always)]
+    fn expect(&self, domain: &[u64], directions: usize) {
+        if domain.len() < 8 {
+            let stride = stride(domain.len(), directions);
+            let entry = self.entries.as_ptr().wrapping_add((hash(domain) >> self.shift) as usize * stride);
+            (0..stride).step_by(8).for_each(|line| prefetch(entry.wrapping_add(line)));
+        }
     }
 
     #[inline(always)]

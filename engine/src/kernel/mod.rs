@@ -71,6 +71,10 @@ pub trait Supports {
     /// domain's level.
     fn supports<S: Simd>(&mut self, simd: S, cell: usize, domain: &[u64], directions: usize) -> (&[u64], u16);
 
+    /// A hint that the supports of this domain will soon be asked for.
+    #[inline(always)]
+    fn expect(&self, _domain: &[u64], _directions: usize) {}
+
     /// Leaves only the value that [`weighted_pick`](crate::heuristics::weighted_pick) gives.
     fn decide<S: Simd>(&self, simd: S, domain: &mut [u64], draw: u32);
 }
