@@ -1,5 +1,6 @@
 //! Why rules, a grid or a plan could not be made.
 
+use crate::patterns::MOST_COUNTED;
 use crate::{MAX_SITES, MAX_VALUES};
 
 /// Input that the engine refuses.
@@ -9,7 +10,7 @@ pub enum Error {
     #[error("a map must have from 1 to {MAX_SITES} cells")]
     Size,
     /// No values, or more than [`MAX_VALUES`].
-    #[error("the rules must have from 1 to {MAX_VALUES} tiles or patterns, but have {0}")]
+    #[error("the rules must have from 1 to {MAX_VALUES} tiles or patterns, but have {0}{more}", more = if *.0 >= MOST_COUNTED { " or more" } else { "" })]
     Values(usize),
     /// A negative or non-finite weight.
     #[error("weight {0} is not a finite number of 0 or more")]

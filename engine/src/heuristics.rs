@@ -121,7 +121,8 @@ pub struct Choice<'a> {
     pub wave: &'a Wave,
     /// The site being decided.
     pub site: usize,
-    /// Each value's weight at this site, as a whole number of 1 or more.
+    /// By value, its weight at this site, as a whole number of 1 or more. Only the entries of
+    /// [`Self::values`] mean anything.
     pub weights: &'a [u32],
 }
 

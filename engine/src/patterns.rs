@@ -6,7 +6,7 @@ use crate::grid::positions;
 use crate::{Direction, Error, MAX_VALUES, Map, Rules, TileId};
 
 /// Counting stops here, so that a photograph is refused before it fills the memory.
-const MOST_COUNTED: usize = 16 * MAX_VALUES;
+pub const MOST_COUNTED: usize = 16 * MAX_VALUES;
 
 /// Which windows of a sample count.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

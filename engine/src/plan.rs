@@ -63,7 +63,7 @@ impl Plan {
     }
 
     /// A site that the rules and limits leave nothing for, before any decision. Every job of such a
-    /// plan is [`Status::Impossible`](crate::Status::Impossible).
+    /// plan is [`Status::Impossible`](crate::Status::Impossible), or gives up if there is a filler.
     pub fn dead_site(&self) -> Option<usize> {
         self.start.dead.map(|cell| self.layout.site_of(cell))
     }
@@ -73,7 +73,7 @@ impl Plan {
         self.tables.bytes()
     }
 
-    /// About how many bytes each solver takes at most, leaving out an undo trail.
+    /// About how many bytes each solver takes, leaving out constraints and an undo trail.
     pub fn solver_bytes(&self) -> u64 {
         solver_bytes(&self.problem.rules, self.layout.cells.sites(), self.kernel())
     }

@@ -59,7 +59,7 @@ pub enum Limit {
         /// What is allowed.
         tiles: Vec<TileId>,
     },
-    /// Only these values, in the cells that speak for the sites.
+    /// Only these values, or the filler, in the cells that speak for the sites.
     Values {
         /// Where.
         sites: Vec<usize>,

@@ -302,7 +302,8 @@ impl Connect {
                 shrunk.push((site, new));
             }
         }
-        self.connected &= self.certain > 0;
+        // The old graph is the one to join only while it holds a site that must be walkable.
+        self.connected &= self.certain > revived.iter().filter(|&&site| self.states[site as usize] & MUST != 0).count();
         if self.connected && !revived.is_empty() {
             self.close_strays(wave, revived)?;
         }

@@ -21,7 +21,7 @@ pub use passage::Passage;
 pub use route::Route;
 pub use run::Run;
 pub use spacing::Spacing;
-pub use steering::Steering;
+pub(crate) use steering::Steering;
 
 use std::sync::Arc;
 

@@ -15,9 +15,9 @@ pub struct Passage {
 
 impl Passage {
     /// In [`Self::state`]: the site may be walkable.
-    pub const MAY: u8 = 1 << 6;
+    pub(super) const MAY: u8 = 1 << 6;
     /// In [`Self::state`]: the site must be walkable.
-    pub const MUST: u8 = 1 << 7;
+    pub(super) const MUST: u8 = 1 << 7;
 
     /// `tiles` lists each walkable tile with its open sides, a bit per [`Direction::index`].
     pub fn new(rules: &Rules, tiles: &[(TileId, u8)]) -> Self {
@@ -33,13 +33,13 @@ impl Passage {
     }
 
     /// The walkable tiles that are open in a direction.
-    pub fn open(&self, direction: Direction) -> &Arc<TileMask> {
+    pub(super) fn open(&self, direction: Direction) -> &Arc<TileMask> {
         self.opens.get(direction.index()).unwrap_or(&self.walkable)
     }
 
     /// [`Self::MAY`], [`Self::MUST`], and a bit for each direction in which the site may be open.
     #[inline]
-    pub fn state(&self, wave: &Wave, site: usize) -> u8 {
+    pub(super) fn state(&self, wave: &Wave, site: usize) -> u8 {
         let (may, must) = wave.may_and_must(site, &self.walkable);
         if !may {
             return 0;

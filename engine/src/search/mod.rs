@@ -26,9 +26,9 @@ pub enum Status {
     /// There is a map.
     #[default]
     Solved,
-    /// A cell died, and the job was not allowed to recover.
+    /// A cell died or a constraint failed, and the job was not allowed to recover.
     Contradiction,
-    /// The budget ran out. A map may still exist.
+    /// The budget ran out, or a filler spoiled the proof. A map may still exist.
     GaveUp,
     /// It was proved that no map exists, for any seed.
     Impossible,
@@ -139,7 +139,10 @@ impl Solver {
     }
 
     /// Runs a job in which some sites are limited to some tiles, besides the plan's own limits.
-    /// [`Status::Impossible`] then speaks of these limits.
+    /// [`Status::Impossible`] then speaks of these limits, which admit no tile of weight 0.
+    ///
+    /// # Panics
+    /// If a site lies outside the grid.
     pub fn solve_given(&mut self, seed: u64, given: impl IntoIterator<Item = (usize, Arc<TileMask>)>) -> Outcome {
         self.start_given(seed, given);
         loop {
@@ -158,6 +161,7 @@ impl Solver {
     pub fn start_given(&mut self, seed: u64, given: impl IntoIterator<Item = (usize, Arc<TileMask>)>) {
         self.given.clear();
         self.given.extend(given);
+        assert!(self.given.iter().all(|(site, _)| *site < self.wave.grid().sites()), "a site lies outside the grid");
         (self.seed, self.outcome, self.finished) = (seed, Outcome::default(), false);
         (self.wave.steps, self.wave.decisions) = (0, 0);
         if let Err(status) = self.begin(Attempt::first(&self.plan)) {

@@ -43,10 +43,10 @@ impl Solver {
             return Some(cell);
         }
         let site = site.filter(|&site| site < wave.grid().sites() && !wave.is_decided(site));
-        // A sweep is the solver's last resort, and an order of the user's does not override it.
         let urged =
             || Some(wave.layout.cell_around(self.watchers.next_site().filter(|&site| site < wave.grid().sites())?));
         let cell = site.map(|site| wave.layout.place(site).0).or_else(urged);
+        // Neither an order of the user's nor a constraint may run ahead of a sweep.
         let cell = cell.filter(|&cell| cell < wave.agenda.horizon && bits::count(wave.domain(cell)) > 1);
         cell.or_else(|| self.wave.agenda.next(&self.wave.cells, draw))
     }

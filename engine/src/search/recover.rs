@@ -72,7 +72,7 @@ impl Solver {
         let narrowed = self.watchers.any() || !self.given.is_empty();
         if let Some(cell) = self.plan.start.dead {
             self.count(self.wave.layout.site_of(cell));
-            return Err(Status::Impossible);
+            return Err(self.exhausted());
         }
         if narrowed && let Err(site) = self.narrow_before_deciding() {
             self.count(site);

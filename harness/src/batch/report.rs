@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use image::{RgbaImage, imageops};
+use image::RgbaImage;
 use rayon::prelude::*;
 
 use super::range::expressive_range;
@@ -18,8 +18,6 @@ use crate::{Generator, Result, files};
 /// The most maps in the gallery, and the most cells that are drawn for it.
 const MOST_PICTURES: usize = 100;
 const MOST_CELLS: usize = 1 << 24;
-/// A picture is scaled down to about this side as soon as it is drawn, since all are held at once.
-const MOST_SIDE: u32 = 640;
 const MOST_HISTOGRAMS: usize = 16;
 
 pub(super) struct Report<'a> {
@@ -176,10 +174,7 @@ impl Report<'_> {
 
     fn draw(&self, stored: &Stored) -> Result<RgbaImage> {
         let image = picture::draw(&stored.level, self.generator.tileset())?;
-        Ok(match image.width().max(image.height()).div_ceil(MOST_SIDE) {
-            1 => image,
-            shrink => imageops::thumbnail(&image, image.width().div_ceil(shrink), image.height().div_ceil(shrink)),
-        })
+        Ok(crate::report::fitted(&image, crate::report::MOST_SIDE).unwrap_or(image))
     }
 
     /// A line with the level's rank and seed, and one for each metric worth showing.

@@ -19,7 +19,7 @@ pub use axis::Axis;
 pub use plot::Plot;
 
 /// The longest side of a picture in a page.
-const MOST_SIDE: u32 = 640;
+pub const MOST_SIDE: u32 = 640;
 
 /// A report. What is added goes to the end of the last section, or under the findings if there is none yet.
 #[derive(Template)]
@@ -72,7 +72,7 @@ impl Picture {
 }
 
 /// The image scaled down to have no side longer than `most`, if it needs to be.
-fn fitted(image: &RgbaImage, most: u32) -> Option<RgbaImage> {
+pub fn fitted(image: &RgbaImage, most: u32) -> Option<RgbaImage> {
     let (width, height) = image.dimensions();
     let shrink = width.max(height).div_ceil(most);
     (shrink > 1).then(|| imageops::thumbnail(image, width.div_ceil(shrink), height.div_ceil(shrink)))

@@ -436,3 +436,20 @@ fn a_tile_that_cannot_touch_its_image_is_kept_off_the_seam_without_a_contradicti
         levels(&generator(&rules, &format!("size = 8\nmirror = 'xy'\nrecover = 'none'\nperiodic = {wrap}")), 20);
     }
 }
+
+#[test]
+fn a_region_that_moves_after_a_backtrack_is_not_taken_for_a_stray() {
+    let folder = Folder::new();
+    let tiles = "[tiles.F]\neast = 'p'\n[tiles.W]\neast = 'q'\n[tiles.p]\neast = ['G', 'x']\n[tiles.q]\neast = 'G'\n[tiles.G]\n[tiles.x]";
+    folder.write("row.toml", format!("axes = 1\nsize = 3\nwalkable = ['F', 'G']\n{tiles}"));
+    for seed in 0..8 {
+        let options = "--heuristic scanline --connect --count 'p|x=..1' --recover backtrack";
+        assert_eq!(folder.ok(&format!("generate row.toml --seed {seed} {options}")), "WqG\n");
+    }
+}
+
+#[test]
+fn pins_that_a_filler_could_part_are_not_called_impossible() {
+    let ran = Folder::new().run("generate terrain --size 3x1 --pin 0,0=water --pin 2,0=forest --filler rock");
+    assert_eq!(ran.code, 3, "{}", ran.stderr);
+}

@@ -260,3 +260,10 @@ fn a_job_that_has_a_filler_is_not_told_to_add_one() {
     folder.write("chess.toml", "tiles.b.neighbours = 'w'\ntiles.w = {}");
     folder.fails("generate chess.toml --size 6x2 --mirror x --filler x", 3, &["or loosen a constraint"]);
 }
+
+#[test]
+fn a_filler_one_letter_from_a_tile_gets_a_warning() {
+    let folder = Folder::new();
+    folder.fails("generate beach --filler gras", 0, &["did you mean `grass`?"]);
+    assert_eq!(folder.run("generate beach --filler rock").stderr, "");
+}
