@@ -16,6 +16,7 @@ mod metrics;
 mod recipes;
 mod runs;
 mod stages;
+mod stored_runs;
 mod support;
 mod tiled;
 mod voxels;
