@@ -58,4 +58,4 @@ pub use search::{Outcome, Solver, Status};
 pub use wave::Wave;
 
 /// Raised by any change that alters some seed's map.
-pub const GENERATOR_VERSION: u32 = 1;
+pub const GENERATOR_VERSION: u32 = 2;

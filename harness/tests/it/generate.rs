@@ -43,7 +43,7 @@ const GOLDEN: &[(&str, &str, u64)] = &[
 
 #[test]
 fn seeds_keep_their_maps_with_and_without_vector_dispatch() {
-    assert_eq!(GENERATOR_VERSION, 1);
+    assert_eq!(GENERATOR_VERSION, 2);
     for vectors in [Vectors::Widest, Vectors::UpTo256Bits, Vectors::Baseline] {
         let hashed = |&(name, options, _): &(&'static str, &'static str, u64)| {
             let source = Source::open(name, Recipe::from_toml(options).unwrap()).unwrap();
