@@ -1,14 +1,15 @@
-//! Reading and writing files. Every input is read through [`Files`], which remembers it, so that a
+//! Reading files. Every input is read through [`Files`], which remembers it, so that a
 //! run can be hashed, stored and sent to other machines whole.
 
 use std::collections::BTreeMap;
-use std::io::{Read, Write};
+use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError, RwLock};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use path_clean::PathClean;
 
-use crate::{Error, Exit, Result};
+pub(crate) use crate::disk::write;
+use crate::{Error, Result};
 
 /// The largest input file.
 const MOST_BYTES: u64 = 256 << 20;
@@ -16,9 +17,6 @@ const MOST_BYTES: u64 = 256 << 20;
 const MOST_MARKUP_BYTES: u64 = 8 << 20;
 /// The folder in which the built-in datasets seem to lie.
 const BUILT_IN: &str = "built-in:";
-
-/// Shared by whatever is writing a file, so that the process can wait for it before it ends.
-static WRITING: RwLock<()> = RwLock::new(());
 
 type Contents = BTreeMap<String, Arc<[u8]>>;
 
@@ -134,27 +132,4 @@ pub fn beside(within: &Path, path: &Path) -> PathBuf {
 /// The extension in lower case, or "".
 pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
-}
-
-/// Writes a whole file or leaves the old one as it was. Makes the folders that lead to it.
-pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let _writing = WRITING.read();
-    let attempt = || {
-        std::fs::create_dir_all(folder)?;
-        let mut builder = tempfile::Builder::new();
-        // The usual mode less the umask, in place of a temporary file's 0600.
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-        let mut file = builder.prefix(".wavemill-").tempfile_in(folder)?;
-        file.write_all(bytes)?;
-        file.persist(path).map(drop).map_err(|error| error.error)
-    };
-    attempt().map_err(|error| Error::new(Exit::Io, format!("cannot be written: {error}")).in_file(path))
-}
-
-/// Ends the process as soon as that would leave no temporary file behind.
-pub fn exit_between_writes(exit: Exit) -> ! {
-    let _no_writer = WRITING.write();
-    std::process::exit(exit as i32)
 }

@@ -18,6 +18,7 @@ pub mod choose;
 pub mod cli;
 pub mod demands;
 pub mod diagnose;
+pub mod disk;
 mod error;
 pub mod experiment;
 mod files;

@@ -8,7 +8,7 @@ use wavemill_engine::Outcome;
 
 use super::{Canvas, View, affordable, replay};
 use crate::formats::picture;
-use crate::{Error, Generator, Level, Result, files};
+use crate::{Error, Generator, Level, Result, disk};
 
 const MOST_FRAMES: u64 = 100;
 /// The longest side in pixels.
@@ -23,7 +23,7 @@ const QUANTISER_SPEED: i32 = 10;
 
 /// Writes what [`gif()`] gives to a file.
 pub fn save_gif(path: &Path, generator: &Generator, level: &Level, outcome: &Outcome) -> Result<()> {
-    files::write(path, &gif(generator, level, outcome)?)
+    disk::write(path, &gif(generator, level, outcome)?)
 }
 
 /// The bytes of a GIF of the job that made `level` and ended in `outcome`. The last frame is the

@@ -13,7 +13,7 @@ use crate::report::text::{count, mean, number, percent, rate, seconds};
 use crate::report::{Axis, Page, Picture, plot, sheet};
 use crate::stats::{Estimate, wilson};
 use crate::store::{Manifest, REPORT, SHEET, Stored, resume_command};
-use crate::{Generator, Result, files};
+use crate::{Generator, Result, disk};
 
 /// The most maps in the gallery, and the most cells that are drawn for it.
 const MOST_PICTURES: usize = 100;
@@ -164,7 +164,7 @@ impl Report<'_> {
             |(label, image): &(String, _)| Picture::new(label.replace(' ', "\u{a0}").replace('\n', ", "), image);
         let write_sheet = || match self.summary.winners[..] {
             [] => Ok(()),
-            _ => files::write(&self.folder.join(SHEET), &png::encode(&sheet::sheet(&pictures)?)?),
+            _ => disk::write(&self.folder.join(SHEET), &png::encode(&sheet::sheet(&pictures)?)?),
         };
         let (written, embedded) =
             rayon::join(write_sheet, || pictures.par_iter().map(embed).collect::<Result<Vec<_>>>());

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::{Error, Generator, Recipe, Result, Source, files};
+use crate::{Error, Generator, Recipe, Result, Source, disk};
 
 /// List the built-in datasets, or copy one to a folder as a start for your own
 #[derive(Args)]
@@ -33,7 +33,7 @@ impl Datasets {
         {
             return Err(Error::input("a different file is already there").in_file(&path).help("choose another --out"));
         }
-        copies.into_iter().try_for_each(|(path, bytes)| files::write(&path, bytes))?;
+        copies.into_iter().try_for_each(|(path, bytes)| disk::write(&path, bytes))?;
         super::print(format!("{}\n", out.join(name + ".toml").display()))
     }
 }

@@ -18,7 +18,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
-use crate::{Cancel, Error, Exit, Generator, Recipe, Result, Source, diagnose, files};
+use crate::{Cancel, Error, Exit, Generator, Recipe, Result, Source, diagnose, disk};
 
 /// Wave Function Collapse in bulk: mass-produce levels, measure rates, compare heuristics
 #[derive(Parser)]
@@ -152,7 +152,7 @@ fn cancel_on_interrupt() -> Cancel {
         let cancel = Cancel::default();
         let flag = cancel.clone();
         let handler = move || match ENDS_ON_INTERRUPT.swap(true, Ordering::Relaxed) {
-            true => files::exit_between_writes(Exit::Interrupted),
+            true => disk::exit_between_writes(Exit::Interrupted),
             false => flag.set(),
         };
         ctrlc::set_handler(handler).ok();

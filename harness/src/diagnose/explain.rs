@@ -10,7 +10,7 @@ use super::{conflict, pictures, words};
 use crate::animation::{Mixer, View};
 use crate::formats::{png, terminal};
 use crate::report::text::count;
-use crate::{Error, Exit, Generator, Result, files};
+use crate::{Error, Exit, Generator, Result, disk};
 
 /// The most cells across and down that a terminal is shown.
 const MOST_SHOWN: [usize; 2] = [40, 24];
@@ -163,6 +163,6 @@ impl Explanation<'_> {
     /// Writes a PNG of the partial map and a close-up, with the dead cell marked. False if there is none.
     pub fn save(&self, path: &Path) -> Result<bool> {
         let Some((stopped, dead)) = self.scene() else { return Ok(false) };
-        files::write(path, &png::encode(&pictures::scene(stopped, self.seed, dead)?)?).map(|()| true)
+        disk::write(path, &png::encode(&pictures::scene(stopped, self.seed, dead)?)?).map(|()| true)
     }
 }

@@ -10,7 +10,7 @@ use crate::formats::{csv::inert, png};
 use crate::model::Model;
 use crate::report::sheet::sheet;
 use crate::report::{Page, Picture};
-use crate::{Error, Generator, Result, files};
+use crate::{Error, Generator, Result, disk};
 
 /// The most rows in the page's table of rules, and names in a cell of it.
 const MOST_TILES: usize = 300;
@@ -74,7 +74,7 @@ impl Checkup {
             )?;
         } else if model.stages().is_none() {
             let (pairs, bytes) = pairs(model)?;
-            files::write(&folder.join("rules.csv"), &bytes)?;
+            disk::write(&folder.join("rules.csv"), &bytes)?;
             let which = if pairs == MOST_PAIRS { "the first" } else { "all" };
             page.text(format!(
                 "`rules.csv` lists {which} {}, with turns and mirror images expanded.",
@@ -100,7 +100,7 @@ fn dead_ends(page: &mut Page, folder: &Path, generator: &Generator, pilot: &Pilo
     let heat = pictures::heat(pilot)?;
     let caption = "The first dead cell of each job, over the whole map";
     page.gallery(gallery).section("Where they fail").gallery([Picture::new(caption, &heat)?]);
-    files::write(&folder.join("heat.png"), &png::encode(&heat)?)
+    disk::write(&folder.join("heat.png"), &png::encode(&heat)?)
 }
 
 /// Writes a sheet of the first pictures of `all`, and puts the first of those in the page.
@@ -110,7 +110,7 @@ fn show(page: &mut Page, folder: &Path, name: &str, pictures: &Labelled, all: us
     let gallery = gallery.collect::<Result<Vec<_>>>()?;
     page.text(format!("{} of {all}, each {each}. The sheet `{name}` has {}.", gallery.len(), pictures.len()));
     page.gallery(gallery);
-    files::write(&folder.join(name), &png::encode(&sheet(pictures)?)?)
+    disk::write(&folder.join(name), &png::encode(&sheet(pictures)?)?)
 }
 
 /// How many pairs there are, and a CSV file with a row for each.

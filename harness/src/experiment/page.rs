@@ -11,7 +11,7 @@ use crate::batch::{self, Distribution, Histogram, Spread};
 use crate::metrics::{Column, Kind};
 use crate::report::plot::{self, Series};
 use crate::report::{Axis, Page, Picture, text};
-use crate::{Cancel, Generator, Result, files};
+use crate::{Cancel, Generator, Result, disk};
 
 const MOST_SERIES: usize = 8;
 const MOST_PLOTTED_ROWS: usize = 400;
@@ -27,7 +27,7 @@ const MOST_SECONDS_PER_PICTURE: f64 = 0.5;
 impl Comparison {
     /// Writes `summary.csv` and `report.html` into a folder. Setting `cancel` only leaves out sample maps.
     pub fn save(&self, folder: &Path, cancel: &Cancel) -> Result<()> {
-        files::write(&folder.join("summary.csv"), &tables::csv(&self.records())?)?;
+        disk::write(&folder.join("summary.csv"), &tables::csv(&self.records())?)?;
         let command = format!("{} --out {}", self.command, super::design::quoted(&folder.to_string_lossy()));
         let mut page = Page::new(self.title(), command);
         self.findings().iter().for_each(|finding| _ = page.finding(finding));

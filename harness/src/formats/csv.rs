@@ -5,9 +5,9 @@ use std::ops::Range;
 use std::path::Path;
 
 use super::rows::{self, Rows};
-use super::{Native, Output};
+use super::{Encoded, Native, Output};
 use crate::model::Sample;
-use crate::{Error, Result, Source, Tileset, files};
+use crate::{Error, Result, Source, Tileset};
 
 const SEPARATORS: [char; 3] = [',', ';', '\t'];
 /// How many rows and columns a file's dialect is taken from.
@@ -139,7 +139,7 @@ fn begins_with_header(sample: &Sample) -> bool {
         && (is_numbered || rest.iter().all(|&tile| usize::from(tile) >= width))
 }
 
-pub fn write(output: &Output<'_>, path: &Path) -> Result<()> {
+pub fn write(output: &Output<'_>) -> Result<Encoded> {
     let quoted = |name: &str| {
         // A spreadsheet may split at any separator, and then run what follows it.
         let style = if name.contains(SEPARATORS) { csv::QuoteStyle::Always } else { csv::QuoteStyle::Necessary };
@@ -150,5 +150,5 @@ pub fn write(output: &Output<'_>, path: &Path) -> Result<()> {
         Ok(cell)
     };
     let cells = output.tileset.tiles.iter().map(|tile| quoted(&tile.name)).collect::<Result<Vec<_>>>()?;
-    files::write(path, &rows::lines(&output.level.map, &cells, b","))
+    Ok(rows::lines(&output.level.map, &cells, b",").into())
 }

@@ -1,12 +1,10 @@
 //! JSON: the tiles' names, and the map as rows of indexes into them.
 
-use std::path::Path;
-
 use serde::Serialize;
 use wavemill_engine::TileId;
 
-use super::Output;
-use crate::{Error, Marker, Result, files};
+use super::{Encoded, Output};
+use crate::{Error, Marker, Result};
 
 #[derive(Serialize)]
 struct Document<'a> {
@@ -46,8 +44,8 @@ impl Output<'_> {
     }
 }
 
-pub fn write(output: &Output<'_>, path: &Path) -> Result<()> {
+pub fn write(output: &Output<'_>) -> Result<Encoded> {
     let mut bytes = serde_json::to_vec(&output.document()).map_err(Error::input)?;
     bytes.push(b'\n');
-    files::write(path, &bytes)
+    Ok(bytes.into())
 }

@@ -76,10 +76,26 @@ pub struct Output<'a> {
     pub metrics: &'a [(String, f64)],
 }
 
+/// The files that make up a level.
+#[derive(Debug, Clone, Default)]
+pub struct Encoded {
+    /// The level's own file.
+    pub main: Vec<u8>,
+    /// The files that it refers to, such as tilesets, by their paths from its folder. Each is named for
+    /// its content, so levels can share them.
+    pub assets: Vec<(String, Arc<[u8]>)>,
+}
+
+impl From<Vec<u8>> for Encoded {
+    fn from(main: Vec<u8>) -> Self {
+        Self { main, ..Self::default() }
+    }
+}
+
 /// Reads the sample at a path.
 type Reader = fn(&Source, &Path) -> Result<Sample>;
-/// Writes a level to a path, along with any other files that it needs.
-type Writer = fn(&Output<'_>, &Path) -> Result<()>;
+/// Turns a level into the bytes of its files.
+type Writer = fn(&Output<'_>) -> Result<Encoded>;
 
 /// Each extension, with its reader and its writer.
 const FORMATS: &[(&str, Option<Reader>, Writer)] = &[
@@ -94,9 +110,9 @@ const FORMATS: &[(&str, Option<Reader>, Writer)] = &[
 ];
 
 impl Output<'_> {
-    /// Writes the level in the format that the path's extension names.
-    pub fn save(&self, path: &Path) -> Result<()> {
-        writer(&files::extension(path)).and_then(|write| write(self, path)).map_err(|error| error.in_file(path))
+    /// The level's files in the format of an extension, such as `tmx`.
+    pub fn encode(&self, extension: &str) -> Result<Encoded> {
+        writer(extension)?(self)
     }
 }
 

@@ -8,10 +8,10 @@ use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, Limits, RgbaIma
 use rustc_hash::FxHashMap;
 use wavemill_engine::Map;
 
-use super::{Native, Output, picture, rows};
+use super::{Encoded, Native, Output, picture, rows};
 use crate::model::Sample;
 use crate::recipe::{Colour, Learning};
-use crate::{Error, Files, Result, Source, Tileset, files};
+use crate::{Error, Files, Result, Source, Tileset};
 
 /// The longest side of an image that is read.
 const MOST_SIDE: u32 = 8192;
@@ -72,6 +72,6 @@ pub fn read(source: &Source, path: &Path) -> Result<Sample> {
     Ok(Sample { tileset, map, axes: 2, defaults, usual_size: [48, 48, 1] })
 }
 
-pub fn write(output: &Output<'_>, path: &Path) -> Result<()> {
-    files::write(path, &encode(&picture::draw(output.level, output.tileset)?)?)
+pub fn write(output: &Output<'_>) -> Result<Encoded> {
+    Ok(encode(&picture::draw(output.level, output.tileset)?)?.into())
 }

@@ -5,9 +5,9 @@ use std::path::Path;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::rows::{self, Rows};
-use super::{Native, Output};
+use super::{Encoded, Native, Output};
 use crate::model::Sample;
-use crate::{Error, Result, Source, Tileset, files};
+use crate::{Error, Result, Source, Tileset};
 
 pub fn read(source: &Source, path: &Path) -> Result<Sample> {
     let text = rows::text(source, path)?;
@@ -64,7 +64,7 @@ fn separator(sample: &Sample) -> Option<&'static str> {
     [" ", ",", ";"].into_iter().find(|name| map.size[0] >= 5 && tileset.id(name).is_some_and(parts_all))
 }
 
-pub fn write(output: &Output<'_>, path: &Path) -> Result<()> {
+pub fn write(output: &Output<'_>) -> Result<Encoded> {
     let glyphs: Vec<&str> = output.tileset.tiles.iter().map(|tile| tile.glyph.as_str()).collect();
-    files::write(path, &rows::lines(&output.level.map, &glyphs, b""))
+    Ok(rows::lines(&output.level.map, &glyphs, b"").into())
 }

@@ -14,7 +14,7 @@ use base64::Engine;
 use image::{RgbaImage, imageops};
 
 use crate::formats::{picture, png};
-use crate::{Error, Level, Result, Tileset, files};
+use crate::{Error, Level, Result, Tileset, disk};
 pub use axis::Axis;
 pub use plot::Plot;
 
@@ -143,7 +143,7 @@ impl Page {
 
     /// Writes the page.
     pub fn save(&self, path: &Path) -> Result<()> {
-        files::write(path, self.render().map_err(|error| Error::io(path, error))?.as_bytes())
+        disk::write(path, self.render().map_err(|error| Error::io(path, error))?.as_bytes())
     }
 
     fn add(&mut self, block: Block) -> &mut Self {

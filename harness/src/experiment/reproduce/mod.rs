@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use super::{Comparison, Effort, Experiment, Progress, compare, tables};
 use crate::pool::Pool;
 use crate::report::Page;
-use crate::{Cancel, Error, Files, Result, files, recipe};
+use crate::{Cancel, Error, Files, Result, disk, files, recipe};
 use claim::Claim;
 use published::Published;
 
@@ -113,7 +113,7 @@ impl Reproduction {
                 records.push(record);
             }
         }
-        files::write(&folder.join("summary.csv"), &tables::csv(&records)?)?;
+        disk::write(&folder.join("summary.csv"), &tables::csv(&records)?)?;
 
         let command = format!("{} --out {}", self.command, super::design::quoted(&folder.to_string_lossy()));
         let mut page = Page::new("Published experiments, run again", command);

@@ -11,7 +11,7 @@ use midly::{Format, Header, MetaMessage, MidiMessage, Timing, TrackEvent, TrackE
 use rustc_hash::FxHashMap;
 use wavemill_engine::Map;
 
-use super::{Native, Output};
+use super::{Encoded, Native, Output};
 use crate::model::music::{Length, Pitch, QUARTER, Score, Sound, WHOLE};
 use crate::model::{Sample, melody};
 use crate::recipe::{Learning, MelodySpec};
@@ -97,7 +97,7 @@ impl Tune {
     }
 }
 
-pub(super) fn write(output: &Output<'_>, path: &Path) -> Result<()> {
+pub(super) fn write(output: &Output<'_>) -> Result<Encoded> {
     let Tune { score, notes, end } = Tune::of(&output.level.map, output.tileset)?;
     let message = |message| TrackEventKind::Midi { channel: 0.into(), message };
     // Quarter notes where they fit the bar, but 6/8 rather than 3/4 where the middle of the bar is strong.
@@ -126,5 +126,5 @@ pub(super) fn write(output: &Output<'_>, path: &Path) -> Result<()> {
     let header = Header::new(Format::SingleTrack, Timing::Metrical((QUARTER as u16 * TICKS_PER_UNIT as u16).into()));
     let mut bytes = Vec::new();
     midly::write_std(&header, [&track], &mut bytes).map_err(Error::input)?;
-    files::write(path, &bytes)
+    Ok(bytes.into())
 }

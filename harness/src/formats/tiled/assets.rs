@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::element::Element;
 use super::load::Loaded;
-use crate::{Files, Result, files};
+use crate::{Files, files};
 
 const FOLDER: &str = "tilesets";
 /// Only pictures are copied, whatever file an `<image>` names.
@@ -53,8 +53,13 @@ impl Assets {
         name
     }
 
-    pub fn write_beside(&self, map: &Path) -> Result<()> {
-        self.0.iter().try_for_each(|(name, bytes)| write_once(map, name, || Ok(bytes)))
+    pub fn one(name: &str, bytes: Vec<u8>) -> Self {
+        Self(BTreeMap::from([(name.to_owned(), bytes.into())]))
+    }
+
+    /// Each file, with the path that leads to it from the map.
+    pub fn files(&self) -> Vec<(String, Arc<[u8]>)> {
+        self.0.iter().map(|(name, bytes)| (link(name), bytes.clone())).collect()
     }
 }
 
@@ -68,10 +73,4 @@ pub fn name(stem: &str, content: &[u8], extension: &str) -> String {
 /// The path from a map to one of its files.
 pub fn link(name: &str) -> String {
     format!("{FOLDER}/{name}")
-}
-
-/// Writes one of a map's files unless it is there. If that one differs, the user has edited it.
-pub fn write_once<B: AsRef<[u8]>>(map: &Path, name: &str, bytes: impl FnOnce() -> Result<B>) -> Result<()> {
-    let path = files::beside(map, Path::new(&link(name)));
-    if path.is_file() { Ok(()) } else { files::write(&path, bytes()?.as_ref()) }
 }

@@ -1,33 +1,30 @@
 //! Writing a level as a .tmx map with CSV layers.
 
-use std::path::Path;
-
 use image::{RgbaImage, imageops};
 use wavemill_engine::TileId;
 
-use super::assets;
+use super::assets::{self, Assets};
 use super::element::Element;
 use super::load::blank_map;
 use crate::choose::has_many_shares;
-use crate::formats::{Native, Output, picture, png};
+use crate::formats::{Encoded, Native, Output, picture, png};
 use crate::tileset::Art;
-use crate::{Level, Result, Tileset, files};
+use crate::{Level, Result, Tileset};
 
 /// The side in pixels of a tile that has only a colour.
 const PLAIN_SIDE: u32 = 16;
 const MARKERS: &str = "markers";
 
-pub(crate) fn write(output: &Output<'_>, path: &Path) -> Result<()> {
+pub(crate) fn write(output: &Output<'_>) -> Result<Encoded> {
     let level = output.level;
     let [width, height, depth] = level.map.size;
-    let mut map = match &output.tileset.native {
+    let (mut map, assets) = match &output.tileset.native {
         Native::Tiled(layout) => {
-            layout.assets.write_beside(path)?;
             let mut map = layout.blank.clone();
             for (index, layer) in map.find_all(&["layer"]).into_iter().enumerate() {
                 fill(layer, width, &level.map.tiles, |tile| layout.gid(tile, index).0);
             }
-            map
+            (map, layout.assets.files())
         }
         _ => {
             let layers = level.map.tiles.chunks(width * height).enumerate().map(|(z, tiles)| {
@@ -36,13 +33,14 @@ pub(crate) fn write(output: &Output<'_>, path: &Path) -> Result<()> {
                 fill(&mut layer, width, tiles, |tile| u32::from(tile) + 1);
                 layer
             });
-            with_own_tileset(output.tileset, path)?.holding(layers)
+            let (map, assets) = with_own_tileset(output.tileset)?;
+            (map.holding(layers), assets.files())
         }
     };
     map = map.with("width", width).with("height", height).with("infinite", 0);
     describe(&mut map, output);
     mark(&mut map, level);
-    files::write(path, map.to_file().as_bytes())
+    Ok(Encoded { assets, ..map.to_file().into_bytes().into() })
 }
 
 fn fill(layer: &mut Element, width: usize, tiles: &[TileId], gid: impl Fn(TileId) -> u32) {
@@ -58,8 +56,8 @@ fn fill(layer: &mut Element, width: usize, tiles: &[TileId], gid: impl Fn(TileId
     layer.children.push(data);
 }
 
-/// A `<map>` for tiles that did not come from Tiled. Their sheet is written beside `path`.
-fn with_own_tileset(tileset: &Tileset, path: &Path) -> Result<Element> {
+/// A `<map>` for tiles that did not come from Tiled, and their sheet.
+fn with_own_tileset(tileset: &Tileset) -> Result<(Element, Assets)> {
     let has_art = tileset.tiles.iter().any(|tile| matches!(tile.art, Art::Image(_)));
     let (width, height) = if has_art { picture::cell_size(tileset, 1) } else { (PLAIN_SIDE, PLAIN_SIDE) };
     let count = tileset.tiles.len() as u32;
@@ -70,7 +68,7 @@ fn with_own_tileset(tileset: &Tileset, path: &Path) -> Result<Element> {
         imageops::replace(&mut sheet, &sprite, (index % columns * width).into(), (index / columns * height).into());
     }
     let name = assets::name(&format!("tiles_{width}x{height}_{columns}"), &sheet, "png");
-    assets::write_once(path, &name, || png::encode(&sheet))?;
+    let assets = Assets::one(&name, png::encode(&sheet)?);
 
     let image = Element::new("image").with("source", assets::link(&name));
     let tiles = tileset.iter().map(|(id, tile)| {
@@ -84,7 +82,7 @@ fn with_own_tileset(tileset: &Tileset, path: &Path) -> Result<Element> {
         .with("columns", columns)
         .holding([image.with("width", sheet.width()).with("height", sheet.height())])
         .holding(tiles);
-    Ok(blank_map("orthogonal", [width, height]).holding([own]))
+    Ok((blank_map("orthogonal", [width, height]).holding([own]), assets))
 }
 
 fn property(name: &str, kind: &str, value: impl std::fmt::Display) -> Element {

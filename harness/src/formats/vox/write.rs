@@ -1,23 +1,21 @@
 //! Writing a map as a .vox file: one model, or past 256 voxels a side a scene of several.
 
-use std::path::Path;
-
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use wavemill_engine::Map;
 
 use super::MODEL_SIDE;
 use super::solid::{Paint, Solid};
-use crate::formats::Output;
+use crate::formats::{Encoded, Output};
 use crate::recipe::Colour;
-use crate::{Error, Result, files};
+use crate::{Error, Result};
 
 /// The most voxels in a file, which is then about 256 MB.
 const MOST_VOXELS: usize = 1 << 26;
 /// The most models in a file.
 const MOST_MODELS: usize = 1 << 16;
 
-pub fn write(output: &Output<'_>, path: &Path) -> Result<()> {
+pub fn write(output: &Output<'_>) -> Result<Encoded> {
     let solid = Solid::new(&output.level.map, output.tileset)?;
     let size = solid.size();
     let blocks = Map { size: size.map(|side| side.div_ceil(MODEL_SIDE)), tiles: Vec::new() };
@@ -58,7 +56,7 @@ pub fn write(output: &Output<'_>, path: &Path) -> Result<()> {
     }
     let colour = |entry: usize| palette.colours[(entry + 1) % 256].map_or([0, 0, 0, 255], |colour| colour.0);
     file.add(b"RGBA", &[], std::array::from_fn::<_, 256, _>(colour).as_flattened());
-    files::write(path, &file.finish())
+    Ok(file.finish().into())
 }
 
 /// The colours of a file.

@@ -1,0 +1,96 @@
+//! Writing to the disk, under one rule: no file is replaced unasked.
+//!
+//! - Naming the very file is asking for it: [`write`] and [`Output::save`](crate::formats::Output::save).
+//! - A file whose name we choose goes through an [`OutFolder`], which replaces only what the same
+//!   work wrote and nobody has edited since.
+//! - Either way a read-only file is refused, a symbolic link is written through, and a file is
+//!   replaced whole or not at all.
+
+mod folder;
+mod level;
+mod record;
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::RwLock;
+
+pub use folder::{NamedFile, OutFolder};
+
+use crate::{Error, Exit, Result};
+
+/// How the names begin of the files that [`write`] leaves behind when it is killed.
+pub(crate) const TEMPORARY: &str = ".wavemill-";
+/// The longest chain of symbolic links, as in Linux.
+const MAX_LINKS: usize = 40;
+
+/// Shared by whatever is writing a file, so that the process can wait for it before it ends.
+static WRITING: RwLock<()> = RwLock::new(());
+
+/// Writes a whole file or leaves the old one as it was. Makes the folders that lead to it.
+pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    check_writable(path)?;
+    let _writing = WRITING.read();
+    replace(path, bytes).map_err(|error| unwritable(path, &error))
+}
+
+/// Refuses a path that [`write`] would refuse, so that a caller can ask before it does the work.
+pub fn check_writable(path: &Path) -> Result<()> {
+    let Ok(old) = path.metadata() else { return Ok(()) };
+    if old.is_dir() {
+        return Err(Error::input("a folder has this name").in_file(path).help("move it, or choose another --out"));
+    }
+    if old.permissions().readonly() {
+        let error = Error::input("this file is read-only").in_file(path);
+        return Err(error.help("make it writable, or choose another --out"));
+    }
+    Ok(())
+}
+
+/// Ends the process as soon as that would leave no temporary file behind.
+pub(crate) fn exit_between_writes(exit: Exit) -> ! {
+    let _no_writer = WRITING.write();
+    std::process::exit(exit as i32)
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let old = path.metadata().ok();
+    // A pipe or a device must stay what it is.
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        return fs::write(path, bytes);
+    }
+    let target = follow_links(path)?;
+    let folder = parent(&target);
+    fs::create_dir_all(folder)?;
+    let mut builder = tempfile::Builder::new();
+    // The usual mode less the umask, in place of a temporary file's 0600.
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    let mut file = builder.prefix(TEMPORARY).tempfile_in(folder)?;
+    if let Some(old) = old {
+        file.as_file().set_permissions(old.permissions())?;
+    }
+    file.write_all(bytes)?;
+    file.persist(&target)?;
+    Ok(())
+}
+
+/// Where a path leads. Unlike `canonicalize`, it follows a link to a file that does not exist yet.
+fn follow_links(path: &Path) -> io::Result<PathBuf> {
+    let mut target = path.to_owned();
+    for _ in 0..MAX_LINKS {
+        match target.read_link() {
+            Ok(next) => target = parent(&target).join(next),
+            Err(_) => return Ok(target),
+        }
+    }
+    Err(io::Error::other("its symbolic links form a loop"))
+}
+
+fn parent(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+fn unwritable(path: &Path, error: &io::Error) -> Error {
+    Error::io(path, format_args!("cannot be written: {error}"))
+}
