@@ -12,7 +12,7 @@ use crate::Tile;
 use crate::walk::Regions;
 
 /// How many corridors between two regions are put to the rules before the cheapest is forced.
-const MOST_TRIES: u8 = 8;
+const MAX_TRIES: u8 = 8;
 const NOWHERE: u32 = u32::MAX;
 
 /// A step that a corridor could take.
@@ -78,7 +78,7 @@ impl Carve {
                     ends.sort_unstable();
                     let tries = self.tries.entry(ends).or_default();
                     *tries = tries.saturating_add(1);
-                    if *tries > MOST_TRIES || !editor.grant(&self.wishes, &keep) {
+                    if *tries > MAX_TRIES || !editor.grant(&self.wishes, &keep) {
                         continue;
                     }
                 }

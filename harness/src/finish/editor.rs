@@ -5,14 +5,18 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use wavemill_engine::{Limit, Map, Problem, Random, Status, TileId, TileMask};
+use wavemill_engine::{Map, Plan, Problem, Random, Recover, Search, Status, TileId};
 
+use super::likeness::Likeness;
 use super::palette::{Need, Palette};
-use super::window::{Solvers, Window};
-use crate::{Cancel, Generator, Level, Tile, method};
+use crate::method::patch::{Patch, Patcher};
+use crate::{Cancel, Generator, Level, Tile};
 
 /// How far around a wish other sites may change, in each attempt at it.
 const RADII: [usize; 3] = [0, 2, 5];
+
+/// A box that takes more steps than this for each site is given up.
+const STEPS_PER_SITE: u64 = 40;
 
 /// A site, and what it has to become.
 pub type Wish = (usize, Need);
@@ -31,7 +35,8 @@ pub struct Editor {
     pub cancel: Cancel,
     /// False while wishes are to be granted by force alone.
     pub may_solve: bool,
-    solvers: Solvers,
+    likeness: Likeness,
+    patcher: Patcher,
     /// The axes that a box must span: the model's limits, and a walker's support, depend on them.
     whole: [bool; 3],
     /// Whether the rules leave each site alone: it is void, holds the filler, or was forced.
@@ -41,12 +46,22 @@ pub struct Editor {
     sites: Vec<usize>,
     /// For each site of a box, what its tile has to be, if it may change.
     needs: Vec<Option<Need>>,
-    given: Vec<(usize, Arc<TileMask>)>,
 }
 
 impl Editor {
     pub fn new(generator: &Generator, problem: &Problem) -> Self {
         let last = generator.grid().axes() - 1;
+        let likeness = Likeness::default();
+        let (shared, owner) = (Arc::new(likeness.clone()), generator.clone());
+        let patcher = Patcher::new(move |grid| {
+            let budget = Some(STEPS_PER_SITE * grid.sites() as u64);
+            Plan::new(Problem {
+                search: Search { recover: Recover::Backtrack, budget, ..Search::default() },
+                order: Some(shared.clone()),
+                picker: Some(shared.clone()),
+                ..owner.model().problem(grid)
+            })
+        });
         Self {
             generator: generator.clone(),
             palette: Palette::new(generator, problem),
@@ -54,13 +69,13 @@ impl Editor {
             random: Random::new(0, 0),
             cancel: Cancel::default(),
             may_solve: true,
-            solvers: Solvers::default(),
+            likeness,
+            patcher,
             whole: std::array::from_fn(|axis| axis == 2 || axis == last && generator.model().has_limits()),
             inert: Vec::new(),
             forced: Vec::new(),
             sites: Vec::new(),
             needs: Vec::new(),
-            given: Vec::new(),
         }
     }
 
@@ -141,17 +156,17 @@ impl Editor {
     }
 
     /// Notes what each site within `radius` of a wish has to be, and lists them, nearest first.
-    fn free_sites(&mut self, window: &Window, radius: usize, wishes: &[Wish], keep: Keep<'_>) {
-        let free = &mut self.solvers.likeness.original().free;
+    fn free_sites(&mut self, patch: &Patch, radius: usize, wishes: &[Wish], keep: Keep<'_>) {
+        let free = &mut self.likeness.original().free;
         free.clear();
-        free.extend(wishes.iter().map(|&(site, _)| window.inner(site)));
+        free.extend(wishes.iter().map(|&(site, _)| patch.inner(site)));
         self.needs.clear();
-        self.needs.resize(window.grid.sites(), None);
+        self.needs.resize(patch.grid().sites(), None);
         free.iter().zip(wishes).for_each(|(&inner, wish)| self.needs[inner] = Some(wish.1));
         let mut ring = 0..free.len();
         for _ in 0..radius {
             for index in ring.clone() {
-                for inner in window.grid.around(free[index], 1) {
+                for inner in patch.grid().around(free[index], 1) {
                     self.needs[inner].get_or_insert_with(|| {
                         free.push(inner);
                         keep(self.sites[inner], &self.generator.tileset()[self.map.tiles[self.sites[inner]]])
@@ -169,43 +184,38 @@ impl Editor {
 
     fn solve_within(&mut self, radius: usize, wishes: &[Wish], keep: Keep<'_>) -> Option<()> {
         let wished = wishes.iter().map(|wish| wish.0);
-        let window = Window::around(*self.generator.grid(), wished, radius + self.reach(), self.whole);
+        let patch = Patch::around(*self.generator.grid(), wished, radius + self.reach(), self.whole);
         self.sites.clear();
-        window.sites().for_each(|site| self.sites.push(site));
-        self.free_sites(&window, radius, wishes, keep);
+        patch.sites().for_each(|site| self.sites.push(site));
+        self.free_sites(&patch, radius, wishes, keep);
 
-        let (mut inert, mut pins) = (Vec::new(), Vec::new());
-        let mut original = self.solvers.likeness.original();
+        self.patcher.open(patch).ok()?;
+        let mut original = self.likeness.original();
         original.tiles.clear();
-        self.given.clear();
         for (inner, &site) in self.sites.iter().enumerate() {
             let tile = self.map.tiles[site];
             original.tiles.push(tile);
+            debug_assert!(
+                self.needs[inner].is_none() || !patch.is_rim(inner, self.generator.model().rules.footprint())
+            );
             match self.needs[inner] {
-                Some(need) => self.given.push((inner, self.palette.mask(site, need))),
-                None if self.inert[site] => inert.push(inner),
-                // A tile of weight 0 stands only where a plan's own limit asks for it.
-                None if self.palette.weights[usize::from(tile)] == 0.0 => {
-                    pins.push(Limit::Tiles { sites: vec![inner], tiles: vec![tile] });
-                }
-                None => self.given.push((inner, self.palette.single_mask(tile))),
+                Some(need) => self.patcher.limit(inner, self.palette.mask(site, need)),
+                None if self.inert[site] => self.patcher.exempt(inner),
+                None => self.patcher.keep(inner, tile),
             }
         }
         drop(original);
 
-        let solver = self.solvers.get(&self.generator, window.grid, inert, pins)?;
-        solver.start_given(self.random.bits(), self.given.drain(..));
-        method::run(solver, &self.cancel).filter(|outcome| outcome.status == Status::Solved)?;
-        for (inner, &site) in self.sites.iter().enumerate().filter(|&(inner, _)| self.needs[inner].is_some()) {
-            (self.map.tiles[site], self.inert[site]) = (solver.map().tiles[inner], false);
-        }
+        self.patcher.solve(self.random.bits(), &self.cancel).filter(|outcome| outcome.status == Status::Solved)?;
+        self.patcher.write(&mut self.map);
+        self.patcher.tiles().for_each(|(site, _)| self.inert[site] = false);
         Some(())
     }
 
     /// Whether the pairs or patterns around a site obey the rules.
     fn is_lawful(&self, site: usize) -> bool {
         let grid = self.generator.grid();
-        let window = Window::around(*grid, [site].into_iter(), self.reach(), [false; 3]);
+        let patch = Patch::around(*grid, [site].into_iter(), self.reach(), [false; 3]);
         let is_near = |other: usize| {
             let (here, there) = (grid.position(site), grid.position(other));
             (0..3).all(|axis| {
@@ -213,8 +223,8 @@ impl Editor {
                 apart <= self.reach() || grid.wrap()[axis] && grid.size()[axis] - apart <= self.reach()
             })
         };
-        let part = Map { size: window.grid.size(), tiles: window.sites().map(|site| self.map.tiles[site]).collect() };
-        let exempt: Vec<bool> = window.sites().map(|site| self.inert[site] || !is_near(site)).collect();
-        self.generator.model().law.check(&part, grid.axes(), window.grid.wrap(), &exempt).is_ok()
+        let part = Map { size: patch.grid().size(), tiles: patch.sites().map(|site| self.map.tiles[site]).collect() };
+        let exempt: Vec<bool> = patch.sites().map(|site| self.inert[site] || !is_near(site)).collect();
+        self.generator.model().law.check(&part, grid.axes(), patch.grid().wrap(), &exempt).is_ok()
     }
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use wavemill_engine::{CellOrder, Choice, Picker, Random, Rules, TileId, Wave};
 
 /// A site decided more often than this is one where staying close keeps failing, and is drawn freely.
-const MOST_VISITS: u8 = 3;
+const MAX_VISITS: u8 = 3;
 
 /// The map to stay close to, on the solver's own grid.
 #[derive(Default)]
@@ -58,7 +58,7 @@ impl Picker for Likeness {
         self.visits[choice.site] = self.visits[choice.site].saturating_add(1);
         let mut wanted = std::mem::take(&mut self.wanted);
         wanted.clear();
-        if self.visits[choice.site] <= MOST_VISITS {
+        if self.visits[choice.site] <= MAX_VISITS {
             let (original, corner) = (self.original(), grid.position(choice.site));
             let [width, height, depth] = rules.footprint().map(|side| side as isize);
             let offsets = (0..depth).flat_map(|z| (0..height).flat_map(move |y| (0..width).map(move |x| [x, y, z])));

@@ -16,7 +16,7 @@ use crate::walk::Walk;
 use crate::{Cancel, Generator, Level};
 
 /// Solving again can make new pockets, so each way of mending is repeated, up to this many times.
-const MOST_ROUNDS: usize = 8;
+const MAX_ROUNDS: usize = 8;
 
 /// How to know that an edited map still meets the constraints that speak of more than one site.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -97,7 +97,7 @@ impl Mender {
         }
         let fillings = [Some(Spare::Largest), None, Some(Spare::LargestIfAlone)];
         for filling in fillings.into_iter().skip(usize::from(fix == Fix::Carve)) {
-            for _ in 0..MOST_ROUNDS {
+            for _ in 0..MAX_ROUNDS {
                 let regions = walk.regions();
                 let edited = regions.sizes().len() > 1
                     && !self.editor.cancel.is_set()

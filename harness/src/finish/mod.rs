@@ -8,7 +8,6 @@ mod likeness;
 mod mend;
 mod palette;
 mod populate;
-mod window;
 
 use wavemill_engine::Random;
 

@@ -71,7 +71,6 @@ pub struct Palette {
     class_of: Vec<u32>,
     classes: Vec<Class>,
     masks: FxHashMap<(usize, Need), Arc<TileMask>>,
-    single_masks: Vec<Option<Arc<TileMask>>>,
 }
 
 impl Palette {
@@ -83,7 +82,6 @@ impl Palette {
         let usual = ids.iter().filter(|&tile| weights[usize::from(*tile)] > 0.0 && !is_end(tile)).copied().collect();
         let mut palette = Self {
             generator: generator.clone(),
-            single_masks: vec![None; weights.len()],
             weights,
             class_of: Vec::new(),
             classes: Vec::new(),
@@ -153,11 +151,5 @@ impl Palette {
             self.masks.insert(key, Arc::new(self.generator.model().rules.mask(self.tiles(site, need))));
         }
         self.masks[&key].clone()
-    }
-
-    /// One tile alone, for the solver.
-    pub fn single_mask(&mut self, tile: TileId) -> Arc<TileMask> {
-        let rules = &self.generator.model().rules;
-        self.single_masks[usize::from(tile)].get_or_insert_with(|| Arc::new(rules.mask([tile]))).clone()
     }
 }

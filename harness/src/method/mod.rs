@@ -1,5 +1,6 @@
 //! How a seed becomes a map. Every method runs on the one solver.
 
+pub mod patch;
 pub mod stages;
 pub mod world;
 
@@ -13,9 +14,7 @@ use wavemill_engine::{Grid, Outcome, Plan, Problem, Solver, Status};
 use crate::model::Model;
 use crate::recipe::Fix;
 use crate::{Cancel, Level, Recipe, Result, Source};
-
-/// Decisions between looks at whether the work was cancelled.
-const DECISIONS_PER_LOOK: u64 = 2048;
+use patch::DECISIONS_PER_LOOK;
 
 /// A way to make maps, shared by all threads.
 pub trait Method: Any + Send + Sync {

@@ -6,22 +6,23 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use wavemill_engine::{Direction, Outcome, Random, Recover, Solver, Status, TileId, TileMask};
+use wavemill_engine::{Direction, Grid, Outcome, Random, Recover, Status, TileId, TileMask};
 
 use super::rooms::{Door, Plot, Rooms, STEPS};
 use super::{Kind, Staged, kind};
-use crate::method::{Maker, add_effort, run};
-use crate::{Cancel, Generator, Layout, Level, Room, Worker};
+use crate::method::patch::{Patch, Patcher};
+use crate::method::{Maker, add_effort};
+use crate::{Cancel, Generator, Level, Room, Worker};
 
-const MOST_LAYOUTS: usize = 16;
+const MAX_LAYOUTS: usize = 16;
 /// How often one room may fail before its layout is dropped.
-const MOST_FAILURES: u8 = 24;
+const MAX_FAILURES: u8 = 24;
 /// The random stream for doors and for the seeds of the parts.
 const STREAM: u64 = 1 << 34;
 
 /// What is asked of a tile in a room's ring.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Demand {
+enum RingTile {
     Border,
     /// A door through the border.
     Door(Direction),
@@ -31,21 +32,17 @@ enum Demand {
     Beside(TileId, Direction),
 }
 
-/// What fills rooms of one kind and size.
-enum Filler {
-    Solver(Box<Solver>),
-    Stages(Box<Builder>, Level),
-}
-
 /// Makes maps in stages on one thread.
 pub struct Builder {
     staged: Staged,
     layout: Worker,
     rooms: Rooms,
-    /// By kind and size.
-    fillers: FxHashMap<(usize, usize), Filler>,
+    /// By kind, for the rooms that are solved whole.
+    patchers: Vec<Patcher>,
+    /// By kind and size, for the rooms that have stages of their own.
+    nested: FxHashMap<(usize, usize), Builder>,
     /// By kind.
-    masks: FxHashMap<(usize, Demand), Arc<TileMask>>,
+    masks: FxHashMap<(usize, RingTile), Arc<TileMask>>,
     /// The tiles so far, each numbered as in its own room's source.
     own_tiles: Vec<TileId>,
     /// The rooms to fill, the next one last.
@@ -53,7 +50,6 @@ pub struct Builder {
     is_filled: Vec<bool>,
     failures: Vec<u8>,
     doors: Vec<Door>,
-    given: Vec<(usize, Arc<TileMask>)>,
 }
 
 impl Maker for Builder {
@@ -64,25 +60,26 @@ impl Maker for Builder {
 
 impl Builder {
     pub fn new(staged: Staged) -> Self {
+        let plans = |kind: &Kind| kind.generators.iter().filter_map(Generator::plan).cloned().collect();
         Self {
             layout: staged.layout.worker(),
+            patchers: staged.stages.kinds.iter().map(plans).map(Patcher::with_plans).collect(),
             staged,
             rooms: Rooms::default(),
-            fillers: FxHashMap::default(),
+            nested: FxHashMap::default(),
             masks: FxHashMap::default(),
             own_tiles: Vec::new(),
             waiting: Vec::new(),
             is_filled: Vec::new(),
             failures: Vec::new(),
             doors: Vec::new(),
-            given: Vec::new(),
         }
     }
 
     /// Makes a map that has these `exits` in its edge.
     fn make_with(&mut self, seed: u64, exits: &[Door], level: &mut Level, cancel: &Cancel) -> Option<Outcome> {
         let (mut random, mut outcome) = (Random::new(seed, STREAM), Outcome::default());
-        for _ in 0..MOST_LAYOUTS {
+        for _ in 0..MAX_LAYOUTS {
             let laid = self.layout.run_until(random.bits(), cancel)?;
             add_effort(&mut outcome, &laid);
             if laid.status == Status::GaveUp {
@@ -143,7 +140,7 @@ impl Builder {
                 continue;
             }
             self.failures[room] += 1;
-            if self.failures[room] == MOST_FAILURES || !self.recovers() {
+            if self.failures[room] == MAX_FAILURES || !self.recovers() {
                 return Some(false);
             }
             self.rooms.move_doors(room, random);
@@ -162,92 +159,81 @@ impl Builder {
         let (kind, (corner, size)) = (&stages.kinds[kind_index], self.rooms.bounds(room));
         let exits = exits.iter().copied().filter(|exit| self.rooms.at(exit.0, [0, 0]) == Some(room));
         refill(&mut self.doors, self.rooms.doors(room).chain(exits));
+        let grid = Grid::flat(level.map.size[0], level.map.size[1]).expect("it is the generator's size");
+        let patch = Patch::new(grid, [corner[0], corner[1], 0], [size[0], size[1], 1]);
         let Some(generator) = kind.generators.get(kind.size_index(cells)) else {
-            self.write(room, level, |_| 0);
+            write(patch.sites().map(|site| (site, 0)), kind, &mut self.own_tiles, level);
             return Some(Outcome::default());
         };
-        // Taken out while it works, and so free of the rest.
-        let key = (kind_index, kind.size_index(cells));
-        let mut filler = self.fillers.remove(&key).unwrap_or_else(|| Filler::new(generator));
-        let (outcome, map) = match &mut filler {
-            Filler::Solver(solver) => {
-                self.demand_ring(room, kind, level.map.size[0]);
-                solver.start_given(seed, self.given.drain(..));
-                (run(solver, cancel)?, solver.map())
+        if let Some(staged) = Staged::of(generator) {
+            let key = (kind_index, kind.size_index(cells));
+            let builder = self.nested.entry(key).or_insert_with(|| Builder::new(staged.clone()));
+            self.doors.iter_mut().for_each(|(at, _)| *at = [at[0] - corner[0], at[1] - corner[1]]);
+            let mut inner = Level::default();
+            let outcome = builder.make_with(seed, &self.doors, &mut inner, cancel)?;
+            level.layout.get_or_insert_default().rooms[room].layout = inner.layout;
+            if outcome.status == Status::Solved {
+                write(patch.sites().zip(inner.map.tiles), kind, &mut self.own_tiles, level);
             }
-            Filler::Stages(builder, inner) => {
-                self.doors.iter_mut().for_each(|(at, _)| *at = [at[0] - corner[0], at[1] - corner[1]]);
-                let outcome = builder.make_with(seed, &self.doors, inner, cancel)?;
-                rooms_of(&mut level.layout)[room].layout = inner.layout.take();
-                (outcome, &inner.map)
-            }
-        };
-        if outcome.status == Status::Solved {
-            self.write(room, level, |[x, y]| map.tiles[y * size[0] + x]);
+            return Some(outcome);
         }
-        self.fillers.insert(key, filler);
+        self.patchers[kind_index].open(patch).expect("each size of room has a plan");
+        self.limit_ring(room, kind, level.map.size[0]);
+        let patcher = &mut self.patchers[kind_index];
+        let outcome = patcher.solve(seed, cancel)?;
+        if outcome.status == Status::Solved {
+            write(patcher.tiles(), kind, &mut self.own_tiles, level);
+        }
         Some(outcome)
     }
 
-    /// Lists in `given` what the room's doors, its border and the filled rooms joined to it ask of its ring.
-    fn demand_ring(&mut self, room: usize, kind: &Kind, map_width: usize) {
+    /// Limits the room's ring to what its doors, its border and the filled rooms joined to it allow.
+    fn limit_ring(&mut self, room: usize, kind: &Kind, map_width: usize) {
         let (rooms, kind_index, (corner, size)) = (&self.rooms, self.rooms.plots[room].kind, self.rooms.bounds(room));
         for place in rooms.ring(room) {
             let joined =
                 |offset| rooms.at(place, offset).filter(|&other| kind.joins && rooms.plots[other].kind == kind_index);
-            let mut ask = |demand: Demand| {
-                let mask = self.masks.entry((kind_index, demand)).or_insert_with(|| Arc::new(mask(kind, demand)));
-                self.given.push(((place[1] - corner[1]) * size[0] + place[0] - corner[0], mask.clone()));
+            let mut ask = |ring_tile: RingTile| {
+                let mask = self.masks.entry((kind_index, ring_tile)).or_insert_with(|| Arc::new(mask(kind, ring_tile)));
+                let inner = (place[1] - corner[1]) * size[0] + place[0] - corner[0];
+                self.patchers[kind_index].limit(inner, mask.clone());
             };
             match self.doors.iter().find(|door| door.0 == place) {
-                Some(&(_, way)) if joined(STEPS[way.index()]).is_some() => ask(Demand::Passage(way)),
-                Some(&(_, way)) => ask(Demand::Door(way)),
+                Some(&(_, way)) if joined(STEPS[way.index()]).is_some() => ask(RingTile::Passage(way)),
+                Some(&(_, way)) => ask(RingTile::Door(way)),
                 None if kind.border.is_empty() => {}
                 None if (0..9).all(|around| joined([around % 3 - 1, around / 3 - 1]).is_some()) => {}
-                None => ask(Demand::Border),
+                None => ask(RingTile::Border),
             }
             for (way, step) in Direction::ALL.into_iter().zip(STEPS) {
                 if joined(step).is_some_and(|other| self.is_filled[other]) {
                     let site =
                         (place[1] * map_width + place[0]).wrapping_add_signed(step[1] * map_width as isize + step[0]);
-                    ask(Demand::Beside(self.own_tiles[site], way.opposite()));
+                    ask(RingTile::Beside(self.own_tiles[site], way.opposite()));
                 }
             }
         }
     }
-
-    fn write(&mut self, room: usize, level: &mut Level, tile_at: impl Fn([usize; 2]) -> TileId) {
-        let ([left, top], [width, height]) = self.rooms.bounds(room);
-        let finished = &self.staged.stages.kinds[self.rooms.plots[room].kind].finished;
-        for (x, y) in (0..height).flat_map(|y| (0..width).map(move |x| (x, y))) {
-            let (site, tile) = ((top + y) * level.map.size[0] + left + x, tile_at([x, y]));
-            (self.own_tiles[site], level.map.tiles[site]) = (tile, finished[usize::from(tile)]);
-        }
-    }
 }
 
-impl Filler {
-    fn new(generator: &Generator) -> Self {
-        match (generator.plan(), Staged::of(generator)) {
-            (Some(plan), _) => Self::Solver(Box::new(Solver::new(plan.clone()))),
-            (_, Some(staged)) => Self::Stages(Box::new(Builder::new(staged.clone())), Level::default()),
-            _ => unreachable!("a room's recipe has no origin"),
-        }
-    }
+/// Puts a room's tiles, numbered as in its own source, at their sites.
+fn write(tiles: impl Iterator<Item = (usize, TileId)>, kind: &Kind, own_tiles: &mut [TileId], level: &mut Level) {
+    tiles.for_each(|(site, tile)| {
+        own_tiles[site] = tile;
+        level.map.tiles[site] = kind.finished[usize::from(tile)];
+    });
 }
 
-fn mask(kind: &Kind, demand: Demand) -> TileMask {
+fn mask(kind: &Kind, ring_tile: RingTile) -> TileMask {
     let rules = &kind.generators[0].model().rules;
-    match demand {
-        Demand::Border => rules.mask(kind.border.iter().copied()),
-        Demand::Door(way) => rules.mask(kind.doors[way.index()].iter().copied()),
-        Demand::Passage(way) => rules.mask(kind.tileset.iter().filter(|(_, tile)| tile.is_open(way)).map(|(id, _)| id)),
-        Demand::Beside(tile, way) => rules.mask(kind::beside(rules, tile, way)),
+    match ring_tile {
+        RingTile::Border => rules.mask(kind.border.iter().copied()),
+        RingTile::Door(way) => rules.mask(kind.doors[way.index()].iter().copied()),
+        RingTile::Passage(way) => {
+            rules.mask(kind.tileset.iter().filter(|(_, tile)| tile.is_open(way)).map(|(id, _)| id))
+        }
+        RingTile::Beside(tile, way) => rules.mask(kind::beside(rules, tile, way)),
     }
-}
-
-fn rooms_of(layout: &mut Option<Box<Layout>>) -> &mut [Room] {
-    &mut layout.get_or_insert_default().rooms
 }
 
 fn refill<T>(list: &mut Vec<T>, items: impl Iterator<Item = T>) {

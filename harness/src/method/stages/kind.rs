@@ -9,7 +9,7 @@ use crate::tileset::ALL_SIDES;
 use crate::{Error, Generator, Result, Source, Tileset};
 
 /// The most coarse cells along a side of one room.
-const MOST_MERGED: usize = 4;
+const MAX_MERGED: usize = 4;
 
 /// A kind of room. Its tiles are numbered as in its own source.
 pub struct Kind {
@@ -65,8 +65,8 @@ impl Kind {
             );
         };
         let merge = spec.merge.unwrap_or(1);
-        if !(1..=MOST_MERGED).contains(&merge) {
-            return refuse("merge", &format!("`merge` cannot be {merge}"), &format!("choose from 1 to {MOST_MERGED}"));
+        if !(1..=MAX_MERGED).contains(&merge) {
+            return refuse("merge", &format!("`merge` cannot be {merge}"), &format!("choose from 1 to {MAX_MERGED}"));
         }
         let (source, model) =
             super::open_part(whole, path, has_doors).map_err(|error| error.at_key(&["rooms", name, "source"]))?;

@@ -18,14 +18,14 @@ use crate::{Error, Generator, Recipe, Result, Source};
 pub(crate) use kind::Kind;
 
 /// How many recipes in stages may lie within one another.
-const MOST_NESTING: usize = 4;
+const MAX_NESTING: usize = 4;
 /// How many layouts and kinds of room a recipe may have, with all those within them.
-const MOST_PARTS: usize = 256;
+const MAX_PARTS: usize = 256;
 /// The bounds on a side of a coarse cell. The least leaves room for a door between two corners.
 const SCALES: std::ops::RangeInclusive<usize> = 3..=64;
 /// A part's budget, unless a recipe sets one. It is low because a part that gives up is tried again.
 const STEPS_PER_SITE: u64 = 1_000;
-const LEAST_STEPS: u64 = 50_000;
+const BASE_STEPS: u64 = 50_000;
 
 /// The parts of a recipe in stages.
 pub struct Stages {
@@ -127,7 +127,7 @@ fn open_part(whole: &Source, path: &Path, connects: bool) -> Result<(Source, Mod
 fn generator(part: &Source, model: &Model, grid: Grid) -> Result<Generator> {
     let mut part = part.clone();
     part.recipe.shape.size = Some(Size::of(&grid));
-    part.recipe.solving.budget.get_or_insert(LEAST_STEPS + STEPS_PER_SITE * grid.sites() as u64);
+    part.recipe.solving.budget.get_or_insert(BASE_STEPS + STEPS_PER_SITE * grid.sites() as u64);
     Generator::from_model(&part, model.clone(), grid, |_, _| {})
 }
 
@@ -142,10 +142,8 @@ fn check_nesting(source: &Source, depth: usize, parts: &mut usize) -> Result<()>
             Err(Error::input(message).help("see that no recipe names itself as its layout or one of its rooms"))
         };
         let checked = match () {
-            _ if depth == MOST_NESTING => {
-                refuse(format!("stages lie within one another more than {MOST_NESTING} deep"))
-            }
-            _ if *parts > MOST_PARTS => refuse(format!("there are more than {MOST_PARTS} layouts and kinds of room")),
+            _ if depth == MAX_NESTING => refuse(format!("stages lie within one another more than {MAX_NESTING} deep")),
+            _ if *parts > MAX_PARTS => refuse(format!("there are more than {MAX_PARTS} layouts and kinds of room")),
             _ => open(source, path).and_then(|part| check_nesting(&part, depth + 1, parts)),
         };
         checked.map_err(|error| source.locate(error.at_key(&key)))?;

@@ -10,19 +10,19 @@ use crate::{Error, Result};
 /// Periods with many divisors, to suit rules that repeat, and none that divides a chunk's side.
 const LARGE_PERIODS: [usize; 3] = [120, 60, 30];
 /// Every period up to this one is tried.
-const MOST_SMALL_PERIOD: usize = 24;
+const MAX_SMALL_PERIOD: usize = 24;
 const STEPS_PER_SITE: u64 = 200;
-const LEAST_STEPS: u64 = 20_000;
+const BASE_STEPS: u64 = 20_000;
 
 /// `problem_for` gives the problem of filling a wrapped map with these sides on x and y. `own` is a
 /// period that is likely to work, such as a sample's size.
 pub fn find(chunk: usize, own: Option<[usize; 2]>, problem_for: impl Fn([usize; 2]) -> Result<Problem>) -> Result<Map> {
     let large = LARGE_PERIODS.into_iter().filter(|&period| period < 2 * chunk);
-    let periods = large.chain((1..=MOST_SMALL_PERIOD).rev()).map(|period| [period; 2]);
+    let periods = large.chain((1..=MAX_SMALL_PERIOD).rev()).map(|period| [period; 2]);
     for period in periods.chain(own) {
         let mut problem = problem_for(period)?;
         problem.search.recover = Recover::Auto;
-        problem.search.budget = Some(LEAST_STEPS + STEPS_PER_SITE * problem.grid.sites() as u64);
+        problem.search.budget = Some(BASE_STEPS + STEPS_PER_SITE * problem.grid.sites() as u64);
         let mut solver = Solver::new(Plan::new(problem)?);
         if solver.solve(0).status == Status::Solved {
             return Ok(solver.map().clone());
@@ -30,7 +30,7 @@ pub fn find(chunk: usize, own: Option<[usize; 2]>, problem_for: impl Fn([usize; 
     }
     let message = format!(
         "an endless world needs a background that repeats, and none was found for these rules with a period of \
-         1 to {MOST_SMALL_PERIOD} or {} tiles",
+         1 to {MAX_SMALL_PERIOD} or {} tiles",
         LARGE_PERIODS
             .iter()
             .rev()

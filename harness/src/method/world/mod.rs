@@ -4,7 +4,7 @@ mod background;
 mod edge;
 mod lattice;
 mod passes;
-mod patch;
+mod section;
 
 use std::any::Any;
 use std::sync::Arc;
@@ -19,7 +19,7 @@ use crate::{Cancel, Error, Generator, Level, Result, Source};
 use passes::Passes;
 
 /// The most layers in a 3D world.
-const MOST_HEIGHT: usize = 256;
+const MAX_HEIGHT: usize = 256;
 
 /// A source's endless worlds, one for each seed. Built once; clones are cheap, and any number of
 /// threads may ask for windows in any order.
@@ -88,8 +88,8 @@ impl Window {
     pub fn new(model: &Model, problem: &Problem, Origin(origin): Origin) -> Result<Self> {
         let [width, length, height] = problem.grid.size();
         refuse_other_rows(problem.grid.axes(), origin, [width, length])?;
-        if height > MOST_HEIGHT {
-            let error = Error::input(format!("an endless world can be at most {MOST_HEIGHT} tiles high"));
+        if height > MAX_HEIGHT {
+            let error = Error::input(format!("an endless world can be at most {MAX_HEIGHT} tiles high"));
             return Err(error.at_key(&["size"]).help("lower the last side of --size"));
         }
         refuse_whole_map(problem)?;

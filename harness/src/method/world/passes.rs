@@ -9,20 +9,21 @@ use std::sync::Arc;
 
 use crossbeam::queue::SegQueue;
 use rayon::prelude::*;
-use wavemill_engine::{Grid, Limit, Map, Outcome, Plan, Problem, Random, Solver, Status, TileMask};
+use wavemill_engine::{Grid, Limit, Map, Outcome, Plan, Problem, Random, Status};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::background;
 use super::edge::Edge;
 use super::lattice::{Lattice, Reach};
-use super::patch::{Area, Patch, areas, sides};
-use crate::method::{add_effort, run};
+use super::section::{Area, Section, areas, sides};
+use crate::method::add_effort;
+use crate::method::patch::{Patch, Patcher};
 use crate::model::Model;
 use crate::{Blocks, Cancel, Result};
 
 /// A block's budget, unless the recipe sets one. It is low because smaller blocks can take over.
 const STEPS_PER_SITE: u64 = 200;
-const LEAST_STEPS: u64 = 100_000;
+const BASE_STEPS: u64 = 100_000;
 /// The random streams that move the background and shape a block's edge.
 const SHIFT_STREAM: u64 = 1 << 33;
 const EDGE_STREAM: u64 = SHIFT_STREAM + 1;
@@ -42,11 +43,9 @@ struct Pass {
     plan: Arc<Plan>,
 }
 
-/// One thread's solvers, by pass, and its masks of single tiles. Both are made when first needed.
-#[derive(Default)]
+/// What one thread solves blocks with.
 struct Solvers {
-    by_pass: [Option<Solver>; 4],
-    pins: Vec<Option<Arc<TileMask>>>,
+    patcher: Patcher,
     edge: Edge,
 }
 
@@ -80,7 +79,7 @@ impl Passes {
             let size = sides(&[0, 1].map(|axis| lattices[axis].block(reach[axis])));
             let mut problem = resized(problem, size, false)?;
             let grid = problem.grid;
-            problem.search.budget.get_or_insert(LEAST_STEPS + STEPS_PER_SITE * grid.sites() as u64);
+            problem.search.budget.get_or_insert(BASE_STEPS + STEPS_PER_SITE * grid.sites() as u64);
             Ok(Pass { reach, plan: Plan::new(problem)? })
         };
         Ok(Self { lattices, background, passes: reaches.map(pass).collect::<Result<_>>()?, idle: SegQueue::new() })
@@ -94,7 +93,7 @@ impl Passes {
     /// An area of a seed's world, solved on the current rayon pool. `None` if it was cancelled.
     pub fn solve(&self, seed: u64, area: Area, cancel: &Cancel) -> Option<(Map, Tally)> {
         let [xs, ys] = [0, 1].map(|axis| self.lattices[axis].regions(&area[axis]));
-        let (mut window, mut tally) = (Patch::blank(area, self.background.size[2]), Tally::default());
+        let (mut window, mut tally) = (Section::blank(area, self.background.size[2]), Tally::default());
         for region in areas(&xs, &ys) {
             let solved = self.solve_region(seed, &region, &mut tally, cancel)?;
             window.paste(&solved.cut(region));
@@ -102,8 +101,8 @@ impl Passes {
         Some((window.map, tally))
     }
 
-    /// A patch that is right within `region`, and unfinished around it.
-    fn solve_region(&self, seed: u64, region: &Area, tally: &mut Tally, cancel: &Cancel) -> Option<Patch> {
+    /// A section that is right within `region`, and unfinished around it.
+    fn solve_region(&self, seed: u64, region: &Area, tally: &mut Tally, cancel: &Cancel) -> Option<Section> {
         // Going back from the last pass, each needs the blocks under all that comes after it.
         let (mut needed, mut blocks_by_pass) = (region.clone(), Vec::new());
         for pass in self.passes.iter().rev() {
@@ -116,10 +115,11 @@ impl Passes {
         }
         let mut random = Random::new(seed, SHIFT_STREAM);
         let shift = [0, 1].map(|axis| random.below(self.background.size[axis]));
-        let mut canvas = Patch::tiled(needed, &self.background, shift);
+        let mut canvas = Section::tiled(needed, &self.background, shift);
         for (pass, blocks) in blocks_by_pass.into_iter().rev().enumerate() {
             let solve = |area: Area| {
-                let (mut block, mut solvers) = (canvas.cut(area), self.idle.pop().unwrap_or_default());
+                let mut block = canvas.cut(area);
+                let mut solvers = self.idle.pop().unwrap_or_else(|| self.new_solvers());
                 let took = self.solve_or_split(&mut solvers, pass, seed, &mut block, cancel);
                 self.idle.push(solvers);
                 Some((block, took?))
@@ -132,13 +132,18 @@ impl Passes {
         Some(canvas)
     }
 
+    fn new_solvers(&self) -> Solvers {
+        let plans = self.passes.iter().map(|pass| pass.plan.clone()).collect();
+        Solvers { patcher: Patcher::with_plans(plans), edge: Edge::default() }
+    }
+
     /// Solves a block whole, or failing that, piece by overlapping piece.
     fn solve_or_split(
         &self,
         solvers: &mut Solvers,
         pass: usize,
         seed: u64,
-        block: &mut Patch,
+        block: &mut Section,
         cancel: &Cancel,
     ) -> Option<Tally> {
         let mut tally = self.solve_block(solvers, pass, seed_at(seed, &block.area), block, cancel)?;
@@ -160,23 +165,20 @@ impl Passes {
         solvers: &mut Solvers,
         pass: usize,
         seed: u64,
-        block: &mut Patch,
+        block: &mut Section,
         cancel: &Cancel,
     ) -> Option<Tally> {
-        let (Pass { plan, reach }, Solvers { by_pass, pins, edge }) = (&self.passes[pass], solvers);
-        let solver = by_pass[pass].get_or_insert_with(|| Solver::new(plan.clone()));
+        let Pass { plan, reach } = &self.passes[pass];
+        let Solvers { patcher, edge } = solvers;
+        patcher.open(Patch::whole(plan.problem().grid)).expect("each pass has a plan");
         let depths = [0, 1].map(|axis| (self.lattices[axis].rim as usize, self.lattices[axis].fringe(reach[axis])));
-        let kept = edge.draw(block.map.size, depths, &mut Random::new(seed, EDGE_STREAM));
-        let pin = |&site: &usize| {
-            let tile = block.map.tiles[site];
-            pins.resize(pins.len().max(usize::from(tile) + 1), None);
-            (site, pins[usize::from(tile)].get_or_insert_with(|| Arc::new(plan.problem().rules.mask([tile]))).clone())
-        };
-        solver.start_given(seed, kept.iter().map(pin));
-        let effort = run(solver, cancel)?;
+        for &site in edge.draw(block.map.size, depths, &mut Random::new(seed, EDGE_STREAM)) {
+            patcher.keep(site, block.map.tiles[site]);
+        }
+        let effort = patcher.solve(seed, cancel)?;
         let solved = effort.status == Status::Solved;
         if solved {
-            solver.swap_map(&mut block.map);
+            patcher.solver_mut().swap_map(&mut block.map);
         }
         Some(Tally { effort, blocks: Blocks { total: 1, background: u64::from(!solved) } })
     }

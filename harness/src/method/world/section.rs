@@ -10,12 +10,12 @@ pub type Area = [Range<i128>; 2];
 
 /// An area's tiles, at the world's full height.
 #[derive(Clone)]
-pub struct Patch {
+pub struct Section {
     pub area: Area,
     pub map: Map,
 }
 
-impl Patch {
+impl Section {
     pub fn blank(area: Area, height: usize) -> Self {
         let [width, length] = sides(&area);
         Self { area, map: Map { size: [width, length, height], tiles: vec![0; width * length * height] } }
@@ -25,9 +25,9 @@ impl Patch {
     pub fn tiled(area: Area, background: &Map, shift: [usize; 2]) -> Self {
         let first =
             [0, 1].map(|axis| area[axis].start.rem_euclid(background.size[axis] as i128) as usize + shift[axis]);
-        let mut patch = Self::blank(area, background.size[2]);
-        let ([width, length, _], [period_x, period_y, _]) = (patch.map.size, background.size);
-        patch.map.tiles.par_chunks_mut(width).with_min_len(1024).enumerate().for_each(|(row, tiles)| {
+        let mut section = Self::blank(area, background.size[2]);
+        let ([width, length, _], [period_x, period_y, _]) = (section.map.size, background.size);
+        section.map.tiles.par_chunks_mut(width).with_min_len(1024).enumerate().for_each(|(row, tiles)| {
             let (y, z) = ((first[1] + row % length) % period_y, row / length);
             let period = &background.tiles[(z * period_y + y) * period_x..][..period_x];
             let after = &period[first[0] % period_x..];
@@ -35,7 +35,7 @@ impl Patch {
             head.copy_from_slice(&after[..head.len()]);
             rest.chunks_mut(period_x).for_each(|run| run.copy_from_slice(&period[..run.len()]));
         });
-        patch
+        section
     }
 
     /// A copy of an area within this one.
