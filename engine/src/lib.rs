@@ -5,7 +5,7 @@
 //! problem, the seed and [`GENERATOR_VERSION`].
 //!
 //! ```
-//! use wavemill_engine::{Grid, Plan, Problem, Rules, Solver, Status};
+//! use wavemill_engine::{Grid, Plan, Problem, Rules, Solver, Status, Tactic};
 //!
 //! // Water, sand, grass: each may touch itself and the next.
 //! let rules = Rules::from_fn(2, &[2.0, 1.0, 4.0], |a, _, b| a.abs_diff(b) <= 1)?;
@@ -54,7 +54,7 @@ pub use plan::Plan;
 pub use problem::{Limit, Problem, Recover, Search, Tuning, Zone};
 pub use random::Random;
 pub use rules::{MAX_VALUES, Rules, TileMask};
-pub use search::{Outcome, Solver, Status};
+pub use search::{Outcome, Solver, Status, Tactic};
 pub use wave::Wave;
 
 /// Raised by any change that alters some seed's map.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use wavemill_engine::{Grid, Outcome, Plan, Problem, Status};
+use wavemill_engine::{Grid, Outcome, Plan, Problem, Status, TileId};
 
 use crate::demands::Demands;
 use crate::finish::Finisher;
@@ -20,16 +20,41 @@ struct Parts {
     grid: Grid,
     demands: Demands,
     method: Box<dyn Method>,
+    is_customised: bool,
+    /// Why it makes no maps, if it only describes stored ones.
+    refusal: Option<Error>,
+}
+
+/// The method of a generator that only describes stored maps: every job gives up.
+struct NoSolver;
+
+impl Method for NoSolver {
+    fn maker(&self) -> Box<dyn Maker> {
+        Box::new(Self)
+    }
+}
+
+impl Maker for NoSolver {
+    fn make(&mut self, _: u64, _: &mut Level, _: &Cancel) -> Option<Outcome> {
+        Some(Outcome { status: Status::GaveUp, ..Outcome::default() })
+    }
 }
 
 impl Generator {
     /// Reads the source's tiles, compiles its rules and plans the search.
     pub fn new(source: Source) -> Result<Self> {
-        Self::with(source, |_, _| {})
+        Self::build(source, |_, _| {})
     }
 
-    /// The same, letting `customise` add a constraint, a cell order or a picker of your own.
+    /// The same, letting `customise` add a constraint, a cell order or a picker of your own. That code cannot be
+    /// stored or sent, so a run of this generator cannot be resumed, nor its tasks run elsewhere.
     pub fn with(source: Source, customise: impl FnOnce(&Tileset, &mut Problem)) -> Result<Self> {
+        let mut generator = Self::build(source, customise)?;
+        Arc::get_mut(&mut generator.0).expect("a new generator has no clones").is_customised = true;
+        Ok(generator)
+    }
+
+    fn build(source: Source, customise: impl FnOnce(&Tileset, &mut Problem)) -> Result<Self> {
         let build = || {
             let model = Model::build(&source)?;
             let grid = source.recipe.shape.grid(model.rules.axes(), model.usual_size)?;
@@ -54,10 +79,42 @@ impl Generator {
             demands.apply(&model, &mut problem);
             customise(&model.tileset, &mut problem);
             let method = method::choose(source, &model, problem)?;
-            let generator = Self(Arc::new(Parts { source: source.clone(), model, grid, demands, method }));
+            let generator = Self(Arc::new(Parts {
+                source: source.clone(),
+                model,
+                grid,
+                demands,
+                method,
+                is_customised: false,
+                refusal: None,
+            }));
             Finisher::validate(&generator).map(|()| generator)
         };
         build().map_err(|error| source.locate(error))
+    }
+
+    /// A generator that can measure and save stored maps, and whose every job fails with `refusal`.
+    pub(crate) fn without_solver(
+        source: Source,
+        model: Model,
+        grid: Grid,
+        void: Option<TileId>,
+        refusal: Error,
+    ) -> Self {
+        // The maps themselves say which cells are void.
+        let demands = Demands { void: void.map(|tile| (Vec::new(), tile)), ..Demands::default() };
+        let method = Box::new(NoSolver);
+        Self(Arc::new(Parts { source, model, grid, demands, method, is_customised: false, refusal: Some(refusal) }))
+    }
+
+    /// Refuses a generator that only describes stored maps.
+    pub(crate) fn check_solver(&self) -> Result<()> {
+        self.0.refusal.clone().map_or(Ok(()), Err)
+    }
+
+    /// Whether it came from [`Self::with`].
+    pub(crate) fn is_customised(&self) -> bool {
+        self.0.is_customised
     }
 
     /// The source, with its recipe and files.
@@ -121,7 +178,7 @@ impl Generator {
 
     /// Why a job that was not solved has no map.
     pub fn failure(&self, seed: u64, outcome: &Outcome) -> Error {
-        crate::diagnose::failure(self, seed, outcome)
+        self.0.refusal.clone().unwrap_or_else(|| crate::diagnose::failure(self, seed, outcome))
     }
 }
 

@@ -25,6 +25,7 @@ mod files;
 mod finish;
 pub mod formats;
 mod generator;
+pub mod jobs;
 mod level;
 mod method;
 pub mod metrics;

@@ -15,6 +15,7 @@ use crate::heuristics::LeastUsed;
 use crate::propagate::Stop;
 use crate::{CellOrder, Map, Pick, Picker, Plan, Random, TileMask, Wave};
 use recover::Attempt;
+pub use recover::Tactic;
 use repair::Repair;
 use trail::Trail;
 use watch::Watchers;
@@ -59,6 +60,8 @@ pub struct Outcome {
     pub steps: u64,
     /// The site of its first contradiction.
     pub dead_site: Option<usize>,
+    /// How it last recovered from a contradiction: [`Tactic::Stop`] if it never did.
+    pub tactic: Tactic,
     /// How many sites of the map hold the filler.
     pub filled: usize,
 }

@@ -1,5 +1,7 @@
 //! What follows a contradiction: the recovery modes, and the order in which `auto` tries them.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Solver, Status, Trouble};
 use crate::{Plan, Random, Recover, bits};
 
@@ -9,15 +11,35 @@ const SWEEP_ROWS: usize = 2;
 const SWEEP_BACK_HEAT: u8 = 8;
 
 /// How one attempt deals with contradictions.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-enum Tactic {
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Tactic {
+    /// It does not recover.
     #[default]
     Stop,
-    Restart,
-    Backtrack,
+    /// It reopens the cells round the dead one.
     Repair,
     /// Repair, with the order narrowed to an advancing band, which encloses no holes.
     Sweep,
+    /// It undoes decisions.
+    Backtrack,
+    /// It begins again.
+    Restart,
+}
+
+impl Tactic {
+    /// Every tactic.
+    pub const ALL: [Self; 5] = [Self::Stop, Self::Repair, Self::Sweep, Self::Backtrack, Self::Restart];
+
+    /// The name used in files.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Stop => "none",
+            Self::Repair => "repair",
+            Self::Sweep => "sweep",
+            Self::Backtrack => "backtrack",
+            Self::Restart => "restart",
+        }
+    }
 }
 
 /// One pass over the grid, from the plan's start.
@@ -139,8 +161,10 @@ impl Solver {
             return Err(Status::GaveUp);
         }
         if let Some(next) = self.change_of_tactic(cell, conflict.is_some()) {
+            self.outcome.tactic = next.tactic;
             return self.begin(next);
         }
+        self.outcome.tactic = attempt.tactic;
         match attempt.tactic {
             Tactic::Stop | Tactic::Restart => self.begin(attempt.then(Tactic::Restart)),
             Tactic::Backtrack if self.trail.backtrack(&mut self.wave) => Ok(()),

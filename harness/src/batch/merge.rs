@@ -47,6 +47,7 @@ pub fn merge(runs: &[PathBuf], out: &Path, ranking: &Ranking, resume: bool, canc
         ranking: ranking.over(theirs.unwrap_or(ranking)),
         seal: None,
         best: Default::default(),
+        results: Default::default(),
         ..first.manifest.clone()
     };
     // A metric that only some shards were ranked by is dropped.
@@ -54,7 +55,11 @@ pub fn merge(runs: &[PathBuf], out: &Path, ranking: &Ranking, resume: bool, canc
     manifest.columns.retain(|column| is_shared(&column.name));
     manifest.measure.retain(|name| is_shared(name));
 
-    let mut writer = Writer::begin(Run::open(first.path)?.generator(), manifest, &options, &[], cancel)?;
+    let run = Run::open(first.path)?;
+    run.check_measurable(&[], &manifest.ranking)?;
+    let with_maps = shards.iter().find(|shard| shard.seal.maps > 0).unwrap_or(first);
+    let cells = store::cells_inside(&mut store::open_maps(with_maps.path, &with_maps.manifest)?, manifest.void_tile())?;
+    let mut writer = Writer::begin(run.generator(), manifest, cells, &options, &[], cancel)?;
     shards.iter().try_for_each(|shard| copy(shard, &mut writer, cancel))?;
     writer.set_timing(shards.iter().fold(Timing::default(), |sum, shard| sum + shard.seal.timing));
     writer.finish(cancel)

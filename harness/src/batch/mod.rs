@@ -14,8 +14,8 @@
 //! Threads turn ranges of seeds into [`Piece`]s, and one [`Writer`] takes them in seed order. To
 //! spread a run over machines, send them the writer's [`Task`] and bring their pieces back.
 
-mod conclude;
 mod distinct;
+mod finish;
 mod merge;
 mod options;
 mod piece;
@@ -23,6 +23,7 @@ mod range;
 mod report;
 mod resume;
 mod spread;
+mod stored;
 mod summary;
 mod tally;
 mod task;
@@ -32,7 +33,7 @@ use std::ops::ControlFlow;
 
 pub use distinct::Distinct;
 pub use merge::merge;
-pub use options::{Goal, Options};
+pub use options::Options;
 pub use piece::Piece;
 pub(crate) use range::axis;
 pub(crate) use spread::Spread;
@@ -40,6 +41,8 @@ pub use spread::{Distribution, Histogram};
 pub use summary::{End, Rejections, Summary, Winner};
 pub use task::{Prepared, Runner, Task};
 pub use writer::{Progress, Writer};
+
+pub use crate::store::Goal;
 
 use crate::metrics::Metric;
 use crate::pool::Pool;
@@ -65,7 +68,7 @@ pub fn run_with(
     mut progress: impl FnMut(Progress),
 ) -> Result<Summary> {
     let pool = Pool::new(options.threads)?;
-    let mut writer = Writer::begin(generator, writer::describe(generator, options, own)?, options, own, cancel)?;
+    let mut writer = Writer::with_metrics(generator, options, own, cancel)?;
     let task = writer.prepared(own)?;
     progress(writer.progress());
     let seeds = writer.remaining();

@@ -7,13 +7,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::choose::{Ranking, Requirement};
 use crate::recipe::one_or_many;
+use crate::store::Goal;
 use crate::{Error, Result};
 
-const USUAL_JOBS: u64 = 1000;
+const DEFAULT_JOBS: u64 = 1000;
 /// With `accept` and no `jobs`, the cap allows this many jobs for each map wanted...
 const JOBS_PER_ACCEPTED: u64 = 100;
 /// ...and at least this many, after which a run that has accepted nothing stops.
-const LEAST_CAP: u64 = 100_000;
+const MIN_CAP: u64 = 100_000;
 
 /// How many jobs to run, which maps to keep, and where.
 #[derive(Debug, Clone, Default, Args, Serialize, Deserialize)]
@@ -61,6 +62,10 @@ impl Options {
             Err(Error::input("there is no run to resume")
                 .in_place("--resume")
                 .help("name its folder with --out, or in place of the source"))
+        } else if !self.plot.is_empty() && self.out.is_none() {
+            Err(Error::input("the plot is drawn in the report, which only a run folder has")
+                .in_place("--plot")
+                .help("name a folder with --out"))
         } else if ![0, 2].contains(&self.plot.len()) {
             Err(Error::input("the plot takes two metrics").in_place("--plot").help("write them as regions,loops"))
         } else {
@@ -74,40 +79,13 @@ impl Options {
         let goal = match (self.jobs, self.accept, earlier) {
             (Some(jobs), accept, _) => Goal { seed, jobs, accept, patience: None },
             (None, Some(accept), _) => {
-                let jobs = accept.saturating_mul(JOBS_PER_ACCEPTED).max(LEAST_CAP).min(u64::MAX - seed);
-                Goal { seed, jobs, accept: Some(accept), patience: Some(LEAST_CAP) }
+                let jobs = accept.saturating_mul(JOBS_PER_ACCEPTED).max(MIN_CAP).min(u64::MAX - seed);
+                Goal { seed, jobs, accept: Some(accept), patience: Some(MIN_CAP) }
             }
             (None, None, Some(earlier)) => Goal { seed, ..earlier },
-            (None, None, None) => Goal { seed, jobs: USUAL_JOBS, accept: None, patience: None },
+            (None, None, None) => Goal { seed, jobs: DEFAULT_JOBS, accept: None, patience: None },
         };
         let error = || Error::input(format!("a batch's seeds must be less than {}", u64::MAX)).in_place("--seed");
         seed.checked_add(goal.jobs).map(|_| goal).ok_or_else(error)
-    }
-}
-
-/// The seeds that a run is to try, and when it may stop early.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Goal {
-    /// The first seed.
-    pub seed: u64,
-    /// The most jobs.
-    pub jobs: u64,
-    /// It stops once this many maps are accepted.
-    pub accept: Option<u64>,
-    /// It stops after this many jobs if no map has been accepted.
-    pub patience: Option<u64>,
-}
-
-impl Goal {
-    /// The seed after its last.
-    pub fn end(&self) -> u64 {
-        self.seed.saturating_add(self.jobs)
-    }
-
-    /// Whether a run with these counts is over.
-    pub(crate) fn is_reached(&self, jobs: u64, accepted: u64) -> bool {
-        jobs >= self.jobs
-            || self.accept.is_some_and(|wanted| accepted >= wanted)
-            || accepted == 0 && self.patience.is_some_and(|patience| jobs >= patience)
     }
 }

@@ -14,7 +14,7 @@ use crate::{Error, Level, Result};
 /// The rows and accepted maps of consecutive seeds, for a [`Writer`](super::Writer).
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Piece {
-    pub(super) form: Form,
+    pub(super) layout: PieceLayout,
     first: u64,
     pub(super) marks: Vec<Mark>,
     /// The metrics of each solved job, one job after another.
@@ -25,36 +25,37 @@ pub struct Piece {
 
 /// The run that a piece is for, and what that run keeps of it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Form {
+pub(super) struct PieceLayout {
     run: u64,
     rows: bool,
     maps: bool,
+    pub tactics: bool,
 }
 
-impl Form {
+impl PieceLayout {
     pub fn new(manifest: &Manifest, rows: bool, maps: bool) -> Self {
-        Self { run: xxh3_64(&manifest.header().to_bytes()), rows, maps }
+        Self { run: xxh3_64(&manifest.header().to_bytes()), rows, maps, tactics: manifest.tactic_column }
     }
 }
 
 /// What the summary needs of a job, and where the job ends in a piece's bytes.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Mark {
-    pub job: Ending,
+    pub job: JobSummary,
     pub rows_end: usize,
     pub maps_end: usize,
 }
 
 /// How a job ended.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub(super) struct Ending {
+pub(super) struct JobSummary {
     pub status: Status,
     pub contradicted: bool,
     /// The hash of its map, if that was accepted.
     pub accepted: Option<u64>,
 }
 
-impl Ending {
+impl JobSummary {
     pub fn new(row: Row, packed: Option<&[u8]>) -> Self {
         Self { status: row.status, contradicted: row.contradictions > 0, accepted: packed.map(xxh3_64) }
     }
@@ -62,11 +63,11 @@ impl Ending {
 
 impl Piece {
     /// An empty piece, with room for what [`Self::lengths`] says of another.
-    pub(super) fn new(form: Form, first: u64, [marks, values, rows, maps]: [usize; 4]) -> Self {
+    pub(super) fn new(layout: PieceLayout, first: u64, [marks, values, rows, maps]: [usize; 4]) -> Self {
         fn roomy<T>(length: usize) -> Vec<T> {
             Vec::with_capacity(length + length / 8)
         }
-        Self { form, first, marks: roomy(marks), values: roomy(values), rows: roomy(rows), maps: roomy(maps) }
+        Self { layout, first, marks: roomy(marks), values: roomy(values), rows: roomy(rows), maps: roomy(maps) }
     }
 
     pub(super) fn lengths(&self) -> [usize; 4] {
@@ -76,13 +77,13 @@ impl Piece {
     /// Adds a job, with its level and packed tiles if it was accepted.
     pub(super) fn push(&mut self, row: Row, columns: &[Column], values: &[f64], accepted: Option<(&Level, &[u8])>) {
         self.values.extend_from_slice(values);
-        if self.form.rows {
+        if self.layout.rows {
             row.append(columns, values, &mut self.rows);
         }
-        if let Some((level, packed)) = accepted.filter(|_| self.form.maps) {
+        if let Some((level, packed)) = accepted.filter(|_| self.layout.maps) {
             codec::append_record(&mut self.maps, level, values, packed);
         }
-        let job = Ending::new(row, accepted.map(|(_, packed)| packed));
+        let job = JobSummary::new(row, accepted.map(|(_, packed)| packed));
         self.marks.push(Mark { job, rows_end: self.rows.len(), maps_end: self.maps.len() });
     }
 

@@ -16,9 +16,9 @@ use crate::store::{Manifest, REPORT, SHEET, Stored, resume_command};
 use crate::{Generator, Result, disk};
 
 /// The most maps in the gallery, and the most cells that are drawn for it.
-const MOST_PICTURES: usize = 100;
-const MOST_CELLS: usize = 1 << 24;
-const MOST_HISTOGRAMS: usize = 16;
+const MAX_PICTURES: usize = 100;
+const MAX_CELLS: usize = 1 << 24;
+const MAX_HISTOGRAMS: usize = 16;
 
 pub(super) struct Report<'a> {
     pub generator: &'a Generator,
@@ -77,6 +77,13 @@ impl Report<'_> {
             count(contradicted),
             rate(summary.contradiction_rate)
         ));
+        if let Some(recovered @ 1..) = summary.recovered {
+            page.finding(format!(
+                "Recovery touched {} of the {} maps, so their metrics may differ from those under `--recover none`.",
+                count(recovered),
+                count(solved)
+            ));
+        }
         for advice in &summary.advice {
             page.verdict(
                 advice.split_at_checked(1).map_or(advice.clone(), |(first, rest)| first.to_uppercase() + rest),
@@ -128,7 +135,7 @@ impl Report<'_> {
         }
         let mut varied: Vec<_> = metrics.iter().filter(|(_, m)| m.kind != Kind::Flag && m.min < m.max).collect();
         varied.sort_by_key(|(name, _)| name.starts_with("share."));
-        for (name, metric) in varied.iter().take(MOST_HISTOGRAMS) {
+        for (name, metric) in varied.iter().take(MAX_HISTOGRAMS) {
             let histogram = &metric.histogram;
             let bins: Vec<_> = histogram.counts.iter().enumerate().map(|(at, &n)| (histogram.span(at, 1), n)).collect();
             page.plot(
@@ -136,14 +143,14 @@ impl Report<'_> {
                 plot::histogram(axis(name, metric), &bins),
             );
         }
-        if varied.len() > MOST_HISTOGRAMS {
-            page.text(format!("summary.json has the other {} histograms.", varied.len() - MOST_HISTOGRAMS));
+        if varied.len() > MAX_HISTOGRAMS {
+            page.text(format!("summary.json has the other {} histograms.", varied.len() - MAX_HISTOGRAMS));
         }
     }
 
     /// Shows the levels, and writes the contact sheet if they are winners.
     fn gallery(&self, page: &mut Page, levels: &[Stored]) -> Result<()> {
-        let most = (MOST_CELLS / self.generator.grid().sites()).clamp(1, MOST_PICTURES);
+        let most = (MAX_CELLS / self.generator.grid().sites()).clamp(1, MAX_PICTURES);
         let drawn = (0..most).zip(levels).map(|(at, stored)| Ok((self.label(at, stored), self.draw(stored)?)));
         let pictures = match drawn.collect::<Result<Vec<_>>>() {
             Ok(pictures) => pictures,

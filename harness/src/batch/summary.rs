@@ -34,6 +34,9 @@ pub struct Summary {
     pub solved: u64,
     /// How many met one or more contradictions, whether or not they recovered.
     pub contradicted: u64,
+    /// How many gave a map after a contradiction. Summaries of format 1 do not say.
+    #[serde(default)]
+    pub recovered: Option<u64>,
     /// How many spent their budget.
     pub gave_up: u64,
     /// How many proved that there is no map.
@@ -117,6 +120,7 @@ impl Summary {
             jobs,
             solved,
             contradicted: tally.contradicted,
+            recovered: Some(tally.recovered),
             gave_up: tally.count(Status::GaveUp),
             impossible: tally.count(Status::Impossible),
             accepted,
@@ -190,9 +194,11 @@ impl Summary {
 
     /// The counts of jobs that are worth showing, each with its name and its share of the jobs.
     pub(crate) fn counts(&self) -> Vec<(&'static str, u64, Estimate)> {
+        let recovered = self.recovered.unwrap_or(0);
         let counts = [
             ("solved", self.solved, true),
             ("contradicted", self.contradicted, true),
+            ("recovered", recovered, recovered > 0),
             ("gave up", self.gave_up, self.gave_up > 0),
             ("impossible", self.impossible, self.impossible > 0),
             ("accepted", self.accepted, !self.requirements.is_empty()),

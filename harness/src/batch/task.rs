@@ -1,46 +1,54 @@
 //! Turning seeds into pieces, on a thread of this process or on another machine.
 
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
 use serde::{Deserialize, Serialize};
-use wavemill_engine::{GENERATOR_VERSION, Status};
+use wavemill_engine::GENERATOR_VERSION;
 
-use super::piece::{Form, Piece};
+use super::piece::{Piece, PieceLayout};
 use crate::choose::{Filter, Requirement};
-use crate::metrics::{Measurer, Metrics};
+use crate::jobs::JobRunner;
+use crate::metrics::Metrics;
 use crate::store::rows::Row;
 use crate::store::{Manifest, codec, pack};
-use crate::{Bundle, Cancel, Error, Generator, Result, Source, Worker};
+use crate::{Bundle, Cancel, Error, Generator, Result, Source};
 
 /// All that another machine needs to run a batch's seeds. It comes from [`Writer::task`](super::Writer::task).
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Task {
     generator_version: u32,
+    is_customised: bool,
     bundle: Bundle,
     require: Vec<String>,
     measure: Vec<String>,
     columns: Vec<String>,
-    form: Form,
+    layout: PieceLayout,
 }
 
 impl Task {
-    pub(super) fn new(generator: &Generator, manifest: &Manifest, form: Form) -> Self {
+    pub(super) fn new(generator: &Generator, manifest: &Manifest, layout: PieceLayout) -> Self {
         Self {
             generator_version: manifest.generator_version,
+            is_customised: generator.is_customised(),
             bundle: generator.source().bundle(),
             require: manifest.require.iter().map(ToString::to_string).collect(),
             measure: manifest.measure.clone(),
             columns: manifest.header().metrics,
-            form,
+            layout,
         }
     }
 
-    /// Compiles the rules, once for any number of seeds and threads. It refuses another generator version.
+    /// Compiles the rules, once for any number of seeds and threads. It refuses another generator version, and a
+    /// generator from [`Generator::with`], whose code cannot travel.
     pub fn prepare(&self) -> Result<Prepared> {
         let mismatch = |what: String| Error::input(what).help("install the same version of wavemill on every machine");
         let version = self.generator_version;
         if version != GENERATOR_VERSION {
             return Err(mismatch(format!("this worker has generator version {GENERATOR_VERSION}, the run {version}")));
+        }
+        if self.is_customised {
+            return Err(Error::input("the run uses code from `Generator::with`, which a task cannot carry")
+                .help("run your program on each machine with seeds of its own, and merge the folders"));
         }
         let generator = Generator::new(Source::from_bundle(&self.bundle)?)?;
         let metrics = Metrics::new(&generator, &self.measure)?;
@@ -48,7 +56,7 @@ impl Task {
             return Err(mismatch("this worker's metrics are not those of the run".to_owned()));
         }
         let require = self.require.iter().map(|text| text.parse()).collect::<Result<Vec<_>, _>>();
-        Prepared::new(generator, metrics, &require.map_err(Error::input)?, self.form)
+        Prepared::new(generator, metrics, &require.map_err(Error::input)?, self.layout)
     }
 
     /// The task as bytes with a checksum, to send to another process.
@@ -68,19 +76,23 @@ pub struct Prepared {
     generator: Generator,
     metrics: Metrics,
     filter: Filter,
-    form: Form,
+    layout: PieceLayout,
 }
 
 impl Prepared {
-    pub(super) fn new(generator: Generator, metrics: Metrics, require: &[Requirement], form: Form) -> Result<Self> {
-        Ok(Self { filter: Filter::new(require, metrics.columns())?, generator, metrics, form })
+    pub(super) fn new(
+        generator: Generator,
+        metrics: Metrics,
+        require: &[Requirement],
+        layout: PieceLayout,
+    ) -> Result<Self> {
+        Ok(Self { filter: Filter::new(require, metrics.columns())?, generator, metrics, layout })
     }
 
     /// A runner for one thread.
     pub fn runner(&self) -> Runner {
         Runner {
-            worker: self.generator.worker(),
-            measurer: self.metrics.measurer(),
+            jobs: JobRunner::new(&self.generator, Some(&self.metrics)),
             packed: Vec::new(),
             last_lengths: [0; 4],
             task: self.clone(),
@@ -91,8 +103,7 @@ impl Prepared {
 /// Runs range after range of seeds on one thread, reusing its memory.
 pub struct Runner {
     task: Prepared,
-    worker: Worker,
-    measurer: Measurer,
+    jobs: JobRunner,
     packed: Vec<u8>,
     last_lengths: [usize; 4],
 }
@@ -100,20 +111,24 @@ pub struct Runner {
 impl Runner {
     /// Solves, measures and filters these seeds. The same seeds always give the same piece.
     pub fn run(&mut self, seeds: Range<u64>, cancel: &Cancel) -> Result<Piece> {
-        let Prepared { generator, metrics, filter, form } = &self.task;
+        let Prepared { generator, metrics, filter, layout } = &self.task;
         let bits = pack::bits_for(generator.tileset().tiles.len());
-        let mut piece = Piece::new(*form, seeds.start, self.last_lengths);
-        for seed in seeds {
-            let outcome = self.worker.run_until(seed, cancel).ok_or_else(Error::interrupted)?;
-            let row = Row { seed, status: outcome.status, contradictions: outcome.contradictions };
-            let level = self.worker.level();
-            let values = if row.status == Status::Solved { self.measurer.measure(level) } else { &[] };
-            let accepted = filter.accepts(row.status, values);
-            if accepted {
-                pack::pack(&level.map.tiles, bits, &mut self.packed);
+        let mut piece = Piece::new(*layout, seeds.start, self.last_lengths);
+        self.jobs.run(seeds, cancel, |mut job| {
+            let outcome = job.outcome;
+            let tactic = layout.tactics.then_some(outcome.tactic);
+            let row = Row { seed: job.seed, status: outcome.status, contradictions: outcome.contradictions, tactic };
+            let level = job.level();
+            let values = job.measure();
+            match level {
+                Some(level) if filter.accepts(row.status, values) => {
+                    pack::pack(&level.map.tiles, bits, &mut self.packed);
+                    piece.push(row, metrics.columns(), values, Some((level, &self.packed)));
+                }
+                _ => piece.push(row, metrics.columns(), values, None),
             }
-            piece.push(row, metrics.columns(), values, accepted.then_some((level, &self.packed)));
-        }
+            ControlFlow::Continue(())
+        })?;
         self.last_lengths = piece.lengths();
         Ok(piece)
     }

@@ -5,16 +5,16 @@ use std::time::Instant;
 
 use wavemill_engine::Status;
 
-use super::conclude::Conclusion;
-use super::piece::{Ending, Form, Piece};
+use super::finish::{Results, winner_ranking};
+use super::piece::{JobSummary, Piece, PieceLayout};
 use super::resume::{self, Start};
 use super::tally::Tally;
 use super::{Options, Prepared, Summary, Task};
-use crate::choose::{Filter, Judge, column_of};
+use crate::choose::{Filter, column_of};
 use crate::metrics::{Metric, Metrics};
 use crate::store::folder::{Folder, durably};
 use crate::store::log::{self, Lengths, Log};
-use crate::store::{Identity, Manifest, Seal, Timing};
+use crate::store::{Identity, Manifest, Scorer, Seal, Timing};
 use crate::{Cancel, Error, Generator, Result};
 
 /// How far a batch has got.
@@ -47,8 +47,8 @@ pub struct Progress {
 pub struct Writer {
     generator: Generator,
     manifest: Manifest,
-    form: Form,
-    judge: Judge,
+    layout: PieceLayout,
+    scorer: Scorer,
     plot: Vec<String>,
     folder: Option<Folder>,
     log: Option<Log>,
@@ -58,50 +58,68 @@ pub struct Writer {
     began: (u64, Instant),
     /// The summary of a run that needed no work, or the error after which nothing may be written.
     settled: Option<Result<Box<Summary>>>,
+    /// Which edited files were set aside.
+    notices: Vec<String>,
 }
 
 impl Writer {
     /// Begins a run, or takes up the one in `options.out`.
     pub fn open(generator: &Generator, options: &Options, cancel: &Cancel) -> Result<Self> {
-        Self::begin(generator, describe(generator, options, &[])?, options, &[], cancel)
+        Self::with_metrics(generator, options, &[], cancel)
     }
 
-    pub(super) fn begin(
+    pub(super) fn with_metrics(
         generator: &Generator,
-        mut manifest: Manifest,
         options: &Options,
         own: &[Box<dyn Metric>],
         cancel: &Cancel,
     ) -> Result<Self> {
-        let judge = |manifest: &Manifest| {
+        generator.check_solver()?;
+        let void_cells = generator.demands().void.as_ref().map_or(0, |(sites, _)| sites.len());
+        let cells = generator.grid().sites() - void_cells;
+        Self::begin(generator, describe(generator, options, own)?, cells, options, own, cancel)
+    }
+
+    /// `cells` is how many cells of a map lie inside the mask.
+    pub(super) fn begin(
+        generator: &Generator,
+        mut manifest: Manifest,
+        cells: usize,
+        options: &Options,
+        own: &[Box<dyn Metric>],
+        cancel: &Cancel,
+    ) -> Result<Self> {
+        let scorer = |manifest: &Manifest| {
             let mut plotted = options.plot.iter().map(|name| column_of(name, &manifest.columns).map(drop));
             plotted.try_for_each(|found| found.map_err(|error| error.in_place("--plot")))?;
-            Judge::new(generator, own, &manifest.columns, &[], manifest.ranking.rank.as_ref())
+            Scorer::new(generator, own, &manifest.columns, &[], manifest.ranking.rank.as_ref())
         };
         // Bad options are refused before a folder is made.
-        judge(&manifest)?;
-        let (mut folder, mut start) = (None, Start::Afresh);
+        scorer(&manifest)?;
+        let mut folder = None;
+        let mut start = Start::Replay;
         if let Some(path) = &options.out {
             let (claimed, found) = Folder::claim(path, &manifest)?;
-            (folder, start) = (Some(claimed), resume::reconcile(path, found, &mut manifest, options)?);
+            start = resume::reconcile(path, found, &mut manifest, options)?;
+            folder = Some(claimed);
         }
         let has_folder = folder.is_some();
         let mut writer = Self {
             generator: generator.clone(),
-            form: Form::new(&manifest, has_folder, has_folder || manifest.ranking.is_set()),
-            judge: judge(&manifest)?,
+            layout: PieceLayout::new(&manifest, has_folder, has_folder || winner_ranking(&manifest).is_some()),
+            scorer: scorer(&manifest)?,
             plot: options.plot.clone(),
-            tally: Tally::new(generator, &manifest)?,
+            tally: Tally::new(&manifest, cells)?,
             earlier: Timing::default(),
             began: (0, Instant::now()),
             manifest,
             folder,
             log: None,
             settled: None,
+            notices: Vec::new(),
         };
         match start {
             Start::Finished(summary) => writer.settled = Some(Ok(summary)),
-            Start::Afresh => writer.open_log(Lengths::default())?,
             Start::Replay => writer.replay(cancel).and_then(|kept| writer.open_log(kept))?,
         }
         writer.began = (writer.tally.jobs, Instant::now());
@@ -111,36 +129,46 @@ impl Writer {
     /// Counts the jobs that the folder holds, and says how much of its files they fill.
     fn replay(&mut self, cancel: &Cancel) -> Result<Lengths> {
         let Some(folder) = &self.folder else { return Ok(Lengths::default()) };
+        self.notices.extend(log::set_aside_edited_rows(&folder.path, &self.manifest)?);
         let kept = log::replay(&folder.path, &self.manifest, |entry| {
-            self.tally.add(Ending::new(entry.row, entry.record.map(|record| &record.packed[..])), entry.values);
+            self.tally.add(JobSummary::new(entry.row, entry.record.map(|record| &record.packed[..])), entry.values);
             cancel.check()
         })?;
         // No job that is done is ever dropped.
         let goal = &mut self.manifest.goal;
         goal.jobs = goal.jobs.max(self.tally.jobs);
         goal.accept = goal.accept.map(|wanted| wanted.max(self.tally.accepted));
-        self.earlier = self.manifest.seal.map(|seal| seal.timing).unwrap_or_default();
+        if self.tally.jobs > 0 {
+            self.earlier = self.manifest.seal.map(|seal| seal.timing).unwrap_or_default();
+        }
         Ok(kept)
     }
 
     fn open_log(&mut self, kept: Lengths) -> Result<()> {
         let manifest = &mut self.manifest;
         manifest.seal = None;
-        self.log = match &self.folder {
-            Some(folder) => {
-                folder.clear_results(manifest)?;
-                manifest.write(&folder.path)?;
-                manifest.write_inputs(&folder.path, &self.generator)?;
-                Some(Log::open(&folder.path, manifest, kept)?)
-            }
-            None => manifest.ranking.is_set().then(|| Log::scratch(manifest)).transpose()?,
-        };
+        if let Some(folder) = &self.folder {
+            self.notices.extend(folder.set_aside_edited_manifest()?);
+            self.notices.extend(folder.clear_results(manifest)?);
+            manifest.write(&folder.path)?;
+            self.notices.extend(manifest.write_inputs(&folder.path, &self.generator)?);
+            self.log = Some(Log::open(&folder.path, manifest, kept)?);
+        } else if winner_ranking(manifest).is_some() {
+            self.log = Some(Log::scratch(manifest)?);
+        }
         Ok(())
+    }
+
+    /// With no folder, maps are kept only to choose winners. Whether those kept so far hold them all.
+    fn has_all_winners(&self) -> bool {
+        let Some(ranking) = winner_ranking(&self.manifest) else { return false };
+        let takes_the_first = ranking.rank.is_none() && ranking.min_distance.is_none();
+        self.folder.is_none() && takes_the_first && self.tally.first_hashes.len() >= ranking.wanted()
     }
 
     /// What a worker elsewhere needs to make pieces for this run.
     pub fn task(&self) -> Task {
-        Task::new(&self.generator, &self.manifest, self.form)
+        Task::new(&self.generator, &self.manifest, self.layout)
     }
 
     /// The same for threads of this process.
@@ -151,7 +179,7 @@ impl Writer {
                 Error::input("the run's metrics are not those that its options give").help("choose another --out")
             );
         }
-        Prepared::new(self.generator.clone(), metrics, &self.manifest.require, self.form)
+        Prepared::new(self.generator.clone(), metrics, &self.manifest.require, self.layout)
     }
 
     pub(super) fn manifest(&self) -> &Manifest {
@@ -159,7 +187,7 @@ impl Writer {
     }
 
     pub(super) fn empty_piece(&self) -> Piece {
-        Piece::new(self.form, self.remaining().start, [0; 4])
+        Piece::new(self.layout, self.remaining().start, [0; 4])
     }
 
     /// Counts this time in place of the writer's own, for jobs that were run before.
@@ -187,12 +215,13 @@ impl Writer {
     /// Takes the piece that begins with the next seed. What lies past the run's end is dropped.
     pub fn push(&mut self, piece: &Piece) -> Result<()> {
         let Some(next) = self.remaining().next() else { return Ok(()) };
-        if piece.form != self.form {
+        if piece.layout != self.layout {
             return Err(Error::input("the piece belongs to a different run"));
         } else if piece.seeds().start != next {
             let first = piece.seeds().start;
             return Err(Error::input(format!("the piece begins at seed {first}, and the run needs seed {next} next")));
         }
+        let has_all_winners = self.has_all_winners();
         let (mut values, mut ends) = (&piece.values[..], (0, 0));
         for mark in &piece.marks {
             let measured = if mark.job.status == Status::Solved { self.manifest.columns.len() } else { 0 };
@@ -201,6 +230,9 @@ impl Writer {
             if self.manifest.goal.is_reached(self.tally.jobs, self.tally.accepted) {
                 break;
             }
+        }
+        if has_all_winners {
+            return Ok(());
         }
         let written = self.log.iter_mut().try_for_each(|log| log.append(&piece.rows[..ends.0], &piece.maps[..ends.1]));
         written.inspect_err(|error| self.settled = Some(Err(error.clone())))
@@ -215,28 +247,40 @@ impl Writer {
         let (jobs, maps) = (self.tally.jobs, self.tally.accepted);
         let seconds = if jobs > self.began.0 { self.began.1.elapsed().as_secs_f64() } else { 0.0 };
         let timing = self.earlier + Timing { jobs: jobs - self.began.0, seconds };
-        self.manifest.seal = self.log.as_ref().map(|log| Seal { jobs, maps, jobs_crc32: log.checksum(), timing });
+        if let Some(log) = &mut self.log {
+            if self.manifest.goal.is_reached(jobs, maps) {
+                log.cut()?;
+            }
+            // Files that hold more than was counted stay unsealed, as after a crash.
+            if self.folder.is_some() && !log.is_behind() {
+                self.manifest.seal = Some(Seal { jobs, maps, jobs_crc32: log.checksum(), timing });
+            }
+            self.notices.extend(log.notices());
+        }
         self.folder.iter().try_for_each(|folder| self.manifest.write(&folder.path))?;
         let path = self.folder.as_ref().map(|folder| folder.path.clone());
-        let conclusion = Conclusion {
+        let results = Results {
             summary: Summary::new(&self.generator, &self.manifest, &mut self.tally, timing),
             maps: self.log.map(|log| log.into_maps(&self.manifest)).transpose()?,
             generator: self.generator,
             manifest: self.manifest,
-            judge: self.judge,
+            scorer: self.scorer,
             folder: self.folder,
             plot: self.plot,
             sample: self.tally.sample,
         };
-        match path {
-            Some(path) => durably(&path, || conclusion.reach(cancel)),
-            None => conclusion.reach(cancel),
-        }
+        let mut summary = match path {
+            Some(path) => durably(&path, || results.finish(cancel)),
+            None => results.finish(cancel),
+        }?;
+        // These are of this sitting and not of the run, so summary.json does not have them.
+        summary.advice.extend(self.notices);
+        Ok(summary)
     }
 }
 
 /// The manifest of the run that these options ask for.
-pub(super) fn describe(generator: &Generator, options: &Options, own: &[Box<dyn Metric>]) -> Result<Manifest> {
+fn describe(generator: &Generator, options: &Options, own: &[Box<dyn Metric>]) -> Result<Manifest> {
     options.validate()?;
     let mut measure: Vec<String> = options.require.iter().map(|requirement| requirement.metric.clone()).collect();
     measure.sort();

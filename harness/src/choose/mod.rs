@@ -1,15 +1,11 @@
 //! Choosing levels: requirements that filter them, and the ranking that picks winners.
 
-mod judge;
 mod rank;
 mod require;
-mod winners;
 
-pub(crate) use judge::Judge;
 pub use rank::{Rank, Ranking};
 pub(crate) use require::Filter;
 pub use require::Requirement;
-pub(crate) use winners::winners;
 
 use crate::metrics::Column;
 use crate::{Error, Result};

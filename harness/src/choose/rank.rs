@@ -10,8 +10,8 @@ use super::split_number;
 use crate::recipe::as_text;
 use crate::{Error, Result};
 
-const USUAL_TOP: usize = 20;
-const MOST_TOP: usize = 100_000;
+const DEFAULT_TOP: usize = 20;
+const MAX_TOP: usize = 100_000;
 
 /// How winners are chosen from the accepted maps.
 #[derive(Debug, Clone, Default, PartialEq, Args, Serialize, Deserialize)]
@@ -24,7 +24,7 @@ pub struct Ranking {
     /// How many winners to keep; 20 by default, or with --accept N that many, up to 100
     #[arg(long, value_name = "K")]
     pub top: Option<usize>,
-    /// The least share of cells, from 0 to 1, in which any two winners differ
+    /// The least share of the cells inside the mask, from 0 to 1, in which any two winners differ
     #[arg(long, value_name = "F")]
     pub min_distance: Option<f64>,
 }
@@ -37,7 +37,7 @@ impl Ranking {
 
     /// How many winners are wanted.
     pub fn wanted(&self) -> usize {
-        self.top.unwrap_or(USUAL_TOP)
+        self.top.unwrap_or(DEFAULT_TOP)
     }
 
     /// These options, with those of `below` wherever these are not set.
@@ -50,8 +50,8 @@ impl Ranking {
     }
 
     pub(crate) fn validate(&self) -> Result<()> {
-        if !(1..=MOST_TOP).contains(&self.wanted()) {
-            let error = Error::input(format!("there can be from 1 to {MOST_TOP} winners")).in_place("--top");
+        if !(1..=MAX_TOP).contains(&self.wanted()) {
+            let error = Error::input(format!("there can be from 1 to {MAX_TOP} winners")).in_place("--top");
             Err(error.help("`wavemill export` with no --top writes every accepted map"))
         } else if self.min_distance.is_some_and(|share| !(0.0..=1.0).contains(&share)) {
             let error = Error::input("the distance is a share of the cells, from 0 to 1").in_place("--min-distance");
@@ -62,7 +62,7 @@ impl Ranking {
     }
 
     /// In how many of this many cells two winners must differ: one at least.
-    pub(crate) fn least_difference(&self, cells: usize) -> usize {
+    pub(crate) fn min_difference(&self, cells: usize) -> usize {
         let share = self.min_distance.unwrap_or(0.0);
         // The product may round up past a whole number, as 0.07 × 100 does.
         let near = (share * cells as f64).ceil().max(1.0) as usize;

@@ -11,11 +11,11 @@ use super::SourceArgs;
 use crate::batch::{self, Distribution, End, Options, Progress, Summary};
 use crate::metrics::Kind;
 use crate::report::text::{count, number, percent, rate, seconds, shortened};
-use crate::store::{BEST, MANIFEST, REPORT, Run, resume_command};
+use crate::store::{BEST, REPORT, Run, resume_command};
 use crate::{Error, Generator, Result};
 
 /// The most lines for winners, and for the shares of a rich tileset.
-const MOST_LINES: usize = 20;
+const MAX_LINES: usize = 20;
 const MINOR_LINES: usize = 3;
 
 /// Run many seeds on all cores: measure rates, keep the maps that pass, and choose the best
@@ -38,7 +38,7 @@ pub struct Batch {
 impl Batch {
     pub fn run(mut self) -> Result<()> {
         super::exit_on_interrupt();
-        let is_run = self.options.resume && self.options.out.is_none() && self.source.name.join(MANIFEST).exists();
+        let is_run = self.options.resume && self.options.out.is_none() && self.source.name.is_dir();
         let generator = if is_run { reopen(self.source, &mut self.options) } else { self.source.generator() }?;
         if !self.showing.quiet {
             super::warn(&generator);
@@ -69,6 +69,7 @@ fn reopen(folder: SourceArgs, options: &mut Options) -> Result<Generator> {
             .help("give only the jobs, threads or ranking, or start another run from its source"));
     }
     let run = Run::open(&folder.name)?;
+    run.manifest().check_resumable(&folder.name)?;
     if options.require.is_empty() {
         options.require.clone_from(&run.manifest().require);
     }
@@ -108,6 +109,7 @@ impl Showing {
                 Ok(())
             }
             (Err(error), End::Interrupted, Some(folder)) => {
+                summary.advice.iter().filter(|_| !self.quiet).for_each(super::warning);
                 Err(error.help(format!("finish it with {}", resume_command(folder))))
             }
             (Err(error), End::Capped, _) => Err(error.help(summary.advice.join("\nhelp: "))),
@@ -173,11 +175,11 @@ fn winners(summary: &Summary) -> Table {
     let names = summary.notable(summary.winners.iter().take(1).flat_map(|winner| winner.metrics.keys()));
     let mut table =
         super::table(["rank", "seed"].into_iter().chain(names.iter().map(|name| name.as_str())).collect::<Vec<_>>());
-    table.add_rows(summary.winners.iter().take(MOST_LINES).map(|winner| {
+    table.add_rows(summary.winners.iter().take(MAX_LINES).map(|winner| {
         let values = names.iter().map(|&name| winner.metrics.get(name).map_or(String::new(), |&value| number(value)));
         [winner.rank.to_string(), winner.seed.to_string()].into_iter().chain(values).collect::<Vec<_>>()
     }));
-    let more = summary.winners.len().saturating_sub(MOST_LINES);
+    let more = summary.winners.len().saturating_sub(MAX_LINES);
     table.add_row_if(|_, _| more > 0, [format!("{more} more")]);
     table
 }

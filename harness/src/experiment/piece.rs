@@ -5,11 +5,12 @@ use std::time::{Duration, Instant};
 
 use crossbeam::channel::{self, RecvTimeoutError};
 use serde::{Deserialize, Serialize};
-use wavemill_engine::Status;
+use wavemill_engine::{Outcome, Status};
 
-use crate::metrics::{Measurer, Metrics};
+use crate::jobs::JobRunner;
+use crate::metrics::Metrics;
 use crate::pool::Pool;
-use crate::{Bundle, Cancel, Generator, Result, Source, Worker};
+use crate::{Bundle, Cancel, Generator, Result, Source};
 
 /// Some seeds of one row, to be run.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -89,7 +90,7 @@ impl Piece {
                 let stop = &stop;
                 scope.spawn(move || (ended.recv_timeout(limit) == Err(RecvTimeoutError::Timeout)).then(|| stop.set()));
             }
-            let start = || (machine.generator.worker(), machine.metrics.measurer());
+            let start = || JobRunner::new(&machine.generator, Some(&machine.metrics));
             let _: ControlFlow<()> = pool.in_order(task.seeds.clone(), &stop, start, Self::of_seeds, |part| {
                 piece.jobs.extend(part.jobs);
                 piece.values.extend(part.values);
@@ -102,18 +103,18 @@ impl Piece {
         piece
     }
 
-    fn of_seeds((worker, measurer): &mut (Worker, Measurer), seeds: Range<u64>, stop: &Cancel) -> Option<Self> {
+    fn of_seeds(runner: &mut JobRunner, seeds: Range<u64>, stop: &Cancel) -> Option<Self> {
         let mut part = Self::default();
-        for seed in seeds {
-            let began = Instant::now();
-            let outcome = worker.run_until(seed, stop)?;
+        let mut began = Instant::now();
+        let ran = runner.run(seeds, stop, |mut job| {
             let seconds = began.elapsed().as_secs_f64();
-            let (status, decisions) = (outcome.status, outcome.decisions);
-            part.jobs.push(Job { status, contradicted: outcome.contradictions > 0, decisions, seconds });
-            if status == Status::Solved {
-                part.values.extend(measurer.measure(worker.level()));
-            }
-        }
-        Some(part)
+            let Outcome { status, contradictions, decisions, .. } = job.outcome;
+            part.jobs.push(Job { status, contradicted: contradictions > 0, decisions, seconds });
+            part.values.extend(job.measure());
+            // A job's time leaves out its measuring.
+            began = Instant::now();
+            ControlFlow::Continue(())
+        });
+        ran.ok().map(|()| part)
     }
 }

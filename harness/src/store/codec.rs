@@ -14,11 +14,11 @@ use super::maps::Record;
 use crate::Level;
 
 /// The most bytes in a frame's payload.
-pub const MOST_PAYLOAD: usize = 1 << 30;
+pub const MAX_PAYLOAD: usize = 1 << 30;
 /// A frame opens with its payload's length and checksum, four bytes each.
 pub const FRAME_HEAD: usize = 8;
 
-const CONFIG: Configuration<LittleEndian, Varint, Limit<MOST_PAYLOAD>> = config::standard().with_limit();
+const CONFIG: Configuration<LittleEndian, Varint, Limit<MAX_PAYLOAD>> = config::standard().with_limit();
 
 /// The payload's length that a frame's head states.
 pub fn stated_length(head: &[u8; FRAME_HEAD]) -> usize {

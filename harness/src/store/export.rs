@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 
 use super::folder::{TEMPORARY, hash_of};
 use super::maps::Record;
-use super::{Run, Stored};
-use crate::choose::{self, Judge, Ranking, Requirement};
+use super::{Run, Scorer, Stored, winners};
+use crate::choose::{Ranking, Requirement};
 use crate::formats::Output;
 use crate::recipe::{as_text, one_or_many};
 use crate::{Cancel, Error, Result, formats};
@@ -105,7 +105,8 @@ impl Run {
         let ranking =
             if export.ranking.is_set() { export.ranking.over(&self.manifest().ranking) } else { Ranking::default() };
         let columns = &self.manifest().columns;
-        let mut judge = Judge::new(self.generator(), &[], columns, &export.require, ranking.rank.as_ref())?;
+        self.check_measurable(&export.require, &ranking)?;
+        let mut scorer = Scorer::new(self.generator(), &[], columns, &export.require, ranking.rank.as_ref())?;
         let mut maps = self.maps()?;
         let header = maps.header().clone();
         let mut absent: BTreeSet<u64> =
@@ -126,12 +127,12 @@ impl Run {
         };
         let mut score = |record: &mut Record| {
             absent.remove(&record.level.seed);
-            if wanted(record.level.seed) { judge.score(record, &header) } else { Ok(None) }
+            if wanted(record.level.seed) { scorer.score(record, &header) } else { Ok(None) }
         };
         if ranking.is_set() {
-            let winners = choose::winners(&mut maps, &ranking, score, cancel)?;
+            let winners = winners(&mut maps, &ranking, self.manifest().void_tile(), score, cancel)?;
             let mut levels =
-                winners.into_iter().map(|record| judge.stored(record, &header)).collect::<Result<Vec<_>>>()?;
+                winners.into_iter().map(|record| scorer.stored(record, &header)).collect::<Result<Vec<_>>>()?;
             let ranked: Vec<u64> = levels.iter().map(|stored| stored.level.seed).collect();
             save(&mut levels)?;
             exported
@@ -139,6 +140,7 @@ impl Run {
                 .extend(ranking.shortfall(ranked.len(), self.manifest().seal.map_or(u64::MAX, |seal| seal.maps)));
             // With all its winners found, the choice may not have read the whole store.
             absent.retain(|_| ranked.len() < ranking.wanted());
+            exported.notes.extend(scorer.tie_warning());
             exported.ranked = ranked;
         } else {
             let (mut record, mut levels) = (Record::default(), Vec::new());

@@ -14,7 +14,8 @@ use crate::recipe::{Periodic, Size, word_of};
 use crate::{Generator, files};
 
 /// A value that is longer than this stands as its hash.
-const LONGEST_VALUE: usize = 64;
+const MAX_VALUE_LENGTH: usize = 64;
+const CUSTOM_CODE: &str = "custom-code";
 
 /// A run's rules, grid, search, constraints, metrics, requirements and generator version, by option.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -24,21 +25,19 @@ impl Identity {
     /// `columns` are those that the run would have with no ranking.
     pub(crate) fn new(generator: &Generator, columns: &[Column], require: &[Requirement]) -> Self {
         let (source, grid) = (generator.source(), generator.grid());
-        let mut hashes: BTreeMap<_, _> =
+        let hashes: BTreeMap<_, _> =
             source.files.contents().into_iter().map(|(path, bytes)| (path, sha256(&bytes))).collect();
         let mut options = source.recipe.to_json();
         let mut named = BTreeSet::new();
         replace_paths(&mut options, &hashes, &mut named);
-        // Unless stages name others, all that the recipe files say is in the options, so comments do not count.
-        if !named.contains("toml") {
-            hashes.retain(|path, _| files::extension(Path::new(path)) != "toml");
-        }
+        let input_files = input_files(&source.name, &hashes, &named);
         let search = source.recipe.solving.search();
         // An option that is spelled out is the same as its default.
         let mut settled = json!({
             "description": null,
             "generator-version": GENERATOR_VERSION,
-            "input-files": hashes.values().collect::<BTreeSet<_>>(),
+            "input-files": input_files,
+            CUSTOM_CODE: generator.is_customised().then_some(true),
             "size": Size::of(grid),
             "periodic": Periodic(grid.wrap()),
             "heuristic": word_of(search.heuristic),
@@ -60,6 +59,16 @@ impl Identity {
         Self(parts.into_iter().map(|(key, value)| (key, brief(&value))).collect())
     }
 
+    /// An option's value as the run had it, unless that is too long to be kept.
+    pub(super) fn get(&self, key: &str) -> Option<&str> {
+        self.0.get(key).map(String::as_str)
+    }
+
+    /// Whether a program added a constraint, a cell order or a picker, of which nothing more is known.
+    pub(crate) fn has_custom_code(&self) -> bool {
+        self.0.contains_key(CUSTOM_CODE)
+    }
+
     /// A hash of the whole.
     pub(crate) fn digest(&self) -> String {
         sha256(json!(self.0).to_string().as_bytes())[..32].to_owned()
@@ -78,18 +87,46 @@ impl Identity {
     }
 }
 
-/// Puts each file's kind and hash in place of its path, and notes the kinds.
-fn replace_paths(value: &mut Value, hashes: &BTreeMap<String, String>, kinds: &mut BTreeSet<String>) {
+/// The files' hashes. A file that another file leads to goes under its own name, which says what part it plays, so
+/// that two such files cannot change places unseen. The part of one in `named` is told by its option.
+fn input_files(
+    source_name: &str,
+    hashes: &BTreeMap<String, String>,
+    named: &BTreeSet<String>,
+) -> BTreeMap<String, Vec<String>> {
+    let is_recipe = |path: &String| files::extension(Path::new(path)) == "toml";
+    let has_stages = named.iter().any(is_recipe);
+    let mut by_name: BTreeMap<String, Vec<String>> = BTreeMap::new();
+    for (path, hash) in hashes {
+        // Without stages, all that the recipe files say is in the options, so comments do not count.
+        if is_recipe(path) && !has_stages {
+            continue;
+        }
+        let is_direct = named.contains(path) || *path == file_key(source_name);
+        let name = if is_direct { "" } else { path.rsplit('/').next().unwrap_or(path) };
+        by_name.entry(name.to_owned()).or_default().push(hash.clone());
+    }
+    if let Some(direct) = by_name.get_mut("") {
+        direct.sort();
+        direct.dedup();
+    }
+    by_name
+}
+
+fn file_key(path: &str) -> String {
+    path_clean::clean(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+/// Puts each file's kind and hash in place of its path, and notes the paths.
+fn replace_paths(value: &mut Value, hashes: &BTreeMap<String, String>, named: &mut BTreeSet<String>) {
     match value {
-        Value::Object(entries) => entries.values_mut().for_each(|value| replace_paths(value, hashes, kinds)),
-        Value::Array(items) => items.iter_mut().for_each(|value| replace_paths(value, hashes, kinds)),
+        Value::Object(entries) => entries.values_mut().for_each(|value| replace_paths(value, hashes, named)),
+        Value::Array(items) => items.iter_mut().for_each(|value| replace_paths(value, hashes, named)),
         Value::String(text) => {
-            let path = Path::new(text.as_str());
-            let key = path_clean::clean(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+            let key = file_key(text);
             if let Some(hash) = hashes.get(&key) {
-                let kind = files::extension(path);
-                *text = format!("{kind} {hash}");
-                kinds.insert(kind);
+                *text = format!("{} {hash}", files::extension(Path::new(&key)));
+                named.insert(key);
             }
         }
         _ => {}
@@ -98,5 +135,5 @@ fn replace_paths(value: &mut Value, hashes: &BTreeMap<String, String>, kinds: &m
 
 fn brief(value: &Value) -> String {
     let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-    if text.len() <= LONGEST_VALUE { text } else { format!("sha256:{}", &sha256(text.as_bytes())[..32]) }
+    if text.len() <= MAX_VALUE_LENGTH { text } else { format!("sha256:{}", &sha256(text.as_bytes())[..32]) }
 }

@@ -5,14 +5,17 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use wavemill_engine::{GENERATOR_VERSION, MAX_SITES};
+use wavemill_engine::{GENERATOR_VERSION, MAX_SITES, Recover, TileId};
 
+use super::backup;
 use super::maps::Header;
-use super::{FORMAT_VERSION, INPUTS, Identity, MANIFEST, damaged, sha256};
-use crate::batch::Goal;
+use super::{FORMAT_VERSION, Goal, INPUTS, Identity, MANIFEST, damaged, sha256};
 use crate::choose::{Ranking, Requirement};
 use crate::metrics::Column;
 use crate::{Bundle, Error, Generator, Result, files};
+
+/// The key of the hash by which an edited manifest is known.
+const CHECKSUM: &str = "checksum";
 
 /// What a run is, what it was asked to do, and how far it got.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -37,6 +40,12 @@ pub struct Manifest {
     pub size: [usize; 3],
     /// The tiles' names, as maps.bin numbers them.
     pub tiles: Vec<String>,
+    /// Whether the last tile marks the cells outside a mask.
+    #[serde(default)]
+    pub masked: bool,
+    /// Whether jobs.csv ends with the column `tactic`.
+    #[serde(default)]
+    pub tactic_column: bool,
     /// The metrics in jobs.csv and maps.bin.
     pub columns: Vec<Column>,
     /// The metrics that were asked for beyond the recipe's, for requirements and ranking.
@@ -51,6 +60,9 @@ pub struct Manifest {
     pub seal: Option<Seal>,
     /// The SHA-256 of each winner's file as it was written, so that an edited one is never removed.
     pub best: BTreeMap<String, Option<String>>,
+    /// The same for the summary, the report and the contact sheet.
+    #[serde(default)]
+    pub results: BTreeMap<String, Option<String>>,
 }
 
 /// What a run's files held when it last stopped in good order.
@@ -98,6 +110,8 @@ impl Manifest {
             inputs: source.files.contents().into_iter().map(|(path, bytes)| (path, sha256(&bytes))).collect(),
             size: generator.grid().size(),
             tiles: generator.tileset().tiles.iter().map(|tile| tile.name.clone()).collect(),
+            masked: generator.demands().void_tile().is_some(),
+            tactic_column: source.recipe.solving.search().recover != Recover::None,
             columns: Vec::new(),
             measure: Vec::new(),
             require: Vec::new(),
@@ -105,6 +119,7 @@ impl Manifest {
             ranking: Ranking::default(),
             seal: None,
             best: BTreeMap::new(),
+            results: BTreeMap::new(),
         }
     }
 
@@ -115,29 +130,91 @@ impl Manifest {
             return Err(error.help("name a folder that `wavemill batch --out` wrote"));
         }
         let value: Value = super::read_json(&path)?;
+        Self::check_format(folder, &value)?;
+        let mut manifest: Self = serde_json::from_value(value).map_err(|error| damaged(&path, error))?;
+        if !manifest.is_sound() {
+            return Err(damaged(&path, "its size, seeds, counts or ranking cannot be those of a run"));
+        }
+        if manifest.format == 1 {
+            // Format 1 does not say so, but it named that tile `void`, with a `_` for each time the name was taken.
+            let is_void = |name: &String| name.trim_end_matches('_') == "void";
+            manifest.masked = manifest.recipe.get("mask").is_some() && manifest.tiles.last().is_some_and(is_void);
+        }
+        Ok(manifest)
+    }
+
+    /// Refuses the JSON of a manifest that a later version wrote.
+    pub(super) fn check_format(folder: &Path, value: &Value) -> Result<()> {
         match value["format"].as_u64() {
             Some(format) if format > u64::from(FORMAT_VERSION) => {
                 let error = format!("the run has format {format}, and this version reads up to {FORMAT_VERSION}");
-                Err(Error::input(error).in_file(&path).help("update wavemill"))
+                Err(Error::input(error).in_file(&folder.join(MANIFEST)).help("update wavemill"))
             }
-            _ => match serde_json::from_value::<Self>(value).map_err(|error| damaged(&path, error))? {
-                manifest if manifest.is_sound() => Ok(manifest),
-                _ => Err(damaged(&path, "its size, seeds, counts or ranking cannot be those of a run")),
-            },
+            _ => Ok(()),
         }
+    }
+
+    /// Whether this version makes the run's maps from its seeds.
+    pub(crate) fn is_current(&self) -> bool {
+        self.generator_version == GENERATOR_VERSION
+    }
+
+    /// Refuses to add jobs to a run whose seeds now give other maps.
+    pub(crate) fn check_resumable(&self, folder: &Path) -> Result<()> {
+        if !self.is_current() {
+            let error = Error::input(format!(
+                "the run was made by generator version {}, and this is version {GENERATOR_VERSION}, in which its \
+                 seeds give other maps, so it cannot be resumed",
+                self.generator_version
+            ));
+            return Err(error.in_file(folder).help(format!(
+                "`wavemill export` and `wavemill merge` still read it; go on with wavemill {}, or choose another --out",
+                self.wavemill
+            )));
+        }
+        if self.identity.has_custom_code() {
+            let error = Error::input("the run was made with `Generator::with`, whose code cannot be recognised again");
+            return Err(error.in_file(folder).help("run further seeds into another folder, and merge the two"));
+        }
+        Ok(())
+    }
+
+    /// How many axes the maps have.
+    pub(super) fn axes(&self) -> usize {
+        self.identity.get("size").map_or(3, |size| size.split('x').count().min(3))
+    }
+
+    /// The tile that marks the cells outside the mask.
+    pub(crate) fn void_tile(&self) -> Option<TileId> {
+        self.masked.then(|| (self.tiles.len() - 1) as TileId)
+    }
+
+    /// The tiles' names, without that of the void.
+    pub(super) fn source_tiles(&self) -> &[String] {
+        &self.tiles[..self.tiles.len() - usize::from(self.masked)]
     }
 
     fn is_sound(&self) -> bool {
         let fits = |seal: Seal| seal.maps <= seal.jobs && seal.jobs <= self.goal.jobs;
         let cells = self.size.iter().fold(1, |cells: usize, &side| cells.saturating_mul(side));
         (1..=MAX_SITES).contains(&cells)
+            && !self.tiles.is_empty()
             && self.goal.seed.checked_add(self.goal.jobs).is_some()
             && self.seal.is_none_or(fits)
             && self.ranking.validate().is_ok()
     }
 
     pub(crate) fn write(&self, folder: &Path) -> Result<()> {
-        super::write_json(&folder.join(MANIFEST), self)
+        let mut value = serde_json::to_value(self).map_err(Error::input)?;
+        value[CHECKSUM] = sha256(value.to_string().as_bytes()).into();
+        super::write_json(&folder.join(MANIFEST), &value)
+    }
+
+    /// Whether the folder's manifest still has the checksum that [`Self::write`] gave it.
+    pub(super) fn is_as_written(folder: &Path) -> bool {
+        let Ok(Value::Object(mut entries)) = super::read_json(&folder.join(MANIFEST)) else { return false };
+        let checksum = entries.shift_remove(CHECKSUM);
+        checksum.is_some_and(|checksum| checksum == sha256(Value::Object(entries).to_string().as_bytes()))
     }
 
     /// The seal, if the run reached its goal.
@@ -147,14 +224,29 @@ impl Manifest {
 
     pub(crate) fn header(&self) -> Header {
         let metrics = self.columns.iter().map(|column| column.name.clone()).collect();
-        Header { identity: self.identity.digest(), size: self.size, tiles: self.tiles.len(), metrics }
+        Header {
+            format: self.format,
+            identity: self.identity.digest(),
+            size: self.size,
+            tiles: self.tiles.len(),
+            metrics,
+        }
     }
 
-    /// Copies the source's files into the folder.
-    pub(crate) fn write_inputs(&self, folder: &Path, generator: &Generator) -> Result<()> {
-        self.inputs.iter().try_for_each(|(path, hash)| {
-            files::write(&copy_of(folder, path, hash), &generator.source().files.bytes(Path::new(path))?)
-        })
+    /// Copies the source's files into the folder, and says which edited copies it set aside.
+    pub(crate) fn write_inputs(&self, folder: &Path, generator: &Generator) -> Result<Vec<String>> {
+        let mut notices = Vec::new();
+        for (path, hash) in &self.inputs {
+            let copy = copy_of(folder, path, hash);
+            if copy.exists() {
+                if super::folder::hash_of(&copy)? == *hash {
+                    continue;
+                }
+                notices.push(backup::set_aside(&copy)?);
+            }
+            files::write(&copy, &generator.source().files.bytes(Path::new(path))?)?;
+        }
+        Ok(notices)
     }
 
     /// The source, from the copies in the folder.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{FORMAT_VERSION, MAPS, Stored, codec, pack};
+use super::{MAPS, Stored, codec, pack};
 use crate::{Error, Level, Result};
 
 const MAGIC: &[u8; 8] = b"WAVEMILL";
@@ -14,6 +14,9 @@ const MAGIC: &[u8; 8] = b"WAVEMILL";
 /// What all of a file's maps have in common.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Header {
+    /// The format version, which stands before the frame that holds the rest.
+    #[serde(skip)]
+    pub format: u32,
     /// The digest of the run's identity.
     pub identity: String,
     pub size: [usize; 3],
@@ -26,7 +29,7 @@ pub struct Header {
 impl Header {
     /// The bytes that open the file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        [&MAGIC[..], &FORMAT_VERSION.to_le_bytes(), &codec::to_bytes(self)].concat()
+        [&MAGIC[..], &self.format.to_le_bytes(), &codec::to_bytes(self)].concat()
     }
 
     /// The header of the file at `path`, if it has one.
@@ -35,7 +38,9 @@ impl Header {
         let mut opening = [0; MAGIC.len() + 4];
         frames.input.read_exact(&mut opening).ok()?;
         frames.offset = opening.len() as u64;
-        (opening.starts_with(MAGIC) && frames.next().ok()?.is_ok()).then(|| codec::value(&frames.payload))?
+        let format = u32::from_le_bytes(opening.strip_prefix(MAGIC)?.try_into().ok()?);
+        frames.next().ok()?.ok()?;
+        Some(Self { format, ..codec::value(&frames.payload)? })
     }
 
     pub fn cells(&self) -> usize {
@@ -117,8 +122,8 @@ impl Frames {
         self.input.read_exact(&mut head)?;
         let length = codec::stated_length(&head);
         let size = head.len() as u64 + length as u64;
-        if length > codec::MOST_PAYLOAD || size > left {
-            return Ok(Err(if length > codec::MOST_PAYLOAD { Stop::Corrupt } else { Stop::Torn }));
+        if length > codec::MAX_PAYLOAD || size > left {
+            return Ok(Err(if length > codec::MAX_PAYLOAD { Stop::Corrupt } else { Stop::Torn }));
         }
         self.payload.resize(length, 0);
         self.input.read_exact(&mut self.payload)?;

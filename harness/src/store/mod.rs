@@ -11,16 +11,22 @@
 //! # Ok::<(), wavemill::Error>(())
 //! ```
 
+mod backup;
 pub(crate) mod codec;
 mod export;
 pub(crate) mod folder;
+mod goal;
 mod identity;
 pub(crate) mod log;
 mod manifest;
 pub(crate) mod maps;
 pub(crate) mod pack;
+mod recorded;
 pub(crate) mod rows;
 mod run;
+mod scorer;
+mod tiles;
+mod winners;
 
 use std::fmt::Display;
 use std::path::Path;
@@ -31,15 +37,18 @@ use sha2::{Digest, Sha256};
 
 pub use codec::{from_bytes, to_bytes};
 pub use export::{ExportOptions, Exported, Seeds};
+pub use goal::Goal;
 pub use identity::Identity;
 pub use manifest::{Manifest, Seal, Timing};
 pub use run::{Levels, Run, Stored};
-pub(crate) use run::{resume_command, unfinished, verify};
+pub(crate) use run::{open_maps, resume_command, unfinished, verify};
+pub(crate) use scorer::Scorer;
+pub(crate) use winners::{cells_inside, winners};
 
 use crate::{Error, Files, Result, files};
 
 /// Raised when a run folder's files change in a way that an earlier version cannot read.
-pub(crate) const FORMAT_VERSION: u32 = 1;
+pub(crate) const FORMAT_VERSION: u32 = 2;
 
 /// The file with a row for each job.
 pub(crate) const JOBS: &str = "jobs.csv";

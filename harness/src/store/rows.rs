@@ -5,13 +5,14 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use wavemill_engine::Status;
+use wavemill_engine::{Status, Tactic};
 
+use super::Manifest;
 use crate::metrics::{Column, Kind};
 use crate::{Error, Result, formats};
 
 /// No number takes more bytes than this, with its comma.
-const MOST_BYTES_PER_CELL: usize = 32;
+const MAX_BYTES_PER_CELL: usize = 32;
 
 /// A job's row, less its metrics.
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
@@ -19,11 +20,14 @@ pub struct Row {
     pub seed: u64,
     pub status: Status,
     pub contradictions: u64,
+    /// `None` if the file has no such column.
+    pub tactic: Option<Tactic>,
 }
 
 /// The first line.
-pub fn heading(columns: &[Column]) -> Vec<u8> {
-    let names = columns.iter().map(|column| formats::csv::inert(&column.name).into_owned());
+pub fn heading(manifest: &Manifest) -> Vec<u8> {
+    let names = manifest.columns.iter().map(|column| formats::csv::inert(&column.name).into_owned());
+    let names = names.chain(manifest.tactic_column.then(|| "tactic".to_owned()));
     let mut writer = csv::Writer::from_writer(Vec::new());
     let written = writer.write_record(["seed", "status", "contradictions"].map(String::from).into_iter().chain(names));
     written.ok().and_then(|()| writer.into_inner().ok()).expect("a row can be written to memory")
@@ -49,10 +53,14 @@ impl Row {
                 None => {}
             }
         }
+        if let Some(tactic) = self.tactic {
+            out.push(b',');
+            out.extend(tactic.name().as_bytes());
+        }
         out.push(b'\n');
     }
 
-    fn parse(line: &[u8], columns: usize, values: &mut Vec<f64>) -> Option<Self> {
+    fn parse(line: &[u8], columns: usize, has_tactic: bool, values: &mut Vec<f64>) -> Option<Self> {
         use Status::*;
         let mut cells = str::from_utf8(line.strip_suffix(b"\n")?).ok()?.split(',');
         let (seed, name) = (cells.next()?.parse().ok()?, cells.next()?);
@@ -65,7 +73,12 @@ impl Row {
                 cell => cell.is_empty().then_some(())?,
             }
         }
-        cells.next().is_none().then_some(Self { seed, status, contradictions })
+        let mut tactic = None;
+        if has_tactic {
+            let name = cells.next()?;
+            tactic = Some(Tactic::ALL.into_iter().find(|tactic| tactic.name() == name)?);
+        }
+        cells.next().is_none().then_some(Self { seed, status, contradictions, tactic })
     }
 }
 
@@ -74,6 +87,7 @@ pub struct RowReader {
     input: BufReader<File>,
     path: PathBuf,
     columns: usize,
+    has_tactic: bool,
     next_seed: Option<u64>,
     line: Vec<u8>,
     /// The bytes read so far that are sound.
@@ -81,21 +95,24 @@ pub struct RowReader {
 }
 
 impl RowReader {
-    pub fn open(path: &Path, columns: &[Column], first_seed: u64) -> Result<Self> {
+    pub fn open(path: &Path, manifest: &Manifest) -> Result<Self> {
         let failed = |error| Error::io(path, error);
         let mut input = BufReader::with_capacity(1 << 16, File::open(path).map_err(failed)?);
-        let (wanted, mut line) = (heading(columns), Vec::new());
+        let (wanted, mut line) = (heading(manifest), Vec::new());
         input.by_ref().take(wanted.len() as u64).read_to_end(&mut line).map_err(failed)?;
-        let (next_seed, offset) = if line == wanted { (Some(first_seed), line.len() as u64) } else { (None, 0) };
-        Ok(Self { input, path: path.to_owned(), columns: columns.len(), next_seed, line, offset })
+        let (next_seed, offset) =
+            if line == wanted { (Some(manifest.goal.seed), line.len() as u64) } else { (None, 0) };
+        let (columns, has_tactic) = (manifest.columns.len(), manifest.tactic_column);
+        Ok(Self { input, path: path.to_owned(), columns, has_tactic, next_seed, line, offset })
     }
 
     /// The next row, with its metrics put in `values`.
     pub fn next(&mut self, values: &mut Vec<f64>) -> Result<Option<Row>> {
         self.line.clear();
-        let mut input = self.input.by_ref().take(((self.columns + 3) * MOST_BYTES_PER_CELL) as u64);
+        let mut input = self.input.by_ref().take(((self.columns + 4) * MAX_BYTES_PER_CELL) as u64);
         input.read_until(b'\n', &mut self.line).map_err(|error| Error::io(&self.path, error))?;
-        let row = Row::parse(&self.line, self.columns, values).filter(|row| Some(row.seed) == self.next_seed);
+        let row = Row::parse(&self.line, self.columns, self.has_tactic, values)
+            .filter(|row| Some(row.seed) == self.next_seed);
         self.next_seed = row.and_then(|row| row.seed.checked_add(1));
         self.offset += row.map_or(0, |_| self.line.len() as u64);
         Ok(row)

@@ -3,16 +3,22 @@
 use std::path::{Path, PathBuf};
 
 use super::maps::{MapReader, Record};
-use super::{JOBS, MANIFEST, MAPS, Manifest, SUMMARY, damaged, log};
-use crate::batch::Summary;
+use super::recorded::{self, Recorded};
+use super::{JOBS, MAPS, Manifest, damaged, log};
+use crate::choose::{Ranking, Requirement, column_of};
 use crate::formats::Output;
-use crate::{Error, Generator, Level, Result, Source, Tileset};
+use crate::{Error, Generator, Level, Result, Tileset};
+
+/// The metrics that compare a map with its source's sample or weights.
+const METRICS_OF_RULES: [&str; 3] = ["kl_divergence", "copied", "bias"];
 
 /// A run folder, opened for reading.
 pub struct Run {
     path: PathBuf,
     manifest: Manifest,
     generator: Generator,
+    /// Whether the generator has the rules and the sample of the source.
+    has_rules: bool,
 }
 
 /// A level from a run, with its metrics.
@@ -36,12 +42,8 @@ impl Run {
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref().to_owned();
         let manifest = Manifest::read(&path)?;
-        let generator = Generator::new(Source::from_bundle(&manifest.bundle(&path)?)?)?;
-        let names = generator.tileset().tiles.iter().map(|tile| &tile.name);
-        if !names.eq(&manifest.tiles) || generator.grid().size() != manifest.size {
-            return Err(damaged(&path.join(MANIFEST), "its tiles or size are not those that its recipe gives"));
-        }
-        Ok(Self { path, manifest, generator })
+        let Recorded { generator, has_rules } = recorded::rebuild(&manifest, &path)?;
+        Ok(Self { path, manifest, generator, has_rules })
     }
 
     /// The folder.
@@ -54,7 +56,8 @@ impl Run {
         &self.manifest
     }
 
-    /// The generator that the run's recipe gives.
+    /// The generator that the run's recipe gives. It always has the run's size and tiles. If the recipe or the
+    /// source is no longer read as it was, or a program added code to the solver, it refuses to generate.
     pub fn generator(&self) -> &Generator {
         &self.generator
     }
@@ -62,12 +65,6 @@ impl Run {
     /// The tiles of its maps.
     pub fn tileset(&self) -> &Tileset {
         self.generator.tileset()
-    }
-
-    /// The summary. A run that is still going, or that crashed, has none.
-    pub fn summary(&self) -> Result<Summary> {
-        let path = self.path.join(SUMMARY);
-        if path.exists() { super::read_json(&path) } else { Err(unfinished(&self.path)) }
     }
 
     /// The path of jobs.csv, unless it is still being written or has been changed since.
@@ -81,31 +78,33 @@ impl Run {
         Ok(Levels { maps: Some(self.maps()?), record: Record::default() })
     }
 
-    /// The winners, best first.
-    pub fn winners(&self) -> Result<Vec<Stored>> {
-        let seeds: Vec<u64> = self.summary()?.winners.iter().map(|winner| winner.seed).collect();
-        let places: rustc_hash::FxHashMap<u64, usize> = seeds.iter().copied().zip(0..).collect();
-        let (mut maps, mut record, mut found) = (self.maps()?, Record::default(), Vec::new());
-        while found.len() < seeds.len() && maps.next(&mut record)? {
-            if places.contains_key(&record.level.seed) {
-                found.push(record.unpacked_copy(maps.header())?);
-            }
-        }
-        found.sort_by_key(|stored| places[&stored.level.seed]);
-        maps.intact().map(|()| found)
-    }
-
     /// Reads every file through, and reports any damage with what can still be read.
     pub fn verify(&self) -> Result<()> {
         verify(&self.path, &self.manifest)
     }
 
-    pub(super) fn maps(&self) -> Result<MapReader> {
-        maps(&self.path, &self.manifest)
+    /// Refuses a metric that was not stored, and that needs rules which could not be rebuilt.
+    pub(crate) fn check_measurable(&self, require: &[Requirement], ranking: &Ranking) -> Result<()> {
+        let ranked = ranking.rank.iter().map(|rank| &rank.metric);
+        for name in require.iter().map(|requirement| &requirement.metric).chain(ranked) {
+            let is_stored = column_of(name, &self.manifest.columns).is_ok();
+            if !self.has_rules && !is_stored && METRICS_OF_RULES.contains(&name.as_str()) {
+                return Err(Error::input(format!(
+                    "`{name}` needs the run's source, which is no longer read as it was"
+                ))
+                .in_file(&self.path)
+                .help("choose by another metric"));
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn maps(&self) -> Result<MapReader> {
+        open_maps(&self.path, &self.manifest)
     }
 }
 
-fn maps(folder: &Path, manifest: &Manifest) -> Result<MapReader> {
+pub(crate) fn open_maps(folder: &Path, manifest: &Manifest) -> Result<MapReader> {
     let path = folder.join(MAPS);
     if !path.exists() {
         return Err(damaged(&path, "it is missing"));
@@ -114,7 +113,7 @@ fn maps(folder: &Path, manifest: &Manifest) -> Result<MapReader> {
 }
 
 pub(crate) fn verify(folder: &Path, manifest: &Manifest) -> Result<()> {
-    let (mut maps, mut record) = (maps(folder, manifest)?, Record::default());
+    let (mut maps, mut record) = (open_maps(folder, manifest)?, Record::default());
     while maps.next(&mut record)? {}
     maps.intact().and_then(|()| log::check_rows(folder, manifest))
 }

@@ -117,7 +117,7 @@ fn a_batch_writes_nothing_without_out_and_still_names_its_winners() {
 fn metrics_none_leaves_three_columns() {
     let folder = Folder::new();
     folder.ok("batch terrain --size 4 --jobs 2 --metrics none --out run");
-    assert_eq!(folder.read("run/jobs.csv"), "seed,status,contradictions\n0,solved,0\n1,solved,0\n");
+    assert_eq!(folder.read("run/jobs.csv"), "seed,status,contradictions,tactic\n0,solved,0,none\n1,solved,0,none\n");
 }
 
 pub const CHECKERBOARD: &str = "[tiles.a]\nneighbours = ['b']\n[tiles.b]\nneighbours = ['a']\n";

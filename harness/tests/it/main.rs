@@ -14,6 +14,7 @@ mod inputs;
 mod melodies;
 mod metrics;
 mod recipes;
+mod resuming;
 mod runs;
 mod stages;
 mod stored_runs;

@@ -15,7 +15,7 @@ use crate::support::{Folder, generator};
 const RUN: &str =
     "batch beach --size 8 --recover none --heuristic mrv --require 'regions<=1' --rank share.sand --top 3";
 
-fn copy(from: &Path, to: &Path) {
+pub fn copy(from: &Path, to: &Path) {
     std::fs::create_dir_all(to).unwrap();
     for entry in std::fs::read_dir(from).unwrap().map(Result::unwrap) {
         match entry.path().is_dir() {

@@ -3,8 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
+use sha2::{Digest, Sha256};
 use wavemill::store::Run;
 
+use crate::batch::{bytes, json, names};
+use crate::runs::copy;
 use crate::support::Folder;
 
 /// Each stored run of format 1, with the format of its source.
@@ -18,6 +21,18 @@ const FORMAT_1: &[(&str, &str)] = &[
     ("voxels", "vox"),
     ("melody", "mid"),
     ("tune", "mid"),
+    // Sources and options that later versions read differently, or refuse.
+    ("csv-title", "csv"),
+    ("csv-row-numbers", "csv"),
+    ("mask-title", "txt"),
+    ("midi-parts", "mid"),
+    ("wang-stale", "tmx"),
+    ("vox-layers", "vox"),
+    ("ignored-options", "txt"),
+    ("pins-replaced", "txt"),
+    ("text-defaults", "txt"),
+    ("ground", "txt"),
+    ("glyph-pin", "csv"),
 ];
 const SEEDS: std::ops::Range<u64> = 0..3;
 
@@ -91,4 +106,123 @@ fn format_1_runs_export_the_same_maps_in_the_format_of_their_source() {
             assert!(content(&ours, format) == content(&released, format), "{}", released.display());
         }
     }
+}
+
+/// Copies a stored run to `run`, and changes its manifest.
+fn edited_copy(folder: &Folder, name: &str, edit: impl FnOnce(&mut Value)) {
+    copy(&fixture(name).join("run"), &folder.path("run"));
+    let mut manifest: Value = serde_json::from_str(&folder.read("run/manifest.json")).unwrap();
+    edit(&mut manifest);
+    folder.write("run/manifest.json", manifest.to_string());
+}
+
+#[track_caller]
+fn assert_exports_as_released(folder: &Folder, name: &str, format: &str) {
+    for format in [format, "json"] {
+        folder.ok(&format!("export run --format {format} --out maps"));
+        for seed in SEEDS {
+            let file = format!("{seed}.{format}");
+            let ours = content(&folder.path("maps").join(&file), format);
+            assert!(ours == content(&fixture(name).join("exported").join(&file), format), "{name}: {file}");
+        }
+    }
+}
+
+#[test]
+fn a_run_exports_the_same_when_its_constraints_no_longer_compile() {
+    for (name, format) in FORMAT_1 {
+        let folder = Folder::new();
+        edited_copy(&folder, name, |manifest| manifest["recipe"]["pin"] = serde_json::json!(["0,0=no such tile"]));
+        assert_exports_as_released(&folder, name, format);
+        let error = Run::open(folder.path("run")).unwrap().generator().generate(0).unwrap_err();
+        assert!(error.message().contains("no more can be made"), "{name}: {error}");
+    }
+}
+
+/// Stands in for a reader that has changed, by changing the copy that it reads.
+fn with_source_read_as(name: &str, extension: &str, change: impl FnOnce(Vec<u8>) -> Vec<u8>) -> Folder {
+    let folder = Folder::new();
+    edited_copy(&folder, name, |manifest| {
+        let inputs = manifest["inputs"].as_object_mut().unwrap();
+        let (_, hash) = inputs.iter_mut().find(|(path, _)| path.ends_with(extension)).unwrap();
+        let copy_of = |hash: &str| format!("run/inputs/{}.{extension}", &hash[..16]);
+        let changed = change(bytes(&folder, &copy_of(hash.as_str().unwrap())));
+        let new_hash: String = Sha256::digest(&changed).iter().map(|byte| format!("{byte:02x}")).collect();
+        folder.write(&copy_of(&new_hash), changed);
+        *hash = new_hash.into();
+    });
+    folder
+}
+
+#[test]
+fn a_run_exports_the_same_when_its_source_can_no_longer_be_read() {
+    for (name, format) in [("text", "txt"), ("picture", "png"), ("csv-title", "csv")] {
+        assert_exports_as_released(&with_source_read_as(name, format, |_| Vec::new()), name, format);
+    }
+}
+
+#[test]
+fn a_tiled_run_exports_the_same_when_its_stacks_are_numbered_otherwise_or_not_found() {
+    let folder = with_source_read_as("tiled", "tmx", |map| {
+        let map = String::from_utf8(map).unwrap();
+        // Each layer becomes its own last row, over and over.
+        let is_row = |line: &&str| line.starts_with(|first: char| first.is_ascii_digit());
+        let lines: Vec<&str> = map.lines().collect();
+        let mut changed = String::new();
+        for (at, line) in lines.iter().enumerate() {
+            if is_row(line) && line.ends_with(',') {
+                changed += lines[at..].iter().copied().take_while(is_row).last().unwrap();
+                changed += ",\n";
+            } else {
+                changed += &format!("{line}\n");
+            }
+        }
+        assert_ne!(changed, map);
+        changed.into_bytes()
+    });
+    assert!(Run::open(folder.path("run")).unwrap().generator().generate(0).is_err());
+    assert_exports_as_released(&folder, "tiled", "tmx");
+}
+
+#[test]
+fn a_run_is_chosen_from_again_by_new_metrics_when_its_mask_can_no_longer_be_read() {
+    let choosing = "--rank path_length --require 'share.void<=1' --top 3 --format json --out maps";
+    let released = json(&Folder::new(), &format!("export '{}' {choosing}", fixture("masked").join("run").display()));
+    let folder = with_source_read_as("masked", "txt", |_| Vec::new());
+    assert_eq!(json(&folder, &format!("export run {choosing}")), released);
+    assert_eq!(released["maps"], 3);
+}
+
+#[test]
+fn a_format_1_run_has_the_size_and_model_that_it_was_made_with() {
+    let run = Run::open(fixture("text-defaults").join("run")).unwrap();
+    let learned = run.generator().model().learned.as_ref().unwrap();
+    assert_eq!((learned.windows.size, learned.windows.symmetry), ([3, 3, 1], 1));
+    assert_eq!(run.generator().generate(0).unwrap().map.size, run.manifest().size);
+}
+
+#[test]
+fn a_run_of_generator_version_1_is_not_resumed_and_not_touched() {
+    let folder = Folder::new();
+    copy(&fixture("masked").join("run"), &folder.path("run"));
+    let files = || {
+        let listed = names(&folder, "run").into_iter().filter(|name| name != "inputs");
+        listed.map(|name| (bytes(&folder, &format!("run/{name}")), name)).collect::<Vec<_>>()
+    };
+    let before = files();
+    for command in ["batch run --resume --jobs 9", "batch run --resume", "batch terrain --resume --out run"] {
+        folder.fails(command, 2, &["generator version 1", "cannot be resumed", "export"]);
+    }
+    assert!(files() == before);
+}
+
+#[test]
+fn shards_of_generator_version_1_merge_to_the_files_that_their_version_wrote() {
+    let folder = Folder::new();
+    copy(&fixture("shards"), &folder.path("."));
+    folder.ok("merge second first --rank loops --top 2 --out merged");
+    for file in ["jobs.csv", "maps.bin"] {
+        assert!(bytes(&folder, &format!("merged/{file}")) == bytes(&folder, &format!("whole/{file}")), "{file}");
+    }
+    assert_eq!(Run::open(folder.path("merged")).unwrap().winners().unwrap().len(), 2);
 }

@@ -14,6 +14,7 @@ mod paint;
 mod scene;
 mod sprite;
 mod stacks;
+mod stored;
 mod wang;
 mod write;
 
@@ -21,7 +22,7 @@ use image::RgbaImage;
 use wavemill_engine::TileId;
 
 use self::gid::Gid;
-pub(crate) use self::{learn::read, paint::paint, wang::wang_model, write::write};
+pub(crate) use self::{learn::read, paint::paint, stored::stored_tileset, wang::wang_model, write::write};
 use super::markers;
 use crate::{Level, Result, Tileset};
 

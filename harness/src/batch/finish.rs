@@ -2,31 +2,39 @@
 
 use super::report::Report;
 use super::{End, Summary, Winner};
-use crate::choose::{self, Judge, Ranking};
+use crate::choose::Ranking;
 use crate::store::folder::Folder;
 use crate::store::maps::{MapReader, Record};
-use crate::store::{self, BEST, Manifest, SUMMARY, Stored};
+use crate::store::{self, BEST, Manifest, SUMMARY, Scorer, Stored};
 use crate::{Cancel, Exit, Generator, Result};
 
 /// With `--accept N` and no `--top`, all N maps are winners, up to this many.
-const MOST_ACCEPTED_WINNERS: u64 = 100;
+const MAX_ACCEPTED_WINNERS: u64 = 100;
 /// How many maps a report shows when there are no winners, and the most cells that it draws for them.
 const SAMPLES: usize = 12;
 const SAMPLE_CELLS: usize = 1 << 20;
 
-pub(super) struct Conclusion {
+/// How to choose a run's winners, if any are wanted.
+pub(super) fn winner_ranking(manifest: &Manifest) -> Option<Ranking> {
+    let Manifest { ranking, require, goal, .. } = manifest;
+    let default_top = goal.accept.map_or(ranking.wanted(), |accept| accept.min(MAX_ACCEPTED_WINNERS) as usize);
+    let is_wanted = ranking.is_set() || !require.is_empty() || goal.accept.is_some();
+    is_wanted.then(|| Ranking { top: ranking.top.or(Some(default_top)), ..ranking.clone() })
+}
+
+pub(super) struct Results {
     pub generator: Generator,
     pub manifest: Manifest,
     pub summary: Summary,
     pub maps: Option<MapReader>,
-    pub judge: Judge,
+    pub scorer: Scorer,
     pub folder: Option<Folder>,
     pub plot: Vec<String>,
     pub sample: Vec<f64>,
 }
 
-impl Conclusion {
-    pub fn reach(mut self, cancel: &Cancel) -> Result<Summary> {
+impl Results {
+    pub fn finish(mut self, cancel: &Cancel) -> Result<Summary> {
         let mut shown = match self.choose(cancel) {
             Err(error) if error.exit() == Exit::Interrupted => {
                 self.summary.end = End::Interrupted;
@@ -41,29 +49,24 @@ impl Conclusion {
         } else {
             self.write_winners(&folder, &shown)?;
         }
-        let Self { generator, manifest, summary, plot, sample, .. } = &self;
-        Report { generator, manifest, summary, plot, sample, folder: &folder.path }.write(&shown)?;
-        // Written last: a folder that has a summary has all the rest.
-        store::write_json(&folder.path.join(SUMMARY), summary)?;
+        let Self { generator, manifest, summary, plot, sample, .. } = &mut self;
+        folder.write_results(manifest, |manifest| {
+            Report { generator, manifest, summary, plot, sample, folder: &folder.path }.write(&shown)?;
+            // Written last: a folder that has a summary has all the rest.
+            store::write_json(&folder.path.join(SUMMARY), summary)
+        })?;
         Ok(self.summary)
     }
 
-    /// How to choose winners, if any are wanted.
-    fn ranking(&self) -> Option<Ranking> {
-        let Manifest { ranking, require, goal, .. } = &self.manifest;
-        let usual = goal.accept.map_or(ranking.wanted(), |accept| accept.min(MOST_ACCEPTED_WINNERS) as usize);
-        let is_wanted = ranking.is_set() || !require.is_empty() || goal.accept.is_some();
-        is_wanted.then(|| Ranking { top: ranking.top.or(Some(usual)), ..ranking.clone() })
-    }
-
     fn choose(&mut self, cancel: &Cancel) -> Result<Vec<Stored>> {
-        let ranking = self.ranking().filter(|_| self.summary.end != End::Interrupted);
+        let ranking = winner_ranking(&self.manifest).filter(|_| self.summary.end != End::Interrupted);
         let (Some(ranking), Some(maps)) = (ranking, &mut self.maps) else { return Ok(Vec::new()) };
         let header = maps.header().clone();
-        let records = choose::winners(maps, &ranking, |record| self.judge.score(record, &header), cancel)?;
+        let void = self.manifest.void_tile();
+        let records = store::winners(maps, &ranking, void, |record| self.scorer.score(record, &header), cancel)?;
         maps.intact()?;
         let winners =
-            records.into_iter().map(|record| self.judge.stored(record, &header)).collect::<Result<Vec<_>>>()?;
+            records.into_iter().map(|record| self.scorer.stored(record, &header)).collect::<Result<Vec<_>>>()?;
         let winner = |(rank, stored): (usize, &Stored)| Winner {
             rank,
             seed: stored.level.seed,
@@ -74,6 +77,7 @@ impl Conclusion {
         if self.manifest.ranking.is_set() && !winners.is_empty() {
             self.summary.advice.extend(ranking.shortfall(winners.len(), self.summary.accepted));
         }
+        self.summary.advice.extend(self.scorer.tie_warning());
         self.summary.ranking = Some(ranking);
         Ok(winners)
     }
@@ -81,6 +85,7 @@ impl Conclusion {
     /// If no job was solved, says why the first was not.
     fn explain_failure(&mut self, cancel: &Cancel) {
         if self.summary.solved == 0
+            && self.manifest.is_current()
             && self.summary.end != End::Interrupted
             && let Err(error) = self.generator.generate_until(self.manifest.goal.seed, cancel)
             && error.exit() != Exit::Interrupted

@@ -7,8 +7,8 @@
 use rustc_hash::FxHashSet;
 use wavemill_engine::TileId;
 
-use super::Ranking;
-use crate::store::maps::{Header, MapReader, Record};
+use super::maps::{Header, MapReader, Record};
+use crate::choose::Ranking;
 use crate::{Cancel, Result};
 
 /// About how much memory a shortlist may take.
@@ -19,15 +19,16 @@ const GROWTH: usize = 16;
 /// A map's cost and seed. The least is the best.
 type Place = (f64, u64);
 
-/// The winners among the maps to which `score` gives a cost, best first.
+/// The winners among the maps to which `score` gives a cost, best first. `void` marks the cells outside the mask.
 pub(crate) fn winners(
     maps: &mut MapReader,
     ranking: &Ranking,
+    void: Option<TileId>,
     mut score: impl FnMut(&mut Record) -> Result<Option<f64>>,
     cancel: &Cancel,
 ) -> Result<Vec<Record>> {
     let header = maps.header().clone();
-    let mut kept = Kept::new(ranking, &header);
+    let mut kept = Kept::new(ranking, &header, cells_inside(maps, void)?);
     let (mut record, mut reached, mut length) = (Record::default(), None, ranking.wanted());
     loop {
         length = (length * GROWTH).min(SHORTLIST_BYTES / header.record_bytes()).max(1);
@@ -63,6 +64,17 @@ pub(crate) fn winners(
     }
 }
 
+/// How many cells of each map lie inside the mask, which all the maps share.
+pub(crate) fn cells_inside(maps: &mut MapReader, void: Option<TileId>) -> Result<usize> {
+    let mut record = Record::default();
+    maps.rewind()?;
+    if void.is_none() || !maps.next(&mut record)? {
+        return Ok(maps.header().cells());
+    }
+    let tiles = &record.unpack(maps.header())?.map.tiles;
+    Ok(tiles.iter().filter(|&&tile| Some(tile) != void).count())
+}
+
 fn by_place((a, _): &(Place, Record), (b, _): &(Place, Record)) -> std::cmp::Ordering {
     a.0.total_cmp(&b.0).then(a.1.cmp(&b.1))
 }
@@ -71,15 +83,15 @@ fn by_place((a, _): &(Place, Record), (b, _): &(Place, Record)) -> std::cmp::Ord
 struct Kept<'a> {
     header: &'a Header,
     wanted: usize,
-    least_difference: usize,
+    min_difference: usize,
     records: Vec<Record>,
     packed: FxHashSet<Vec<u8>>,
 }
 
 impl<'a> Kept<'a> {
-    fn new(ranking: &Ranking, header: &'a Header) -> Self {
-        let (wanted, least_difference) = (ranking.wanted(), ranking.least_difference(header.cells()));
-        Self { header, wanted, least_difference, records: Vec::new(), packed: FxHashSet::default() }
+    fn new(ranking: &Ranking, header: &'a Header, cells: usize) -> Self {
+        let (wanted, min_difference) = (ranking.wanted(), ranking.min_difference(cells));
+        Self { header, wanted, min_difference, records: Vec::new(), packed: FxHashSet::default() }
     }
 
     fn is_full(&self) -> bool {
@@ -88,11 +100,11 @@ impl<'a> Kept<'a> {
 
     /// Whether the map is far enough from every winner.
     fn admits(&self, record: &mut Record) -> Result<bool> {
-        if self.least_difference == 1 || self.records.is_empty() {
+        if self.min_difference == 1 || self.records.is_empty() {
             return Ok(!self.packed.contains(&record.packed));
         }
         let tiles = &record.unpack(self.header)?.map.tiles;
-        Ok(self.records.iter().all(|winner| differ(&winner.level.map.tiles, tiles, self.least_difference)))
+        Ok(self.records.iter().all(|winner| differ(&winner.level.map.tiles, tiles, self.min_difference)))
     }
 
     fn add(&mut self, mut record: Record) -> Result<()> {

@@ -2,22 +2,26 @@
 
 use wavemill_engine::Status;
 
-use super::{Filter, Rank, Requirement, column_of};
+use super::Stored;
+use super::maps::{Header, Record};
+use crate::choose::{Filter, Rank, Requirement, column_of};
 use crate::metrics::{Column, Measurer, Metric, Metrics};
-use crate::store::Stored;
-use crate::store::maps::{Header, Record};
 use crate::{Generator, Result};
 
-pub(crate) struct Judge {
+pub(crate) struct Scorer {
     /// The stored columns, and then those of `measurer`.
     columns: Vec<Column>,
     measurer: Option<Measurer>,
     filter: Filter,
     rank: Option<(Rank, usize)>,
     values: Vec<f64>,
+    /// The seed and ranked value of the first map that passed, whether another passed, and whether its value differed.
+    first_ranked: Option<(u64, f64)>,
+    has_several: bool,
+    rank_varies: bool,
 }
 
-impl Judge {
+impl Scorer {
     pub fn new(
         generator: &Generator,
         own: &[Box<dyn Metric>],
@@ -35,6 +39,9 @@ impl Judge {
             rank: rank.map(place).transpose().map_err(|error| error.in_place("--rank"))?,
             measurer: more.map(|more| more.measurer()),
             values: Vec::new(),
+            first_ranked: None,
+            has_several: false,
+            rank_varies: false,
             columns,
         })
     }
@@ -45,11 +52,30 @@ impl Judge {
         if let Some(measurer) = &mut self.measurer {
             self.values.extend(measurer.measure(record.unpack(header)?));
         }
-        let cost = self.rank.as_ref().map_or(0.0, |(rank, column)| rank.cost(self.values[*column]));
-        Ok(self.filter.accepts(Status::Solved, &self.values).then_some(cost))
+        if !self.filter.accepts(Status::Solved, &self.values) {
+            return Ok(None);
+        }
+        let Some((rank, column)) = &self.rank else { return Ok(Some(0.0)) };
+        let value = self.values[*column];
+        let (first_seed, first_value) = *self.first_ranked.get_or_insert((record.level.seed, value));
+        self.has_several |= record.level.seed != first_seed;
+        self.rank_varies |= value != first_value;
+        Ok(Some(rank.cost(value)))
     }
 
-    /// The level, with the stored metrics and any that were measured to judge it.
+    /// A warning if the rank could not tell apart the maps that were scored.
+    pub fn tie_warning(&self) -> Option<String> {
+        let (rank, _) = self.rank.as_ref()?;
+        let (_, value) = self.first_ranked?;
+        (self.has_several && !self.rank_varies).then(|| {
+            format!(
+                "--rank {rank} is the same in every map ({value}), so the winners are just the first seeds; \
+                 rank by a metric that varies"
+            )
+        })
+    }
+
+    /// The level, with the stored metrics and any that were measured to score it.
     pub fn stored(&mut self, mut record: Record, header: &Header) -> Result<Stored> {
         self.score(&mut record, header)?;
         let mut stored = record.unpacked_copy(header)?;
