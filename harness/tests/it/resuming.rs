@@ -71,6 +71,18 @@ fn an_edited_jobs_file_is_set_aside_with_a_message() {
 }
 
 #[test]
+fn a_note_in_the_manifest_is_set_aside_and_an_untouched_run_has_nothing_set_aside() {
+    let folder = with_run();
+    let with_note = folder.read("run/manifest.json").replacen('{', "{ \"note\": \"mine\",", 1);
+    folder.write("run/manifest.json", &with_note);
+    folder.ok("batch run --resume --jobs 31");
+    assert_eq!(folder.read("run/manifest.old.json"), with_note);
+    let before = names(&folder, "clean");
+    folder.ok("batch clean --resume --jobs 31");
+    assert_eq!(names(&folder, "clean"), before);
+}
+
+#[test]
 fn maps_outlive_a_resume_that_is_stopped_while_it_makes_their_rows_again() {
     let folder = with_run();
     std::fs::remove_file(folder.path("run/jobs.csv")).unwrap();
@@ -90,7 +102,9 @@ fn resume_loses_no_file_that_is_edited_or_cut_short_and_makes_again_one_that_is_
     folder.ok(&format!("{RUN} --jobs 31 --out longer"));
     let files = contents(&folder, "clean").into_iter().filter(|(name, _)| !name.ends_with(".lock"));
     for (number, (name, whole)) in files.enumerate() {
-        let edited = [&whole[..whole.len() / 2], b"my note", &whole[whole.len() / 2..]].concat();
+        // A note within a manifest's value may describe other maps, which is refused.
+        let at = if name.ends_with("manifest.json") { whole.len() } else { whole.len() / 2 };
+        let edited = [&whole[..at], b"my note", &whole[at..]].concat();
         let changes = [("missing", None), ("edited", Some(&edited[..])), ("cut", Some(&whole[..whole.len() / 2]))];
         for (change, content) in changes {
             let run = format!("{change}-{number}");
