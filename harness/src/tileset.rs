@@ -16,6 +16,9 @@ use crate::{Error, Result};
 /// [`Tile::opens`] of a tile that a walk may leave by any side.
 pub const ALL_SIDES: u8 = 0b11_1111;
 
+/// The colour of empty space in 3D.
+pub(crate) const AIR: Colour = Colour([244, 244, 240, 0]);
+
 /// One tile, or one variant of a tile that turns.
 #[derive(Debug, Clone)]
 pub struct Tile {
@@ -185,11 +188,16 @@ impl Tileset {
 
     /// Makes clear the tiles whose names mean empty space in 3D, unless they were given a colour.
     pub(crate) fn clear_air(&mut self) {
+        self.clear_named(&["air", "empty", "sky", ".", " "]);
+    }
+
+    /// The same for tiles with one of these names.
+    pub(crate) fn clear_named(&mut self, air: &[&str]) {
         for (id, tile) in (0..).zip(&mut self.tiles) {
-            let is_air = |name: &String| ["air", "empty", "sky", ".", " "].contains(&&*name.to_lowercase());
+            let is_air = |name: &String| air.contains(&&*name.to_lowercase());
             let mut names = [&tile.name].into_iter().chain(&tile.groups);
             if names.clone().any(is_air) && names.any(|name| tile.colour == usual_colour(name, id)) {
-                tile.colour = Colour([244, 244, 240, 0]);
+                tile.colour = AIR;
             }
         }
     }

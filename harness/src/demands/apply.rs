@@ -23,6 +23,7 @@ impl Demands {
         problem: &mut Problem,
     ) {
         (problem.void, problem.search.filler) = (self.void.clone(), self.filler);
+        model.follow_outline(problem);
         let (rules, grid) = (&model.rules, problem.grid);
         let passage = || {
             let walkable = model.tileset.iter().filter(|(_, tile)| tile.walkable);

@@ -5,13 +5,16 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 use wavemill_engine::{Direction, Map, Patterns, Rules, Windows};
 
-use super::{Learned, Model, Sample, decorate, weight_factor};
+use super::{Bottom, Learned, Model, Sample, decorate, weight_factor, wrapping};
+use crate::formats::Native;
 use crate::recipe::ModelKind;
 use crate::verify::Law;
 use crate::{Error, Result, Source};
 
 /// The largest side of a pattern.
-const MOST_PATTERN_SIZE: usize = 16;
+const MAX_PATTERN_SIZE: usize = 16;
+/// The index that a plain `--ground` stands for.
+const LAST_PATTERN: i64 = -1;
 
 pub fn model(source: &Source, sample: Sample) -> Result<Model> {
     let Sample { mut tileset, map: sample, axes, defaults, usual_size } = sample;
@@ -20,25 +23,34 @@ pub fn model(source: &Source, sample: Sample) -> Result<Model> {
         (asked.pattern_size.is_some() || asked.ground.is_some() && axes < 3).then_some(ModelKind::Overlapping);
     let kind = asked.model.or(implied).or(defaults.model).unwrap_or(ModelKind::Overlapping);
     let side = asked.pattern_size.or(defaults.pattern_size).unwrap_or(if axes == 3 { 2 } else { 3 });
-    let side = within("pattern-size", side, 2, MOST_PATTERN_SIZE)?;
+    let side = within("pattern-size", side, 2, MAX_PATTERN_SIZE)?;
     let symmetry =
         within("symmetry", asked.symmetry.or(defaults.symmetry).unwrap_or(1), 1, if axes == 1 { 2 } else { 8 })?;
-    let wraps = asked.periodic_input.or(defaults.periodic_input).unwrap_or(false);
     let size = std::array::from_fn(|axis| if axis < axes && kind == ModelKind::Overlapping { side } else { 1 });
+    let wraps_vertically = source.recipe.shape.periodic.is_some_and(|periodic| periodic.0[2]);
+    let ground = asked.ground.or(defaults.ground.filter(|_| !wraps_vertically)).and_then(|ground| ground.0);
+    let upright = axes == 3 && ground == Some(LAST_PATTERN);
+    let ground = ground.filter(|_| !upright);
+
+    let wraps = asked.periodic_input.or(defaults.periodic_input).unwrap_or_else(|| {
+        let is_drawing = axes == 2 && matches!(tileset.native, Native::Text | Native::Csv);
+        let is_open = kind == ModelKind::Overlapping && ground.is_none();
+        is_drawing && is_open && wrapping::is_needed(&sample, Windows { size, wrap: [false; 3], symmetry })
+    });
     // Up and down are never alike, so a sample never wraps vertically.
     let windows = Windows { size, wrap: [wraps, wraps && axes > 1, false], symmetry };
 
     let factors = decorate::apply(source, &mut tileset)?;
-    let wraps_vertically = source.recipe.shape.periodic.is_some_and(|periodic| periodic.0[2]);
-    let ground = asked.ground.or(defaults.ground.filter(|_| !wraps_vertically)).and_then(|ground| ground.0);
-    let upright = axes == 3 && ground == Some(-1);
-    let ground = ground.filter(|_| !upright);
     let (rules, ground) = match kind {
         _ if ground.is_some() && (axes != 2 || kind == ModelKind::Adjacent) => {
             let error = Error::input("a ground pattern needs the overlapping model on a flat sample");
             return Err(error.at_key(&["ground"]).help("fix the bottom with a border instead"));
         }
         ModelKind::Adjacent => (adjacent(&sample, axes, windows, &factors)?, None),
+        // Only in a texture is the ground one pattern: a level's has gaps, and things that stand on it.
+        ModelKind::Overlapping if ground == Some(LAST_PATTERN) && !matches!(tileset.native, Native::Pixels) => {
+            (overlapping(&sample, axes, windows, &factors, None)?.0, Some(Bottom::Sample))
+        }
         ModelKind::Overlapping => overlapping(&sample, axes, windows, &factors, ground)?,
     };
     let law = Law::sampled(sample.clone(), axes, windows);
@@ -87,7 +99,7 @@ fn overlapping(
     windows: Windows,
     factors: &[f64],
     ground: Option<i64>,
-) -> Result<(Rules, Option<usize>)> {
+) -> Result<(Rules, Option<Bottom>)> {
     let found = Patterns::learn(sample, windows)?;
     let weight = |(pattern, &count): (&Map, &u64)| count as f64 * weight_factor(&pattern.tiles, factors);
     let rules = found.rules(axes, &found.patterns.iter().zip(&found.counts).map(weight).collect::<Vec<_>>())?;
@@ -98,5 +110,5 @@ fn overlapping(
         return Err(error.help(format!("the sample has {count} patterns")));
     }
     let ground = rules.value_of(&found.patterns[index.rem_euclid(count) as usize].tiles);
-    Ok((rules, ground))
+    Ok((rules, ground.map(Bottom::Pattern)))
 }

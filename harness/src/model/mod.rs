@@ -1,5 +1,6 @@
 //! From a source to tiles and rules. Each way of stating rules has a file, and all give a [`Model`].
 
+mod air;
 pub(crate) mod decorate;
 mod ground;
 mod gumin;
@@ -10,10 +11,13 @@ pub(crate) mod melody;
 pub(crate) mod music;
 pub(crate) mod socket;
 pub(crate) mod transform;
+pub(crate) mod wrapping;
 
 use std::sync::Arc;
 
 use wavemill_engine::{Grid, Map, Problem, Rules, TileId, Windows};
+
+pub use ground::Bottom;
 
 use crate::recipe::{Learning, ModelKind};
 use crate::verify::Law;
@@ -43,8 +47,8 @@ pub struct Learned {
     pub kind: ModelKind,
     /// The sample's wrap and symmetry, and a pattern's size: one tile under the adjacent model.
     pub windows: Windows,
-    /// The value that fills the bottom row and no other.
-    pub ground: Option<usize>,
+    /// What lies along the bottom of a flat map.
+    pub ground: Option<Bottom>,
     /// Whether a 3D map's bottom, top and sides hold only what the sample's do, where it is large enough.
     pub upright: bool,
 }
@@ -88,9 +92,7 @@ impl Model {
             refuse_sample_options(&recipe.learning)?;
         }
         model.tileset.complete_glyphs();
-        if model.rules.axes() == 3 {
-            model.tileset.clear_air();
-        }
+        air::clear(&mut model, &recipe.learning.air)?;
         if !recipe.measuring.walkable.is_empty() {
             let walkable =
                 model.tileset.select_all(&recipe.measuring.walkable).map_err(|error| error.at_key(&["walkable"]))?;
@@ -104,12 +106,28 @@ impl Model {
     /// The problem of filling `grid` under these rules alone.
     pub fn problem(&self, grid: Grid) -> Problem {
         let mut problem = Problem::new(self.rules.clone(), grid);
-        match &self.learned {
-            Some(learned @ Learned { ground: Some(ground), .. }) => ground::flat(learned, *ground, &mut problem),
-            Some(learned @ Learned { upright: true, .. }) => problem.limits = ground::solid(learned, &grid),
-            _ => problem.limits.extend(self.harmony().into_iter().flat_map(|rules| melody::limits(rules, &grid))),
-        }
+        self.limit(&mut problem);
         problem
+    }
+
+    /// Moves the ground of a problem from [`Self::problem`] to the outline of the mask that it has been given since.
+    pub(crate) fn follow_outline(&self, problem: &mut Problem) {
+        if problem.void.is_some() && self.learned.is_some() && self.has_limits() {
+            problem.limits.clear();
+            problem.zones.clear();
+            problem.overhang = [false; 3];
+            self.limit(problem);
+        }
+    }
+
+    fn limit(&self, problem: &mut Problem) {
+        match &self.learned {
+            Some(learned @ Learned { ground: Some(bottom), .. }) => ground::flat(learned, *bottom, problem),
+            Some(learned @ Learned { upright: true, .. }) => ground::solid(learned, problem),
+            _ => {
+                problem.limits.extend(self.harmony().into_iter().flat_map(|rules| melody::limits(rules, &problem.grid)))
+            }
+        }
     }
 
     /// Whether [`Self::problem`] limits what may stand where, as a ground or a melody's bars do.

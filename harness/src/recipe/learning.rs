@@ -25,12 +25,16 @@ pub struct Learning {
     /// Let windows run over the sample's edges and come in at the other side
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     pub periodic_input: Option<bool>,
-    /// Keep the sample's last pattern, or the one with this index, for the bottom row alone
+    /// Lay the sample's ground along the bottom: for a PNG its last pattern, or the pattern with this index
     #[arg(long, value_name = "INDEX", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     pub ground: Option<Ground>,
-    /// Skip the first row of a .csv sample; =false keeps one that only looks like a header
+    /// Skip the first row of a .csv sample, mask or painted file; =false keeps what only looks like a header or row numbers
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     pub header: Option<bool>,
+    /// The tiles that are empty space in a 3D map
+    #[arg(long, value_name = "TILE")]
+    #[serde(deserialize_with = "super::one_or_many")]
+    pub air: Vec<String>,
     /// Use one named subset of an .xml tileset
     #[arg(long, value_name = "NAME")]
     pub subset: Option<String>,

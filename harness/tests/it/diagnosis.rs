@@ -238,7 +238,9 @@ fn generate_warns_of_a_tile_that_a_small_drawing_loses() {
     let rows = ["############", "#....#.....#", "#....#.....#", "#..........#", "#....#..~~.#", "###.##..~~.#"];
     let more = ["#....#.....#", "#....####.##", "#..........#", "############"];
     folder.write("rooms.txt", [&rows[..], &more].concat().join("\n"));
-    folder.fails("generate rooms.txt", 0, &["`~` can stand only near an edge", "a higher --symmetry"]);
+    let phrases = ["`~` can stand only near an edge", "a higher --symmetry"];
+    folder.fails("generate rooms.txt --periodic-input=false", 0, &phrases);
+    assert_eq!(folder.run("generate rooms.txt").stderr, "");
     assert_eq!(folder.run("generate rooms.txt --symmetry 8").stderr, "");
 }
 

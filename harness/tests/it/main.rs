@@ -10,6 +10,7 @@ mod docs;
 mod experiments;
 mod finishing;
 mod generate;
+mod ground;
 mod inputs;
 mod melodies;
 mod metrics;
