@@ -6,9 +6,9 @@ use wavemill_engine::{Grid, Outcome, Plan, Problem, Status, TileId};
 
 use crate::demands::Demands;
 use crate::finish::Finisher;
-use crate::method::{self, Maker, Method};
+use crate::method::{self, Pin, Strategy, Worker};
 use crate::model::Model;
-use crate::{Cancel, Error, Exit, Level, Result, Source, Tileset};
+use crate::{Cancel, Error, Level, Result, Source, Tileset};
 
 /// Turns seeds into levels. Built once; clones are cheap and share it.
 #[derive(Clone)]
@@ -16,28 +16,13 @@ pub struct Generator(Arc<Parts>);
 
 struct Parts {
     source: Source,
-    model: Model,
+    model: Arc<Model>,
     grid: Grid,
-    demands: Demands,
-    method: Box<dyn Method>,
+    demands: Arc<Demands>,
+    strategy: Strategy,
     is_customised: bool,
     /// Why it makes no maps, if it only describes stored ones.
     refusal: Option<Error>,
-}
-
-/// The method of a generator that only describes stored maps: every job gives up.
-struct NoSolver;
-
-impl Method for NoSolver {
-    fn maker(&self) -> Box<dyn Maker> {
-        Box::new(Self)
-    }
-}
-
-impl Maker for NoSolver {
-    fn make(&mut self, _: u64, _: &mut Level, _: &Cancel) -> Option<Outcome> {
-        Some(Outcome { status: Status::GaveUp, ..Outcome::default() })
-    }
 }
 
 impl Generator {
@@ -70,7 +55,7 @@ impl Generator {
         mut grid: Grid,
         customise: impl FnOnce(&Tileset, &mut Problem),
     ) -> Result<Self> {
-        let build = || {
+        let build = || -> Result<Self> {
             let source = &*method::admit(source, &model)?;
             let demands = Demands::new(source, &mut model, &mut grid)?;
             model.tileset.complete_glyphs();
@@ -78,17 +63,20 @@ impl Generator {
             problem.search = source.recipe.solving.search();
             demands.apply(&model, &mut problem);
             customise(&model.tileset, &mut problem);
-            let method = method::choose(source, &model, problem)?;
+            let strategy = Strategy::choose(source, &model, problem)?;
+            let is_whole = matches!(strategy, Strategy::Whole(_));
+            Finisher::validate(&source.recipe.finishing, &model.tileset, &grid, is_whole)?;
+            let (model, demands) = (Arc::new(model), Arc::new(demands));
             let generator = Self(Arc::new(Parts {
                 source: source.clone(),
                 model,
                 grid,
                 demands,
-                method,
+                strategy,
                 is_customised: false,
                 refusal: None,
             }));
-            Finisher::validate(&generator).map(|()| generator)
+            Ok(generator)
         };
         build().map_err(|error| source.locate(error))
     }
@@ -103,8 +91,9 @@ impl Generator {
     ) -> Self {
         // The maps themselves say which cells are void.
         let demands = Demands { void: void.map(|tile| (Vec::new(), tile)), ..Demands::default() };
-        let method = Box::new(NoSolver);
-        Self(Arc::new(Parts { source, model, grid, demands, method, is_customised: false, refusal: Some(refusal) }))
+        let strategy = Strategy::None;
+        let (model, demands) = (Arc::new(model), Arc::new(demands));
+        Self(Arc::new(Parts { source, model, grid, demands, strategy, is_customised: false, refusal: Some(refusal) }))
     }
 
     /// Refuses a generator that only describes stored maps.
@@ -144,22 +133,21 @@ impl Generator {
 
     /// The solver's plan, unless the map is put together from parts, as worlds and stages are.
     pub fn plan(&self) -> Option<&Arc<Plan>> {
-        self.0.method.plan()
+        match &self.0.strategy {
+            Strategy::Whole(plan) => Some(plan),
+            _ => None,
+        }
     }
 
-    pub(crate) fn method(&self) -> &dyn Method {
-        &*self.0.method
+    pub(crate) fn strategy(&self) -> &Strategy {
+        &self.0.strategy
     }
 
     /// A worker, which runs job after job on one thread.
     pub fn worker(&self) -> Worker {
-        Worker {
-            maker: self.0.method.maker(),
-            finisher: Finisher::new(self),
-            level: Level::default(),
-            unfinished: None,
-            generator: self.clone(),
-        }
+        let Parts { source, model, demands, grid, .. } = &*self.0;
+        let weights = || crate::metrics::tile_weights(self);
+        Worker::new(self.clone(), Finisher::new(&source.recipe.finishing, model, demands, *grid, self.plan(), weights))
     }
 
     /// One seed's level, or an error that says why there is none. For many seeds use a [`Worker`].
@@ -169,9 +157,15 @@ impl Generator {
 
     /// The same, unless `cancel` is set first.
     pub fn generate_until(&self, seed: u64, cancel: &Cancel) -> Result<Level> {
+        self.generate_with(seed, &[], cancel)
+    }
+
+    /// The same, with pins for this call alone: see [`Worker::start`].
+    pub fn generate_with(&self, seed: u64, pins: &[Pin], cancel: &Cancel) -> Result<Level> {
         let mut worker = self.worker();
-        match worker.run_until(seed, cancel).ok_or_else(Error::interrupted)? {
-            Outcome { status: Status::Solved, .. } => Ok(worker.level),
+        worker.start(seed, pins)?;
+        match worker.finish(cancel)? {
+            Outcome { status: Status::Solved, .. } => Ok(worker.into_level()),
             outcome => Err(worker.failure(seed, &outcome)),
         }
     }
@@ -179,51 +173,5 @@ impl Generator {
     /// Why a job that was not solved has no map.
     pub fn failure(&self, seed: u64, outcome: &Outcome) -> Error {
         self.0.refusal.clone().unwrap_or_else(|| crate::diagnose::failure(self, seed, outcome))
-    }
-}
-
-/// Runs job after job on one thread, reusing its memory.
-pub struct Worker {
-    generator: Generator,
-    maker: Box<dyn Maker>,
-    finisher: Option<Finisher>,
-    level: Level,
-    /// Why the last job's post-pass failed, if it did.
-    unfinished: Option<Error>,
-}
-
-impl Worker {
-    /// Runs a job. If it is solved, [`Self::level`] has its level.
-    pub fn run(&mut self, seed: u64) -> Outcome {
-        thread_local!(static NEVER: Cancel = Cancel::default());
-        NEVER.with(|never| self.run_until(seed, never)).expect("nothing can cancel it")
-    }
-
-    /// The same, or `None` if `cancel` is set first.
-    pub fn run_until(&mut self, seed: u64, cancel: &Cancel) -> Option<Outcome> {
-        self.unfinished = None;
-        let mut outcome = self.maker.make(seed, &mut self.level, cancel)?;
-        if outcome.status == Status::Solved {
-            (self.level.seed, self.level.filled) = (seed, outcome.filled);
-            self.level.markers.clear();
-            self.level.broken.clear();
-            let finish = |finisher: &mut Finisher| finisher.run(&self.generator, &mut self.level, cancel);
-            match self.finisher.iter_mut().try_for_each(finish) {
-                Ok(()) => outcome.filled = self.level.filled,
-                Err(error) if error.exit() == Exit::Interrupted => return None,
-                Err(error) => (outcome.status, self.unfinished) = (Status::GaveUp, Some(error)),
-            }
-        }
-        Some(outcome)
-    }
-
-    /// Why the last job, which had this seed and outcome, has no level. It knows of a failed post-pass too.
-    pub fn failure(&self, seed: u64, outcome: &Outcome) -> Error {
-        self.unfinished.clone().unwrap_or_else(|| self.generator.failure(seed, outcome))
-    }
-
-    /// The level of the last job that was solved.
-    pub fn level(&self) -> &Level {
-        &self.level
     }
 }

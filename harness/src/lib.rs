@@ -42,10 +42,11 @@ mod walk;
 
 pub use error::{Error, Exit, Result};
 pub use files::Files;
-pub use generator::{Generator, Worker};
+pub use generator::Generator;
 pub use level::{Blocks, Layout, Level, Marker, Room};
 pub use method::stages::Stages;
 pub use method::world::World;
+pub use method::{Pin, Worker};
 pub use pool::Cancel;
 pub use recipe::Recipe;
 pub use source::{Bundle, Source};

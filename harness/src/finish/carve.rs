@@ -6,12 +6,12 @@
 use rustc_hash::FxHashMap;
 use wavemill_engine::Direction;
 
-use super::editor::{Editor, Wish};
-use super::palette::Need;
+use super::editor::{Edit, Editor};
+use super::palette::Passability;
 use crate::Tile;
 use crate::walk::Regions;
 
-/// How many corridors between two regions are put to the rules before the cheapest is forced.
+/// How many corridors between two regions are put to the rules in one round.
 const MAX_TRIES: u8 = 8;
 const NOWHERE: u32 = u32::MAX;
 
@@ -46,11 +46,11 @@ pub struct Carve {
     /// For each region, another that it has been joined to, or itself.
     joined: Vec<u32>,
     tries: FxHashMap<[u32; 2], u8>,
-    wishes: Vec<Wish>,
+    edits: Vec<Edit>,
 }
 
 impl Carve {
-    /// Joins all regions that the limits allow it to. Returns whether there were any.
+    /// Joins all regions that the limits and the editor's reach allow it to. Returns whether there were any.
     pub fn run(&mut self, editor: &mut Editor, regions: &Regions) -> bool {
         self.grow(editor, regions);
         self.meetings.sort_by_key(|meeting| meeting.0);
@@ -60,11 +60,14 @@ impl Carve {
         let (layer, sites) = (editor.map.size[0] * editor.map.size[1], editor.map.tiles.len());
         let keep = |site: usize, tile: &Tile| {
             let is_support = site + layer < sites && regions.of(site + layer).is_some();
-            if tile.walkable || is_support { Need::like(tile) } else { Need::Any }
+            if tile.walkable || is_support { Passability::of(tile) } else { Passability::Any }
         };
         let mut any = false;
         // Force comes last, so that it is used only between regions that nothing else has joined.
         for by_force in [false, true] {
+            if by_force && !editor.reach.forces() {
+                break;
+            }
             for index in 0..self.meetings.len() {
                 let step = self.meetings[index].1;
                 let mut ends = [step.from, step.to].map(|site| self.ways[site as usize].region);
@@ -73,12 +76,12 @@ impl Carve {
                     continue;
                 }
                 if by_force {
-                    editor.force(&self.wishes);
+                    editor.force(&self.edits);
                 } else {
                     ends.sort_unstable();
                     let tries = self.tries.entry(ends).or_default();
                     *tries = tries.saturating_add(1);
-                    if *tries > MAX_TRIES || !editor.grant(&self.wishes, &keep) {
+                    if *tries > MAX_TRIES || !editor.solve(&self.edits, &keep) {
                         continue;
                     }
                 }
@@ -98,7 +101,7 @@ impl Carve {
 
     /// Dijkstra's search from all regions at once, noting where they meet.
     fn grow(&mut self, editor: &Editor, regions: &Regions) {
-        let grid = *editor.generator.grid();
+        let grid = editor.grid;
         let rises: &[isize] = if grid.size()[2] > 1 { &[0, 1, -1] } else { &[0] };
         self.meetings.clear();
         self.waiting.resize_with(self.waiting.len().max(1), Vec::new);
@@ -138,11 +141,11 @@ impl Carve {
             return;
         }
         let mut cost = Some(here.cost);
-        each_wish(editor, step, |(site, need), is_paid_twice| {
-            if !need.is_met_by(editor.tile(site)) {
+        each_edit(editor, step, |(site, target), is_paid_twice| {
+            if !target.is_met_by(editor.tile(site)) {
                 // A site of a region is only left or only entered.
-                let half = is_paid_twice && (need == Need::Solid || self.ways[site].cost != 0);
-                cost = cost.filter(|_| editor.allows((site, need))).map(|cost| cost + if half { 1 } else { 2 });
+                let half = is_paid_twice && (target == Passability::Solid || self.ways[site].cost != 0);
+                cost = cost.filter(|_| editor.allows((site, target))).map(|cost| cost + if half { 1 } else { 2 });
             }
         });
         match cost {
@@ -157,45 +160,45 @@ impl Carve {
         }
     }
 
-    /// Lists the wishes of the corridor through a meeting. False if no tiles could grant them.
+    /// Lists the edits of the corridor through a meeting. False if no tiles could make them.
     fn trace(&mut self, editor: &Editor, meeting: Step) -> bool {
-        let Self { ways, wishes, .. } = self;
+        let Self { ways, edits, .. } = self;
         let step_to = |to: u32| {
             let Way { before, direction, .. } = ways[to as usize];
             (before != NOWHERE).then_some(Step { from: before, to, direction })
         };
         let back = |site| std::iter::successors(step_to(site), |step| step_to(step.from));
-        wishes.clear();
+        edits.clear();
         for step in back(meeting.from).chain([meeting]).chain(back(meeting.to)) {
-            each_wish(editor, step, |(site, need), _| {
+            each_edit(editor, step, |(site, target), _| {
                 // A tile that is replaced keeps the sides that it had open.
-                wishes.push((site, need.and(Need::like(editor.tile(site))).unwrap_or(need)));
+                edits.push((site, target.and(Passability::of(editor.tile(site))).unwrap_or(target)));
             });
         }
-        wishes.sort_by_key(|wish| wish.0);
+        edits.sort_by_key(|edit| edit.0);
         let mut agree = true;
-        wishes.dedup_by(|later, first| {
+        edits.dedup_by(|later, first| {
             if later.0 == first.0 {
                 first.1.and(later.1).map_or_else(|| agree = false, |both| first.1 = both);
             }
             later.0 == first.0
         });
-        agree && wishes.iter().all(|&wish| editor.allows(wish))
+        agree && edits.iter().all(|&edit| editor.allows(edit))
     }
 }
 
 /// Visits what a step needs, and whether the step before or after it needs that site changed too.
 #[inline]
-fn each_wish(editor: &Editor, step: Step, mut visit: impl FnMut(Wish, bool)) {
+fn each_edit(editor: &Editor, step: Step, mut visit: impl FnMut(Edit, bool)) {
     let layer = editor.map.size[0] * editor.map.size[1];
     let (from, to) = (step.from as usize, step.to as usize);
     for (site, side) in [(from, step.direction), (to, step.direction.opposite())] {
-        visit((site, Need::Open(1 << side.index())), true);
+        visit((site, Passability::Open(1 << side.index())), true);
         if site >= layer {
-            visit((site - layer, Need::Solid), true);
+            visit((site - layer, Passability::Solid), true);
         }
     }
     if from.max(to) >= layer && from / layer != to / layer {
-        visit((from.min(to) + layer, Need::Open(0)), false);
+        visit((from.min(to) + layer, Passability::Open(0)), false);
     }
 }

@@ -1,100 +1,122 @@
-//! The post-pass: mending a solved map's connectivity, and placing markers on it.
+//! The post-pass: connecting a solved map, and placing markers on it.
 
-mod afresh;
 mod carve;
+mod connect;
 mod editor;
 mod fill;
-mod likeness;
-mod mend;
+mod markers;
+mod nearest;
 mod palette;
-mod populate;
+mod recheck;
+mod whole_map;
 
-use wavemill_engine::Random;
+use std::sync::Arc;
 
-use mend::Mender;
-use populate::Populator;
+use wavemill_engine::{Grid, Plan, Random, TileId};
 
+use connect::Connector;
+use markers::MarkerPlacer;
+
+use crate::demands::Demands;
+use crate::model::Model;
 use crate::recipe::Finishing;
 use crate::walk::{GOAL, START, Walk, require_walkable};
-use crate::{Cancel, Error, Exit, Generator, Level, Result};
+use crate::{Cancel, Error, Exit, Level, Result, Tileset};
 
-/// The seed's random streams for mending and for markers, which the solver never reaches.
-const MENDING: u64 = 1 << 32;
-const MARKING: u64 = MENDING + 1;
+/// The seed's random streams for connecting and for markers, which the solver never reaches.
+const CONNECT_STREAM: u64 = 1 << 32;
+const MARKER_STREAM: u64 = CONNECT_STREAM + 1;
 
 /// One thread's post-pass.
 pub struct Finisher {
     walk: Walk,
-    mender: Option<Mender>,
-    populator: Option<Populator>,
+    connector: Option<Connector>,
+    placer: Option<MarkerPlacer>,
 }
 
 impl Finisher {
-    /// Refuses options that cannot work for this generator.
-    pub fn validate(generator: &Generator) -> Result<()> {
-        let asked = &generator.source().recipe.finishing;
-        let refuse = |key, message: String, help: &str| Err(Error::input(message).at_key(&[key]).help(help));
-        let used = [("fix", asked.mending().is_some()), ("start-goal", asked.start_goal == Some(true))];
-        for (key, _) in used.into_iter().chain([("marker", !asked.marker.is_empty())]).filter(|(_, used)| *used) {
-            require_walkable(generator.tileset(), key).map_err(|error| error.at_key(&[key]))?;
+    /// Refuses options that cannot work for these tiles on this grid. `is_whole` says whether one plan solves the map.
+    pub fn validate(options: &Finishing, tileset: &Tileset, grid: &Grid, is_whole: bool) -> Result<()> {
+        let refuse = |key, message: &str, help: &str| Err(Error::input(message).at_key(&[key]).help(help));
+        let fixes = options.mending().is_some();
+        let walks =
+            [("fix", fixes), ("start-goal", options.start_goal == Some(true)), ("marker", !options.marker.is_empty())];
+        for (key, is_used) in walks {
+            if is_used {
+                require_walkable(tileset, key).map_err(|error| error.at_key(&[key]))?;
+            }
         }
-        let (markers, sites) =
-            (asked.marker.iter().map(|spec| u64::from(spec.count)).sum::<u64>(), generator.grid().sites());
-        if asked.mending().is_some() && generator.plan().is_none() {
+        if fixes && !is_whole {
             let message = "`fix` needs a map that is solved whole, and this one is put together from parts";
-            refuse("fix", message.into(), "leave out `fix`, or leave out --origin or the stages")
-        } else if let Some(spec) = asked.marker.iter().find(|spec| [START, GOAL].contains(&&*spec.name)) {
-            refuse(
-                "marker",
-                format!("`{}` is not a name for a marker", spec.name),
-                "use --start-goal, which places both",
-            )
-        } else if markers > sites as u64 {
-            refuse(
-                "marker",
-                format!("{markers} markers do not fit on {sites} cells"),
-                "ask for fewer, or a larger --size",
-            )
-        } else if asked.marker_spacing.is_some() && !has_markers(asked) {
-            refuse(
-                "marker-spacing",
-                "there are no markers to space out".into(),
-                "add --marker NAME=COUNT or --start-goal",
-            )
-        } else {
-            Ok(())
+            return refuse("fix", message, "leave out `fix`, or leave out --origin or the stages");
         }
+        if options.break_rules == Some(true) && options.fix.is_none() {
+            return refuse("break-rules", "only `fix` can break the rules", "add --fix fill or --fix carve");
+        }
+        if let Some(spec) = options.marker.iter().find(|spec| [START, GOAL].contains(&&*spec.name)) {
+            let message = format!("`{}` is not a name for a marker", spec.name);
+            return refuse("marker", &message, "use --start-goal, which places both");
+        }
+        let markers: u64 = options.marker.iter().map(|spec| u64::from(spec.count)).sum();
+        if markers > grid.sites() as u64 {
+            let message = format!("{markers} markers do not fit on {} cells", grid.sites());
+            return refuse("marker", &message, "ask for fewer, or a larger --size");
+        }
+        if options.marker_spacing.is_some() && !has_markers(options) {
+            let help = "add --marker NAME=COUNT or --start-goal";
+            return refuse("marker-spacing", "there are no markers to space out", help);
+        }
+        Ok(())
     }
 
-    /// The post-pass that the recipe asks for, if any.
-    pub fn new(generator: &Generator) -> Option<Self> {
-        let asked = &generator.source().recipe.finishing;
-        let mender = asked.mending().zip(generator.plan()).map(|(fix, plan)| Mender::new(generator, plan, fix));
-        let populator = has_markers(asked).then(|| Populator::new(asked));
-        let is_asked = mender.is_some() || populator.is_some();
-        is_asked.then(|| Self { walk: Walk::new(*generator.grid(), generator.tileset()), mender, populator })
+    /// The post-pass that the options ask for, if any. `plan` is the whole map's, if it has one.
+    pub fn new(
+        options: &Finishing,
+        model: &Arc<Model>,
+        demands: &Arc<Demands>,
+        grid: Grid,
+        plan: Option<&Arc<Plan>>,
+        tile_weights: impl FnOnce() -> Vec<f64>,
+    ) -> Option<Self> {
+        let may_force = options.break_rules != Some(false);
+        let connector = options.mending().zip(plan);
+        let connector =
+            connector.map(|(fix, plan)| Connector::new(model, demands, plan, tile_weights(), fix, may_force));
+        let placer = has_markers(options).then(|| MarkerPlacer::new(options, grid));
+        if connector.is_none() && placer.is_none() {
+            return None;
+        }
+        Some(Self { walk: Walk::new(grid, &model.tileset), connector, placer })
     }
 
-    /// Finishes a solved level, or says why this one cannot be what the recipe asks for.
-    pub fn run(&mut self, generator: &Generator, level: &mut Level, cancel: &Cancel) -> Result<()> {
-        let (walk, seed) = (&mut self.walk, level.seed);
-        walk.read(&level.map);
-        let mended =
-            self.mender.as_mut().is_none_or(|mender| mender.mend(level, walk, Random::new(seed, MENDING), cancel));
+    /// Turns to a solved level, and connects it if that is asked. `pins`, sorted by site, are the job's own.
+    pub fn connect(&mut self, level: &mut Level, pins: &[(usize, TileId)], cancel: &Cancel) -> Result<()> {
+        self.walk.read(&level.map);
+        let Some(connector) = &mut self.connector else { return Ok(()) };
+        let random = Random::new(level.seed, CONNECT_STREAM);
+        let is_connected = connector.run(level, &mut self.walk, pins, random, cancel);
         cancel.check()?;
-        if !mended {
-            return Err(no_level(seed, "--fix found no way to connect the map and keep its constraints").help(
-                "free the cells between the parts that pins, paint or the mask keep apart, or try another seed",
-            ));
+        if is_connected {
+            return Ok(());
         }
-        let populate =
-            |populator: &mut Populator| populator.populate(generator, level, walk, Random::new(seed, MARKING));
-        self.populator.as_mut().map_or(Ok(()), populate)
+        let mut help = String::from("free the cells between the parts that pins, paint or the mask keep apart");
+        help += match connector.may_force() {
+            true => ", or try another seed",
+            false => ", or add --break-rules to force cells where the rules allow no way",
+        };
+        Err(no_level(level.seed, "--fix found no way to connect the map within its rules and constraints").help(help))
+    }
+
+    /// Places the markers on the level that [`Self::connect`] last saw. `path_ends` are those of the recipe's path.
+    pub fn place_markers(&mut self, level: &mut Level, path_ends: Option<[usize; 2]>, cancel: &Cancel) -> Result<()> {
+        let Some(placer) = &mut self.placer else { return Ok(()) };
+        let random = Random::new(level.seed, MARKER_STREAM);
+        placer.run(level, &mut self.walk, path_ends, random, cancel)
     }
 }
 
-fn has_markers(asked: &Finishing) -> bool {
-    asked.start_goal == Some(true) || !asked.marker.is_empty()
+fn has_markers(options: &Finishing) -> bool {
+    options.start_goal == Some(true) || !options.marker.is_empty()
 }
 
 fn no_level(seed: u64, reason: &str) -> Error {

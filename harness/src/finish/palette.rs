@@ -5,15 +5,16 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use wavemill_engine::{Limit, Problem, TileId, TileMask};
 
-use crate::demands::End;
-use crate::{Generator, Tile};
+use crate::Tile;
+use crate::demands::{Demands, End};
+use crate::model::Model;
 
 /// The bits of [`Tile::opens`] that a walk uses: east, west, south and north.
 const SIDES: u8 = 0b1111;
 
 /// What a site's tile has to be.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Need {
+pub enum Passability {
     Any,
     /// Not walkable.
     Solid,
@@ -21,9 +22,9 @@ pub enum Need {
     Open(u8),
 }
 
-impl Need {
+impl Passability {
     /// What keeps every walk over this tile, or keeps it solid.
-    pub fn like(tile: &Tile) -> Self {
+    pub fn of(tile: &Tile) -> Self {
         if tile.walkable { Self::Open(tile.opens & SIDES) } else { Self::Solid }
     }
 
@@ -36,11 +37,11 @@ impl Need {
         }
     }
 
-    /// Both needs, unless they contradict each other.
+    /// Both targets, unless they contradict each other.
     pub fn and(self, other: Self) -> Option<Self> {
         match (self, other) {
             (Self::Open(these), Self::Open(those)) => Some(Self::Open(these | those)),
-            (Self::Any, need) | (need, Self::Any) => Some(need),
+            (Self::Any, target) | (target, Self::Any) => Some(target),
             _ => (self == other).then_some(self),
         }
     }
@@ -58,30 +59,37 @@ impl Need {
 struct Class {
     /// In rising order.
     tiles: Vec<TileId>,
-    /// A bit for each need that one of them meets.
+    /// A bit for each target that one of them meets.
     meets: u32,
 }
 
 /// The tiles allowed at each site. A tile that its own site's class lacks is never changed: it has
 /// weight 0, or is the end of a path.
 pub struct Palette {
-    generator: Generator,
+    model: Arc<Model>,
+    sites: usize,
+    filler: Option<TileId>,
+    /// The job's own pins, sorted by site. They are never changed either.
+    pins: Vec<(usize, TileId)>,
     pub weights: Vec<f64>,
     /// Empty while every site is of class 0.
     class_of: Vec<u32>,
     classes: Vec<Class>,
-    masks: FxHashMap<(usize, Need), Arc<TileMask>>,
+    masks: FxHashMap<(usize, Passability), Arc<TileMask>>,
 }
 
 impl Palette {
-    pub fn new(generator: &Generator, problem: &Problem) -> Self {
-        let (weights, tileset) = (crate::metrics::tile_weights(generator), generator.tileset());
-        let ends = || generator.demands().paths().flatten();
+    pub fn new(model: &Arc<Model>, demands: &Demands, problem: &Problem, weights: Vec<f64>) -> Self {
+        let tileset = &model.tileset;
+        let ends = || demands.paths().flatten();
         let is_end = |tile| ends().any(|end| matches!(end, End::Tiles(tiles) if tiles.contains(tile)));
         let ids: Vec<TileId> = tileset.iter().map(|(id, _)| id).collect();
         let usual = ids.iter().filter(|&tile| weights[usize::from(*tile)] > 0.0 && !is_end(tile)).copied().collect();
         let mut palette = Self {
-            generator: generator.clone(),
+            model: model.clone(),
+            sites: problem.grid.sites(),
+            filler: demands.filler,
+            pins: Vec::new(),
             weights,
             class_of: Vec::new(),
             classes: Vec::new(),
@@ -102,15 +110,23 @@ impl Palette {
         palette
     }
 
+    pub fn pins(&self) -> &[(usize, TileId)] {
+        &self.pins
+    }
+
+    pub fn set_pins(&mut self, pins: &[(usize, TileId)]) {
+        pins.clone_into(&mut self.pins);
+    }
+
     fn add_class(&mut self, tiles: Vec<TileId>) -> u32 {
-        let needs = (0..=SIDES).map(Need::Open).chain([Need::Solid, Need::Any]);
-        let met = needs.filter(|need| tiles.iter().any(|&tile| need.is_met_by(&self.generator.tileset()[tile])));
-        self.classes.push(Class { meets: met.map(Need::bit).sum(), tiles });
+        let targets = (0..=SIDES).map(Passability::Open).chain([Passability::Solid, Passability::Any]);
+        let met = targets.filter(|target| tiles.iter().any(|&tile| target.is_met_by(&self.model.tileset[tile])));
+        self.classes.push(Class { meets: met.map(Passability::bit).sum(), tiles });
         self.classes.len() as u32 - 1
     }
 
     fn narrow(&mut self, sites: &[usize], keep: impl Fn(TileId) -> bool) {
-        self.class_of.resize(self.generator.grid().sites(), 0);
+        self.class_of.resize(self.sites, 0);
         let mut narrowed = FxHashMap::default();
         for &site in sites {
             let class = self.class(site);
@@ -128,27 +144,27 @@ impl Palette {
     /// Whether `tile`, which stands at the site, may give way to another.
     #[inline]
     fn is_movable(&self, site: usize, tile: TileId) -> bool {
-        self.classes[self.class(site)].tiles.binary_search(&tile).is_ok()
-            || self.generator.demands().filler == Some(tile)
+        let is_usual = self.classes[self.class(site)].tiles.binary_search(&tile).is_ok();
+        (is_usual || self.filler == Some(tile)) && self.pins.binary_search_by_key(&site, |pin| pin.0).is_err()
     }
 
-    /// Whether `tile`, which stands at the site, may give way to one that meets the need.
+    /// Whether `tile`, which stands at the site, may give way to one that meets the target.
     #[inline]
-    pub fn can_replace(&self, site: usize, tile: TileId, need: Need) -> bool {
-        self.classes[self.class(site)].meets & need.bit() != 0 && self.is_movable(site, tile)
+    pub fn can_replace(&self, site: usize, tile: TileId, target: Passability) -> bool {
+        self.classes[self.class(site)].meets & target.bit() != 0 && self.is_movable(site, tile)
     }
 
-    /// The tiles that may stand at the site and meet the need.
-    pub fn tiles(&self, site: usize, need: Need) -> impl Iterator<Item = TileId> {
+    /// The tiles that may stand at the site and meet the target.
+    pub fn tiles(&self, site: usize, target: Passability) -> impl Iterator<Item = TileId> {
         let allowed = self.classes[self.class(site)].tiles.iter().copied();
-        allowed.filter(move |&tile| need.is_met_by(&self.generator.tileset()[tile]))
+        allowed.filter(move |&tile| target.is_met_by(&self.model.tileset[tile]))
     }
 
     /// The same, for the solver.
-    pub fn mask(&mut self, site: usize, need: Need) -> Arc<TileMask> {
-        let key = (self.class(site), need);
+    pub fn mask(&mut self, site: usize, target: Passability) -> Arc<TileMask> {
+        let key = (self.class(site), target);
         if !self.masks.contains_key(&key) {
-            self.masks.insert(key, Arc::new(self.generator.model().rules.mask(self.tiles(site, need))));
+            self.masks.insert(key, Arc::new(self.model.rules.mask(self.tiles(site, target))));
         }
         self.masks[&key].clone()
     }

@@ -1,39 +1,46 @@
-//! How a seed becomes a map. Every method runs on the one solver.
+//! How a seed becomes a map. Every strategy runs on the one solver.
 
 pub mod patch;
 pub mod stages;
+mod worker;
 pub mod world;
 
-use std::any::Any;
 use std::borrow::Cow;
 use std::sync::Arc;
 
 use serde::Serialize;
-use wavemill_engine::{Grid, Outcome, Plan, Problem, Solver, Status};
+use wavemill_engine::{Grid, Outcome, Plan, Problem};
 
 use crate::model::Model;
 use crate::recipe::Fix;
-use crate::{Cancel, Level, Recipe, Result, Source};
-use patch::DECISIONS_PER_LOOK;
+use crate::{Recipe, Result, Source};
 
-/// A way to make maps, shared by all threads.
-pub trait Method: Any + Send + Sync {
-    /// A maker for one thread.
-    fn maker(&self) -> Box<dyn Maker>;
+pub use worker::{Pin, Worker};
 
-    /// The plan, if one plan solves the whole map.
-    fn plan(&self) -> Option<&Arc<Plan>> {
-        None
+/// How a generator makes its maps. It is shared by all threads.
+pub enum Strategy {
+    /// One search over the whole map.
+    Whole(Arc<Plan>),
+    /// A window on an endless world, solved block by block.
+    World(world::Window),
+    /// A layout, and then room after room.
+    Stages(stages::Staged),
+    /// The generator only describes stored maps, and every job gives up.
+    None,
+}
+
+impl Strategy {
+    /// The strategy that the recipe calls for.
+    pub fn choose(source: &Source, model: &Model, problem: Problem) -> Result<Self> {
+        Ok(match (model.stages(), source.recipe.structure.origin) {
+            (Some(stages), _) => Self::Stages(stages::Staged::new(stages, &problem)?),
+            (_, Some(origin)) => Self::World(world::Window::new(model, &problem, origin)?),
+            _ => Self::Whole(Plan::new(problem)?),
+        })
     }
 }
 
-/// Makes map after map on one thread.
-pub trait Maker: Send {
-    /// Runs a job, and if it is solved puts its map in `level`. `None` if it was cancelled.
-    fn make(&mut self, seed: u64, level: &mut Level, cancel: &Cancel) -> Option<Outcome>;
-}
-
-/// The source as its method takes it, unless it has options that the method cannot honour.
+/// The source as its strategy takes it, unless it has options that the strategy cannot honour.
 pub fn admit<'a>(source: &'a Source, model: &Model) -> Result<Cow<'a, Source>> {
     match (model.stages(), source.recipe.structure.origin) {
         (Some(_), _) => stages::refuse_options(&source.recipe).map(|()| Cow::Borrowed(source)),
@@ -48,46 +55,6 @@ pub fn problem(source: &Source, model: &Model, grid: Grid) -> Problem {
         Some(_) => Problem { grid, ..model.problem(grid.wrapping([true, true, false])) },
         None => model.problem(grid),
     }
-}
-
-/// The method that the recipe calls for.
-pub fn choose(source: &Source, model: &Model, problem: Problem) -> Result<Box<dyn Method>> {
-    Ok(match (model.stages(), source.recipe.structure.origin) {
-        (Some(stages), _) => Box::new(stages::Staged::new(stages, &problem)?),
-        (_, Some(origin)) => Box::new(world::Window::new(model, &problem, origin)?),
-        _ => Box::new(Plan::new(problem)?),
-    })
-}
-
-impl Method for Arc<Plan> {
-    fn maker(&self) -> Box<dyn Maker> {
-        Box::new(Solver::new(self.clone()))
-    }
-
-    fn plan(&self) -> Option<&Arc<Plan>> {
-        Some(self)
-    }
-}
-
-impl Maker for Solver {
-    fn make(&mut self, seed: u64, level: &mut Level, cancel: &Cancel) -> Option<Outcome> {
-        self.start(seed);
-        let outcome = run(self, cancel)?;
-        if outcome.status == Status::Solved {
-            self.swap_map(&mut level.map);
-        }
-        Some(outcome)
-    }
-}
-
-/// Runs a job that has been started to its end, unless it is cancelled.
-pub fn run(solver: &mut Solver, cancel: &Cancel) -> Option<Outcome> {
-    while !cancel.is_set() {
-        if let Some(outcome) = solver.advance(DECISIONS_PER_LOOK) {
-            return Some(outcome);
-        }
-    }
-    None
 }
 
 /// Adds the effort that a part of a map took to that of the whole.

@@ -16,6 +16,9 @@ pub struct Finishing {
     /// Make the finished map connected: fill its pockets, or carve corridors to them
     #[arg(long, value_name = "fill|carve", value_parser = word::<Fix>)]
     pub fix: Option<Fix>,
+    /// Let --fix force cells where the rules allow no way; the metric `broken` counts them
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    pub break_rules: Option<bool>,
     /// Mark a start and a goal: far apart in the largest region, or at the ends of --path
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     pub start_goal: Option<bool>,

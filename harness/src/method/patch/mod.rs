@@ -18,7 +18,7 @@ pub use area::Patch;
 /// The kept solvers are dropped when together they may need more than this.
 const MAX_KEPT_BYTES: u64 = 256 << 20;
 /// Decisions between looks at whether the work was cancelled.
-pub const DECISIONS_PER_LOOK: u64 = 2048;
+pub(super) const DECISIONS_PER_LOOK: u64 = 2048;
 
 /// A box's size and wrap.
 type Shape = ([usize; 3], [bool; 3]);

@@ -10,8 +10,8 @@ use wavemill_engine::{Direction, Grid, Outcome, Random, Recover, Status, TileId,
 
 use super::rooms::{Door, Plot, Rooms, STEPS};
 use super::{Kind, Staged, kind};
+use crate::method::add_effort;
 use crate::method::patch::{Patch, Patcher};
-use crate::method::{Maker, add_effort};
 use crate::{Cancel, Generator, Level, Room, Worker};
 
 const MAX_LAYOUTS: usize = 16;
@@ -52,12 +52,6 @@ pub struct Builder {
     doors: Vec<Door>,
 }
 
-impl Maker for Builder {
-    fn make(&mut self, seed: u64, level: &mut Level, cancel: &Cancel) -> Option<Outcome> {
-        self.make_with(seed, &[], level, cancel)
-    }
-}
-
 impl Builder {
     pub fn new(staged: Staged) -> Self {
         let plans = |kind: &Kind| kind.generators.iter().filter_map(Generator::plan).cloned().collect();
@@ -77,7 +71,7 @@ impl Builder {
     }
 
     /// Makes a map that has these `exits` in its edge.
-    fn make_with(&mut self, seed: u64, exits: &[Door], level: &mut Level, cancel: &Cancel) -> Option<Outcome> {
+    pub fn make(&mut self, seed: u64, exits: &[Door], level: &mut Level, cancel: &Cancel) -> Option<Outcome> {
         let (mut random, mut outcome) = (Random::new(seed, STREAM), Outcome::default());
         for _ in 0..MAX_LAYOUTS {
             let laid = self.layout.run_until(random.bits(), cancel)?;
@@ -170,7 +164,7 @@ impl Builder {
             let builder = self.nested.entry(key).or_insert_with(|| Builder::new(staged.clone()));
             self.doors.iter_mut().for_each(|(at, _)| *at = [at[0] - corner[0], at[1] - corner[1]]);
             let mut inner = Level::default();
-            let outcome = builder.make_with(seed, &self.doors, &mut inner, cancel)?;
+            let outcome = builder.make(seed, &self.doors, &mut inner, cancel)?;
             level.layout.get_or_insert_default().rooms[room].layout = inner.layout;
             if outcome.status == Status::Solved {
                 write(patch.sites().zip(inner.map.tiles), kind, &mut self.own_tiles, level);

@@ -10,11 +10,12 @@ use std::sync::Arc;
 
 use wavemill_engine::{Grid, Problem, Rules};
 
-use super::{Maker, Method, keys_set, post_pass_keys, wraps};
+use super::{Strategy, keys_set, post_pass_keys, wraps};
 use crate::model::Model;
 use crate::recipe::{LayoutSpec, Size};
 use crate::verify::Law;
 use crate::{Error, Generator, Recipe, Result, Source};
+pub(super) use fill::Builder;
 pub(crate) use kind::Kind;
 
 /// How many recipes in stages may lie within one another.
@@ -170,7 +171,7 @@ pub fn refuse_options(recipe: &Recipe) -> Result<()> {
     keys.next().or(subset).map_or(Ok(()), |key| refuse(&key, "put it in the recipe of the layout or of a room"))
 }
 
-/// The method of a recipe in stages, for one size of map.
+/// The strategy of a recipe in stages, for one size of map.
 #[derive(Clone)]
 pub struct Staged {
     pub(crate) stages: Arc<Stages>,
@@ -194,14 +195,11 @@ impl Staged {
         Ok(Self { stages: stages.clone(), layout: generator(source, model, grid)? })
     }
 
-    /// The method of a generator, if its recipe has stages.
+    /// The strategy of a generator, if its recipe has stages.
     pub(crate) fn of(generator: &Generator) -> Option<&Self> {
-        (generator.method() as &dyn std::any::Any).downcast_ref()
-    }
-}
-
-impl Method for Staged {
-    fn maker(&self) -> Box<dyn Maker> {
-        Box::new(fill::Builder::new(self.clone()))
+        match generator.strategy() {
+            Strategy::Stages(staged) => Some(staged),
+            _ => None,
+        }
     }
 }

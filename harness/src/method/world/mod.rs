@@ -6,13 +6,12 @@ mod lattice;
 mod passes;
 mod section;
 
-use std::any::Any;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use wavemill_engine::{Direction, Grid, Limit, Outcome, Problem};
 
-use super::{Maker, Method, post_pass_keys, wraps};
+use super::{Strategy, post_pass_keys, wraps};
 use crate::model::Model;
 use crate::recipe::{Border, Origin, Written};
 use crate::{Cancel, Error, Generator, Level, Result, Source};
@@ -44,8 +43,8 @@ impl World {
     pub fn new(mut source: Source) -> Result<Self> {
         source.recipe.structure.origin.get_or_insert_default();
         let generator = Generator::new(source)?;
-        let window = (generator.method() as &dyn Any).downcast_ref::<Window>();
-        let passes = window.expect("a recipe with an origin makes windows").passes.clone();
+        let Strategy::World(window) = generator.strategy() else { unreachable!("the recipe has an origin") };
+        let passes = window.passes.clone();
         Ok(Self { generator, passes })
     }
 
@@ -71,12 +70,12 @@ impl World {
         Grid::new(&[size[0], size[1], grid.size()[2]])?;
         refuse_other_rows(grid.axes(), origin, size)?;
         let mut level = Level { seed, ..Level::default() };
-        let mut window = Window { passes: self.passes.clone(), origin, size };
+        let window = Window { passes: self.passes.clone(), origin, size };
         window.make(seed, &mut level, cancel).map(|_| level).ok_or_else(Error::interrupted)
     }
 }
 
-/// The method of a recipe with an origin.
+/// The strategy of a recipe with an origin.
 #[derive(Clone)]
 pub struct Window {
     passes: Arc<Passes>,
@@ -95,16 +94,9 @@ impl Window {
         refuse_whole_map(problem)?;
         Ok(Self { passes: Arc::new(Passes::new(model, problem)?), origin, size: [width, length] })
     }
-}
 
-impl Method for Window {
-    fn maker(&self) -> Box<dyn Maker> {
-        Box::new(self.clone())
-    }
-}
-
-impl Maker for Window {
-    fn make(&mut self, seed: u64, level: &mut Level, cancel: &Cancel) -> Option<Outcome> {
+    /// Puts the window's map in `level`. `None` if it was cancelled.
+    pub fn make(&self, seed: u64, level: &mut Level, cancel: &Cancel) -> Option<Outcome> {
         let area = [0, 1].map(|axis| self.origin[axis].into()..i128::from(self.origin[axis]) + self.size[axis] as i128);
         let (map, tally) = self.passes.solve(seed, area, cancel)?;
         (level.map, level.blocks) = (map, tally.blocks);

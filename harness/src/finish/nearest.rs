@@ -18,20 +18,20 @@ pub struct Original {
 
 /// Picks the value that agrees with the original at the most sites. Its copies share that map.
 #[derive(Clone, Default)]
-pub struct Likeness {
+pub struct Nearest {
     original: Arc<Mutex<Original>>,
     visits: Vec<u8>,
     /// The original's tiles under the cell being decided.
     wanted: Vec<Option<TileId>>,
 }
 
-impl Likeness {
+impl Nearest {
     pub fn original(&self) -> MutexGuard<'_, Original> {
         self.original.lock().expect("only one thread uses it")
     }
 }
 
-impl CellOrder for Likeness {
+impl CellOrder for Nearest {
     fn fork(&self) -> Box<dyn CellOrder> {
         Box::new(self.clone())
     }
@@ -42,7 +42,7 @@ impl CellOrder for Likeness {
     }
 }
 
-impl Picker for Likeness {
+impl Picker for Nearest {
     fn fork(&self) -> Box<dyn Picker> {
         Box::new(self.clone())
     }

@@ -1,16 +1,17 @@
 //! Placing a start, a goal and named markers, all within reach of each other and spaced out.
 
-use wavemill_engine::Random;
+use wavemill_engine::{Grid, Random};
 
 use super::no_level;
 use crate::recipe::Finishing;
-use crate::walk::{self, GOAL, Routes, START, Walk};
-use crate::{Generator, Level, Marker, Result};
+use crate::walk::{GOAL, Routes, START, Walk};
+use crate::{Cancel, Level, Marker, Result};
 
 /// Places markers on one map after another.
-pub struct Populator {
+pub struct MarkerPlacer {
+    grid: Grid,
     start_goal: bool,
-    least_steps: u32,
+    min_steps: u32,
     names: Vec<String>,
     /// For each marker in the order of the recipe, the index of its name and its turn to be placed.
     turns: Vec<(usize, usize)>,
@@ -18,11 +19,11 @@ pub struct Populator {
     placed: Vec<u32>,
 }
 
-impl Populator {
-    pub fn new(asked: &Finishing) -> Self {
+impl MarkerPlacer {
+    pub fn new(options: &Finishing, grid: Grid) -> Self {
         // The names take turns in proportion to their counts, so that each is spread over the map.
         let mut due = Vec::new();
-        for (name, spec) in asked.marker.iter().enumerate() {
+        for (name, spec) in options.marker.iter().enumerate() {
             let count = u64::from(spec.count);
             due.extend((0..count).map(|index| (((2 * index + 1) << 32) / count, name)));
         }
@@ -30,9 +31,10 @@ impl Populator {
         let mut turns: Vec<_> = due.iter().enumerate().map(|(turn, &(_, name))| (name, turn)).collect();
         turns.sort_unstable();
         Self {
-            start_goal: asked.start_goal == Some(true),
-            least_steps: asked.marker_spacing.unwrap_or(1).max(1),
-            names: asked.marker.iter().map(|spec| spec.name.clone()).collect(),
+            grid,
+            start_goal: options.start_goal == Some(true),
+            min_steps: options.marker_spacing.unwrap_or(1).max(1),
+            names: options.marker.iter().map(|spec| spec.name.clone()).collect(),
             turns,
             candidates: Vec::new(),
             placed: Vec::new(),
@@ -40,30 +42,33 @@ impl Populator {
     }
 
     /// `walk` is on the level's map.
-    pub fn populate(
+    pub fn run(
         &mut self,
-        generator: &Generator,
         level: &mut Level,
         walk: &mut Walk,
+        path_ends: Option<[usize; 2]>,
         random: Random,
+        cancel: &Cancel,
     ) -> Result<()> {
-        let (seed, least) = (level.seed, self.least_steps);
+        let grid = self.grid;
+        let (seed, least) = (level.seed, self.min_steps);
         let no_room = |what: String| {
             let apart = if least > 1 { format!(", {least} steps apart") } else { String::new() };
             no_level(seed, &format!("no room within reach for {what}{apart}")).help(
                 "ask for fewer markers, a lower --marker-spacing or a larger --size, or join regions with --fix carve",
             )
         };
-        let ends = match walk::path_ends(generator, level) {
+        let ends = match path_ends {
             Some([start, goal]) => walk.routes().distance(start, goal).map(|steps| ([start, goal], steps)),
             None => walk.across(),
         };
         let ends = ends.filter(|&(_, steps)| !self.start_goal || steps >= least);
         let ([start, goal], steps) = ends.ok_or_else(|| no_room("a start and a goal".into()))?;
-        let marker = |name: &str, site: usize| Marker { name: name.into(), position: generator.grid().position(site) };
+        let marker = |name: &str, site: usize| Marker { name: name.into(), position: grid.position(site) };
         let taken = if self.start_goal { &[start, goal][..] } else { &[] };
         level.markers.extend([START, GOAL].into_iter().zip(taken).map(|(name, &site)| marker(name, site)));
-        if !self.turns.is_empty() && !self.scatter(walk.routes(), start, taken, steps, random) {
+        cancel.check()?;
+        if !self.turns.is_empty() && !self.scatter(walk.routes(), start, taken, steps, random, cancel)? {
             return Err(no_room(format!("{} markers", self.turns.len())));
         }
         let named = self.turns.iter().map(|&(name, turn)| marker(&self.names[name], self.placed[turn] as usize));
@@ -73,7 +78,15 @@ impl Populator {
 
     /// Goes through the sites in reach in a random order, taking each that is far enough from all
     /// taken so far, and lowers "far enough" until there are enough. False if there never are.
-    fn scatter(&mut self, routes: &mut Routes, within: usize, taken: &[usize], span: u32, mut random: Random) -> bool {
+    fn scatter(
+        &mut self,
+        routes: &mut Routes,
+        within: usize,
+        taken: &[usize],
+        span: u32,
+        mut random: Random,
+        cancel: &Cancel,
+    ) -> Result<bool> {
         self.candidates.clear();
         self.candidates.extend(routes.distances_from(within));
         let farthest = self.candidates.last().map_or(0, |&site| routes.distances()[site as usize]);
@@ -83,18 +96,19 @@ impl Populator {
         self.placed.clear();
         let mut spacing = span.max(farthest);
         loop {
-            spacing = (spacing - spacing.div_ceil(4)).max(self.least_steps);
+            spacing = (spacing - spacing.div_ceil(4)).max(self.min_steps);
             for &site in &self.candidates {
                 if routes.distances()[site as usize] >= spacing {
                     self.placed.push(site);
                     if self.placed.len() == self.turns.len() {
-                        return true;
+                        return Ok(true);
                     }
+                    cancel.check()?;
                     routes.spread(site as usize);
                 }
             }
-            if spacing == self.least_steps {
-                return false;
+            if spacing == self.min_steps {
+                return Ok(false);
             }
         }
     }
