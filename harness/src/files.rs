@@ -76,18 +76,16 @@ impl Files {
         self.lock().clone()
     }
 
-    /// Refuses an output path that leads to a file which was read.
-    pub(crate) fn spare(&self, out: &Path) -> Result<()> {
-        let Ok(target) = out.canonicalize() else { return Ok(()) };
-        if self.lock().keys().any(|read| Path::new(read).canonicalize().is_ok_and(|read| read == target)) {
-            let error = Error::input("this file is an input, and writing it would replace it");
-            return Err(error.in_file(out).help("choose another name for --out"));
-        }
-        Ok(())
-    }
-
     fn lock(&self) -> std::sync::MutexGuard<'_, Contents> {
         self.read.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Refuses a name that is not UTF-8, which no recipe, manifest or report could hold.
+pub fn check_name(path: &Path) -> Result<()> {
+    match path.to_str() {
+        Some(_) => Ok(()),
+        None => Err(Error::input("this name is not UTF-8").in_file(path).help("rename it, or use a name that is")),
     }
 }
 

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::files::{self, Files};
+use crate::formats::shell;
 use crate::recipe::{self, Recipe};
 use crate::{Error, Result, formats};
 
@@ -46,6 +47,9 @@ impl Source {
 
     /// Opens a source through `files`, into which a caller may have put files that are on no disk.
     pub fn open_in(files: Files, name: &Path, options: Recipe) -> Result<Self> {
+        files::check_name(name)?;
+        // The options may name files too.
+        serde_json::to_value(&options).map_err(|error| Error::input(error).help("rename that file"))?;
         let mut path = recipe::resolve(Path::new(""), name);
         if files::extension(&path).is_empty() {
             let names = wavemill_datasets::names();
@@ -91,10 +95,9 @@ impl Source {
     /// The source and its options as words for a shell, to follow `wavemill COMMAND`. Options that
     /// have no flag are left out.
     pub fn arguments(&self) -> String {
-        let name = if self.name.starts_with('-') { format!("./{}", self.name) } else { self.name.clone() };
-        let words = [name].into_iter().chain(self.options.flags());
-        let quoted = words.map(|word| shlex::try_quote(&word.replace('\0', "")).unwrap_or_default().into_owned());
-        quoted.collect::<Vec<_>>().join(" ")
+        let mut words = vec![shell::path(&self.name)];
+        words.extend(self.options.flags().iter().map(|word| shell::quoted(word)));
+        words.join(" ")
     }
 
     /// Gives an error its place: the flag or recipe line of the key that it blames, or else the source.

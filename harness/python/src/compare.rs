@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use serde_json::{Map, Value};
+use wavemill::disk::OutFolder;
 use wavemill::experiment::{self, Comparison, Effort, Experiment, Piece};
 use wavemill::pool::Pool;
 use wavemill::store::{from_bytes, to_bytes};
@@ -15,7 +16,7 @@ use crate::keywords::{Given, Keywords};
 /// The comparison as JSON, and what is wrong with the rows that could not run.
 type Ended = (String, Option<String>);
 
-fn ended(comparison: &Comparison, out: Option<&PathBuf>, cancel: &Cancel) -> Result<Ended> {
+fn ended(comparison: &Comparison, out: Option<&OutFolder>, cancel: &Cancel) -> Result<Ended> {
     out.into_iter().try_for_each(|folder| comparison.save(folder, cancel))?;
     let (faulty, all) = (comparison.faults().count(), comparison.rows.len());
     let fault = comparison.faults().next();
@@ -28,6 +29,7 @@ fn ended(comparison: &Comparison, out: Option<&PathBuf>, cancel: &Cancel) -> Res
 pub struct Compare {
     experiment: Experiment,
     out: Option<PathBuf>,
+    overwrite: bool,
     threads: Option<usize>,
 }
 
@@ -35,6 +37,7 @@ impl Compare {
     fn read(sources: &[Given], keywords: &str) -> Result<Self> {
         let mut keywords = Keywords::parse(keywords)?;
         let (out, threads, effort) = (keywords.one("out")?, keywords.one("threads")?, keywords.group::<Effort>()?);
+        let overwrite = keywords.one("overwrite")?.unwrap_or(false);
         keywords.one::<bool>("quiet")?;
         let vary = keywords.one::<Map<String, Value>>("vary")?.unwrap_or_default();
         // An option that holds one value spans the grid when it is given a list.
@@ -57,11 +60,11 @@ impl Compare {
             let values = values.iter().map(|value| option(&key, value)).collect::<Result<Vec<_>>>()?;
             experiment.vary(&key, values)?;
         }
-        Ok(Self { experiment, out, threads })
+        Ok(Self { experiment, out, overwrite, threads })
     }
 
-    fn check_folder(&self) -> Result<()> {
-        self.out.iter().try_for_each(|folder| experiment::prepare_folder(folder))
+    fn reserve(&self) -> Result<Option<OutFolder>> {
+        self.out.as_ref().map(|path| self.experiment.reserve(path, self.overwrite)).transpose()
     }
 }
 
@@ -82,16 +85,17 @@ impl Compare {
     fn run(&self, py: Python<'_>, progress: Option<Py<PyAny>>) -> PyResult<Ended> {
         patiently(py, progress.as_ref(), |watch| {
             let pool = Pool::new(self.threads)?;
-            self.check_folder()?;
+            let out = self.reserve()?;
             let report = |so_far: experiment::Progress<'_>| watch.report(so_far.done, so_far.total);
             let comparison = experiment::compare(&self.experiment, &pool, &watch.cancel, report)?;
-            ended(&comparison, self.out.as_ref(), &watch.cancel)
+            ended(&comparison, out.as_ref(), &watch.cancel)
         })
     }
 
     fn begin(&self, py: Python<'_>) -> PyResult<Study> {
-        let study = briefly(py, || self.check_folder().and_then(|()| experiment::Study::new(&self.experiment)))?;
-        Ok(Study { study: UntilFinished::new(study), out: self.out.clone() })
+        let out = briefly(py, || self.reserve())?;
+        let study = briefly(py, || experiment::Study::new(&self.experiment))?;
+        Ok(Study { study: UntilFinished::new(study), out })
     }
 }
 
@@ -99,7 +103,7 @@ impl Compare {
 #[pyclass(frozen)]
 pub struct Study {
     study: UntilFinished<experiment::Study>,
-    out: Option<PathBuf>,
+    out: Option<OutFolder>,
 }
 
 impl Study {

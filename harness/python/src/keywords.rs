@@ -11,6 +11,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use wavemill::{Error, Files, Recipe, Result, Source, recipe};
 
+/// The options in whose dicts a pair is a range. In the others, a list is a choice of tiles.
+const RANGES: [&str; 1] = ["count"];
+/// The options whose items can share one string, with commas between them.
+const COMMA_LISTS: [&str; 2] = ["metrics", "plot"];
+
 /// A source, as `_inputs.py` describes it.
 #[derive(FromPyObject)]
 pub struct Given {
@@ -81,7 +86,8 @@ impl Keywords<'_> {
         for (key, unset) in fields {
             let Some(value) = self.one::<Value>(&key)? else { continue };
             let flag = flags.get_arguments().find(|flag| flag.get_long() == Some(&key));
-            let value = flag.filter(|_| unset.is_array()).into_iter().fold(value, items);
+            let value =
+                if unset.is_array() { items(&key, value).map_err(|error| self.blame(&key, error))? } else { value };
             let read = |value: Value| T::deserialize(json!({ &key: value })).map(|_| value);
             let value = read(value.clone())
                 .or_else(|error| read(loosely(value.clone())).map_err(|_| error))
@@ -110,21 +116,38 @@ impl Keywords<'_> {
 }
 
 /// The items of an option that repeats. A dict gives `KEY=VALUE` for each entry, and cells make a route.
-fn items(value: Value, flag: &Arg) -> Value {
-    let glue = if notation(flag).contains("..") { ".." } else { "|" };
-    let joined = |value: &Value, glue| match value {
+fn items(key: &str, value: Value) -> Result<Value> {
+    let mut items = Vec::new();
+    match value {
+        Value::Object(entries) => {
+            let glue = if RANGES.contains(&key) { ".." } else { "|" };
+            items.extend(entries.iter().map(|(name, value)| format!("{name}={}", joined(value, glue))));
+        }
+        Value::Array(cells) if key == "path" && cells.iter().any(is_cell) => items.push(route(&cells)),
+        Value::Array(routes) if key == "path" => {
+            items.extend(routes.iter().map(|one| one.as_array().map_or_else(|| text(one), |cells| route(cells))));
+        }
+        Value::Array(markers) if key == "marker" && markers.iter().any(Value::is_number) => {
+            return Err(Error::input("a number alone is no marker").help("give counts in a dict, as in {\"key\": 2}"));
+        }
+        Value::String(list) if COMMA_LISTS.contains(&key) => items.extend(list.split(',').map(str::to_owned)),
+        other => return Ok(other),
+    }
+    Ok(items.into())
+}
+
+fn is_cell(value: &Value) -> bool {
+    value.as_array().is_some_and(|coordinates| coordinates.iter().all(Value::is_number))
+}
+
+fn route(cells: &[Value]) -> String {
+    cells.iter().map(|cell| joined(cell, ",")).collect::<Vec<_>>().join(":")
+}
+
+fn joined(value: &Value, glue: &str) -> String {
+    match value {
         Value::Array(parts) => parts.iter().map(text).collect::<Vec<_>>().join(glue),
         one => text(one),
-    };
-    match (value, flag.get_value_delimiter()) {
-        (Value::Object(entries), _) => {
-            entries.iter().map(|(key, value)| format!("{key}={}", joined(value, glue))).collect()
-        }
-        (Value::Array(cells), _) if notation(flag).starts_with("X,Y:") && cells.iter().any(Value::is_array) => {
-            cells.iter().map(|cell| joined(cell, ",")).collect::<Vec<_>>().join(":").into()
-        }
-        (Value::String(list), Some(delimiter)) => list.split(delimiter).collect(),
-        (value, _) => value,
     }
 }
 

@@ -8,12 +8,11 @@ use image::imageops::{self, FilterType};
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 use serde_json::json;
-use wavemill::engine::{Outcome, Status, TileId};
-use wavemill::formats::{Output, picture, terminal};
-use wavemill::metrics::Metrics;
-use wavemill::pool::Pool;
+use wavemill::cli::single::{self, Finished};
+use wavemill::engine::TileId;
+use wavemill::formats::{picture, terminal};
 use wavemill::store::Stored;
-use wavemill::{Error, Generator, Recipe, Result, animation, diagnose};
+use wavemill::{Error, Generator, Recipe, Result, diagnose};
 
 use crate::calls::{briefly, patiently, raise, warn};
 use crate::keywords::{Given, Keywords};
@@ -38,50 +37,23 @@ pub fn generate(py: Python<'_>, source: Given, keywords: &str) -> PyResult<Level
     let (seed, threads, quiet, options) = read().map_err(raise)?;
     let (seed, quiet) = (seed.unwrap_or(0), quiet.unwrap_or(false));
     let generator = build(py, &source, options, quiet)?;
-    let level = patiently(py, None, |watch| {
-        let (metrics, mut worker) = (Metrics::new(&generator, &[])?, generator.worker());
-        // Only a map that is put together from parts uses more than one thread.
-        let outcome = match generator.plan() {
-            Some(_) => worker.run_until(seed, &watch.cancel),
-            None => Pool::new(threads)?.install(|| worker.run_until(seed, &watch.cancel)),
-        };
-        let outcome = outcome.ok_or_else(Error::interrupted)?;
-        if outcome.status != Status::Solved {
-            return Err(worker.failure(seed, &outcome));
-        }
-        Ok(Level { level: worker.level().clone(), origin: Origin::Job(outcome, metrics), generator: generator.clone() })
-    })?;
-    warn(py, level.level.blocks.warning().filter(|_| !quiet))?;
-    Ok(level)
+    let finished = patiently(py, None, |watch| single::generate(&generator, seed, threads, &watch.cancel)?.result)?;
+    if !quiet {
+        warn(py, finished.level.blocks.warning())?;
+    }
+    Ok(Level(finished))
 }
 
 #[pyclass(frozen)]
-pub struct Level {
-    generator: Generator,
-    level: wavemill::Level,
-    origin: Origin,
-}
-
-enum Origin {
-    /// Its metrics are measured only when they are asked for.
-    Job(Outcome, Metrics),
-    Run(Vec<(String, f64)>),
-}
+pub struct Level(Finished);
 
 impl Level {
-    pub fn stored(generator: &Generator, Stored { level, metrics }: Stored) -> Self {
-        Self { generator: generator.clone(), level, origin: Origin::Run(metrics) }
-    }
-
-    fn measure(&self) -> Vec<(String, f64)> {
-        match &self.origin {
-            Origin::Job(_, metrics) => metrics.of(&self.level),
-            Origin::Run(metrics) => metrics.clone(),
-        }
+    pub fn stored(generator: &Generator, stored: Stored) -> Self {
+        Self(Finished::stored(generator, stored))
     }
 
     fn draw(&self) -> Result<Vec<u8>> {
-        let picture = picture::draw(&self.level, self.generator.tileset())?;
+        let picture = picture::draw(&self.0.level, self.0.generator.tileset())?;
         let (width, height) = picture.dimensions();
         let picture = match (SHOWN_SIDES.start / width.max(height), width.max(height).div_ceil(SHOWN_SIDES.end)) {
             (grow @ 2.., _) => imageops::resize(&picture, width * grow, height * grow, FilterType::Nearest),
@@ -98,39 +70,39 @@ impl Level {
 impl Level {
     #[getter]
     fn seed(&self) -> u64 {
-        self.level.seed
+        self.0.level.seed
     }
 
     fn form(&self) -> String {
-        form(&self.generator)
+        form(&self.0.generator)
     }
 
     fn tiles<'py>(&self, py: Python<'py>) -> Bound<'py, PyByteArray> {
-        PyByteArray::new(py, &Vec::from_iter(bytes_of(&self.level.map.tiles)))
+        PyByteArray::new(py, &Vec::from_iter(bytes_of(&self.0.level.map.tiles)))
     }
 
     fn markers(&self) -> Vec<(String, [usize; 3])> {
-        self.level.markers.iter().map(|marker| (marker.name.clone(), marker.position)).collect()
+        self.0.level.markers.iter().map(|marker| (marker.name.clone(), marker.position)).collect()
     }
 
     fn metrics(&self, py: Python<'_>) -> Vec<(String, f64)> {
-        py.detach(|| self.measure())
+        py.detach(|| self.0.metrics())
     }
 
     fn text(&self) -> String {
-        String::from_utf8_lossy(&terminal::view(&self.level, self.generator.tileset(), false)).into_owned()
+        String::from_utf8_lossy(&terminal::view(&self.0.level, self.0.generator.tileset(), false)).into_owned()
     }
 
     fn picture(&self, py: Python<'_>) -> PyResult<Vec<u8>> {
         briefly(py, || self.draw())
     }
 
-    fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
-        let is = |kind: &str| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(kind));
-        briefly(py, || match &self.origin {
-            Origin::Job(outcome, _) if is("gif") => animation::save_gif(&path, &self.generator, &self.level, outcome),
-            _ => Output { level: &self.level, tileset: self.generator.tileset(), metrics: &self.measure() }.save(&path),
-        })
+    fn edited(&self, tiles: &[u8]) -> PyResult<Self> {
+        self.0.edited(tiles_of(tiles)).map(Self).map_err(raise)
+    }
+
+    fn save(&self, py: Python<'_>, path: PathBuf, overwrite: bool) -> PyResult<()> {
+        briefly(py, || self.0.save(&path, overwrite))
     }
 }
 
@@ -144,4 +116,8 @@ pub fn form(generator: &Generator) -> String {
 
 pub fn bytes_of(tiles: &[TileId]) -> impl Iterator<Item = u8> {
     tiles.iter().flat_map(|tile| tile.to_ne_bytes())
+}
+
+pub fn tiles_of(bytes: &[u8]) -> Vec<TileId> {
+    bytes.as_chunks().0.iter().map(|&tile| TileId::from_ne_bytes(tile)).collect()
 }

@@ -100,9 +100,36 @@ class Form:
         """Maps along the first axis, as indices into the names."""
         return self._decode(packed, self._places)
 
+    def with_edits(self, packed: bytearray, tiles: Array, indices: Array) -> bytes:
+        """One packed map, with each cell that differs in `tiles` or in `indices`."""
+        before = self._decode(packed, None).ravel()
+        after = before.copy()
+        for name, cells, table in ("tiles", tiles, self._values), ("indices", indices, self._places):
+            table = np.arange(len(self.names)) if table is None else table
+            cells = np.asarray(cells)
+            if cells.shape != self.shape + table.shape[1:]:
+                raise InputError(f"`{name}` now has the shape {cells.shape}\nhelp: a map must keep its shape")
+            cells = cells.reshape(self.cells, *table.shape[1:])
+            # The second test leaves alone a NaN that was there before.
+            differs = (cells != table[before]) & ((cells == cells) | (table == table)[before])
+            tile_of = {_hashable(value): tile for tile, value in enumerate(table.tolist())}
+            for site in np.flatnonzero(differs.reshape(self.cells, -1).any(axis=1)):
+                [value] = cells[site : site + 1].tolist()
+                if (tile := tile_of.get(_hashable(value))) is None:
+                    raise InputError(f"`{name}` holds {value!r}, which is no tile\nhelp: see `names` for the tiles")
+                if after[site] not in (before[site], tile):
+                    raise InputError("`tiles` and `indices` were edited differently\nhelp: edit only one of them")
+                after[site] = tile
+        return after.tobytes()
+
     def _decode(self, packed: bytearray, table: Array | None) -> Array:
         tiles = np.frombuffer(packed, np.uint16).reshape(-1, *self.shape)
         return tiles if table is None else table[tiles]
+
+
+def _hashable(value: object) -> object:
+    """A cell's value as a dict's key. A colour is a list, and NaN equals nothing."""
+    return tuple(value) if isinstance(value, list) else value if value == value else "nan"
 
 
 def _values(names: list[str], dtype: str) -> Array:

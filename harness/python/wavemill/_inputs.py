@@ -70,10 +70,15 @@ def _plain(value: Any) -> Any:
     if isinstance(value, float):
         # So that 1e6 is a number of jobs.
         return str(value) if not math.isfinite(value) else int(value) if value.is_integer() else value
-    if value is None or isinstance(value, str | int):
+    if value is None or isinstance(value, int):
         return value
-    if isinstance(value, os.PathLike):
-        return os.fsdecode(value)
+    if isinstance(value, str | bytes | os.PathLike):
+        text = os.fsdecode(value)
+        try:
+            text.encode()
+        except UnicodeEncodeError:
+            raise InputError(f"{text!r}: this name is not UTF-8\nhelp: rename it, or use a name that is") from None
+        return text
     if isinstance(value, Mapping):
         return {_key(key): _plain(item) for key, item in value.items()}
     if isinstance(value, set | frozenset):

@@ -49,18 +49,27 @@ class Map:
         """The name and the `(x, y)` or `(x, y, z)` of the start, the goal and other things placed on it."""
         return [(name, tuple(place[: len(self._form.shape)])) for name, place in self._level.markers()]
 
-    def save(self, path: _inputs.Path) -> None:
-        """Writes the map as it was generated, in the format that the extension names."""
-        self._level.save(Path(path))
+    def save(self, path: _inputs.Path, *, overwrite: bool = False) -> None:
+        """Writes the map, with any edits to its cells, in the format that the extension names.
+
+        `overwrite` lets it replace an edited file of markers beside `path`.
+        """
+        self._current().save(Path(path), overwrite)
+
+    def _current(self) -> _native.Level:
+        """The level, with what has been written to `tiles` and `indices` since."""
+        generated = self._level.tiles()
+        edited = self._form.with_edits(generated, self.tiles, self.indices)
+        return self._level if edited == generated else self._level.edited(edited)
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Any:
         return np.array(self.tiles, dtype) if copy else np.asarray(self.tiles, dtype)
 
     def __str__(self) -> str:
-        return self._level.text().removesuffix("\n")
+        return self._current().text().removesuffix("\n")
 
     def __repr__(self) -> str:
         return f"<wavemill.Map {'x'.join(map(str, reversed(self._form.shape)))}, seed {self.seed}>"
 
     def _repr_png_(self) -> bytes:
-        return self._level.picture()
+        return self._current().picture()

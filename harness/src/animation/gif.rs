@@ -1,14 +1,12 @@
 //! A job as an animated GIF.
 
-use std::path::Path;
-
 use gif::{DisposalMethod, Encoder, Frame, Repeat};
 use image::RgbaImage;
 use wavemill_engine::Outcome;
 
 use super::{Canvas, View, affordable, replay};
-use crate::formats::picture;
-use crate::{Error, Generator, Level, Result, disk};
+use crate::formats::{Encoded, markers_file, picture, png};
+use crate::{Error, Generator, Level, Result};
 
 const MOST_FRAMES: u64 = 100;
 /// The longest side in pixels.
@@ -21,14 +19,9 @@ const LAST_DELAY: u16 = 200;
 /// How many pixels the colour quantiser skips for each that it learns from.
 const QUANTISER_SPEED: i32 = 10;
 
-/// Writes what [`gif()`] gives to a file.
-pub fn save_gif(path: &Path, generator: &Generator, level: &Level, outcome: &Outcome) -> Result<()> {
-    disk::write(path, &gif(generator, level, outcome)?)
-}
-
-/// The bytes of a GIF of the job that made `level` and ended in `outcome`. The last frame is the
-/// level. A world or a map in stages has no single wave, and gets that frame alone.
-fn gif(generator: &Generator, level: &Level, outcome: &Outcome) -> Result<Vec<u8>> {
+/// A GIF of the job that made `level` and ended in `outcome`. The last frame is the level. A world or a
+/// map in stages has no single wave, and gets that frame alone.
+pub fn encode_gif(generator: &Generator, level: &Level, outcome: &Outcome) -> Result<Encoded> {
     let (tileset, grid) = (generator.tileset(), *generator.grid());
     let usual_cell = picture::cell_size(tileset, grid.sites());
     let mut canvas = Canvas::new(tileset, View::within(grid, [MOST_SIDE as usize; 2]), usual_cell, MOST_SIDE)?;
@@ -53,14 +46,17 @@ fn gif(generator: &Generator, level: &Level, outcome: &Outcome) -> Result<Vec<u8
     }
 
     let is_whole = canvas.cell == usual_cell && grid.size() == [canvas.view.size[0], canvas.view.size[1], 1];
-    let still = is_whole.then(|| picture::draw(level, tileset)).transpose()?;
-    let mut last = still.filter(|still| still.dimensions() == (width, height)).unwrap_or_else(|| {
+    let still = is_whole.then(|| png::draw(level, tileset)).transpose()?;
+    let still = still.filter(|still| still.dimensions() == (width, height));
+    let shows_markers = still.is_some() && png::has_room_for_markers(level, tileset);
+    let mut last = still.unwrap_or_else(|| {
         canvas.draw_map(&level.map);
         canvas.picture
     });
     let frame = Frame::from_rgba_speed(width as u16, height as u16, &mut last, QUANTISER_SPEED);
     encoder.write_frame(&Frame { delay: LAST_DELAY, ..frame }).map_err(Error::input)?;
-    encoder.into_inner().map_err(Error::input)
+    let markers = if shows_markers { None } else { markers_file(level)? };
+    Ok(Encoded { markers, ..encoder.into_inner().map_err(Error::input)?.into() })
 }
 
 /// A frame that turns `before` into `after`. Only the pixels that differ are quantised and stored.

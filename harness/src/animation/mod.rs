@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use wavemill_engine::{Outcome, Plan, Solver, Wave};
 
-pub use self::gif::save_gif;
+pub use self::gif::encode_gif;
 pub(crate) use blend::Mixer;
 pub(crate) use canvas::Canvas;
 pub use terminal::watch;

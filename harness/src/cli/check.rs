@@ -30,6 +30,9 @@ pub struct Check {
     /// A folder for a page with a sheet of the tiles, the expanded rules and a heat map
     #[arg(short, long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Replace files in the folder that were edited, or that other work wrote
+    #[arg(long, requires = "out")]
+    overwrite: bool,
     /// Print one JSON object, with `patterns` and `findings`
     #[arg(long)]
     json: bool,
@@ -43,14 +46,19 @@ pub struct Check {
 impl Check {
     pub fn run(self) -> Result<()> {
         super::exit_on_interrupt();
-        let checkup = diagnose::check(Source::open(self.source.name, self.source.options)?, self.jobs)?;
+        let source = Source::open(self.source.name, self.source.options)?;
+        let folder = self.out.map(|path| Checkup::reserve(&path, &source, self.overwrite)).transpose()?;
+        let checkup = diagnose::check(source, self.jobs)?;
         match (self.json, self.quiet) {
             (true, _) => super::print_json(&checkup)?,
             (_, true) => super::print(findings(&checkup))?,
             _ => super::print(overview(&checkup) + &findings(&checkup))?,
         }
-        if let Some(page) = self.out.map(|folder| checkup.save(&folder)).transpose()?.filter(|_| !self.quiet) {
-            super::note(format_args!("wrote {}", page.display()));
+        if let Some(folder) = folder {
+            let page = checkup.save(&folder)?;
+            if !self.quiet {
+                super::note(format_args!("wrote {}", page.display()));
+            }
         }
         checkup
             .error()

@@ -8,6 +8,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use wavemill_engine::{Heuristic, Pick, Recover};
 
+use crate::disk::OutFolder;
 use crate::experiment::{self, Comparison, Effort, Experiment, Progress};
 use crate::pool::Pool;
 use crate::recipe::Size;
@@ -48,6 +49,9 @@ pub(super) struct Running {
     /// The folder for summary.csv and report.html
     #[arg(short, long, value_name = "DIR")]
     pub out: Option<PathBuf>,
+    /// Replace files in the folder that were edited, or that other work wrote
+    #[arg(long, requires = "out")]
+    pub overwrite: bool,
     /// Worker threads; one per core by default
     #[arg(long, value_name = "N")]
     pub threads: Option<usize>,
@@ -109,6 +113,8 @@ impl FromArgMatches for Grid {
 impl Compare {
     pub fn run(self) -> Result<()> {
         let experiment = self.experiment()?;
+        let Running { out, overwrite, .. } = &self.running;
+        let folder = out.as_ref().map(|path| experiment.reserve(path, *overwrite)).transpose()?;
         let ((pool, bar), cancel) = (self.running.start()?, super::cancel_on_interrupt());
         let comparison = experiment::compare(&experiment, &pool, &cancel, |so_far| show(&bar, "", so_far));
         bar.finish_and_clear();
@@ -119,7 +125,7 @@ impl Compare {
             true => super::print_json(&comparison.to_json()),
             false => super::print(tables(&comparison)),
         };
-        self.running.save(|folder| comparison.save(folder, &cancel)).and(printed)?;
+        self.running.save(folder, |folder| comparison.save(folder, &cancel)).and(printed)?;
         if interrupted {
             return Err(Error::interrupted());
         }
@@ -149,21 +155,20 @@ impl Compare {
 }
 
 impl Running {
-    /// The pool and a progress bar. The folder is tried now, so that no work is lost to a bad path.
+    /// The pool and a progress bar.
     pub fn start(&self) -> Result<(Pool, ProgressBar)> {
         let pool = Pool::new(self.threads)?;
-        self.out.iter().try_for_each(|folder| experiment::prepare_folder(folder))?;
         let style =
             ProgressStyle::with_template("{bar:30} {percent:>3}%  {elapsed}  {wide_msg}").expect("a sound template");
         Ok((pool, if self.quiet { ProgressBar::hidden() } else { ProgressBar::new(0).with_style(style) }))
     }
 
     /// Calls `save` with the folder, if one was asked for.
-    pub fn save(&self, save: impl FnOnce(&std::path::Path) -> Result<()>) -> Result<()> {
-        let Some(folder) = &self.out else { return Ok(()) };
+    pub fn save(&self, folder: Option<OutFolder>, save: impl FnOnce(&OutFolder) -> Result<()>) -> Result<()> {
+        let Some(folder) = &folder else { return Ok(()) };
         save(folder)?;
         if !self.quiet {
-            super::note(format_args!("wrote {} and summary.csv", folder.join("report.html").display()));
+            super::note(format_args!("wrote {} and summary.csv", folder.path().join("report.html").display()));
         }
         Ok(())
     }

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::{Error, Generator, Recipe, Result, Source, disk};
+use crate::disk::OutFolder;
+use crate::{Error, Generator, Recipe, Result, Source};
 
 /// List the built-in datasets, or copy one to a folder as a start for your own
 #[derive(Args)]
@@ -16,6 +17,9 @@ pub struct Datasets {
     /// The folder to copy its recipe and files to
     #[arg(long, value_name = "DIR", requires = "name")]
     out: Option<PathBuf>,
+    /// Replace files in the folder that were edited, or that other work wrote
+    #[arg(long, requires = "out")]
+    overwrite: bool,
 }
 
 impl Datasets {
@@ -25,15 +29,14 @@ impl Datasets {
             return Err(Error::unknown("dataset", &name, wavemill_datasets::names()));
         }
         let contents = Generator::new(Source::open(&name, Recipe::default())?)?.source().files.contents();
-        let copies = contents
-            .iter()
-            .map(|(path, bytes)| (out.join(PathBuf::from(path).iter().skip(1).collect::<PathBuf>()), bytes));
-        if let Some((path, _)) =
-            copies.clone().find(|(path, bytes)| std::fs::read(path).is_ok_and(|old| old != ***bytes))
-        {
-            return Err(Error::input("a different file is already there").in_file(&path).help("choose another --out"));
+        let mut copies = Vec::new();
+        for (path, bytes) in contents {
+            let (_built_in, name) = path.split_once('/').unwrap_or_default();
+            copies.push((name.to_owned(), bytes.to_vec()));
         }
-        copies.into_iter().try_for_each(|(path, bytes)| disk::write(&path, bytes))?;
+        let folder = OutFolder::new(&out).overwrite(self.overwrite);
+        folder.reserve(&[])?;
+        folder.save(&copies)?;
         super::print(format!("{}\n", out.join(name + ".toml").display()))
     }
 }

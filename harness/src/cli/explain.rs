@@ -1,11 +1,12 @@
 //! `wavemill explain`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
 use super::SourceArgs;
-use crate::{Error, Result, diagnose, files};
+use crate::disk::{self, OutFolder};
+use crate::{Error, Files, Result, diagnose, files};
 
 /// Show why one job met a contradiction, with the partial map and the dead cell
 #[derive(Args)]
@@ -21,6 +22,9 @@ pub struct Explain {
     /// A .png file for a picture of the partial map, or a folder to put SEED.png in
     #[arg(short, long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// Replace files in the folder that were edited, or that other work wrote
+    #[arg(long, requires = "out")]
+    overwrite: bool,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -34,14 +38,9 @@ pub struct Explain {
 impl Explain {
     pub fn run(self) -> Result<()> {
         super::exit_on_interrupt();
-        let picture = |out: PathBuf| match &*files::extension(&out) {
-            "png" => Ok(out),
-            extension if extension.is_empty() || out.is_dir() => Ok(out.join(format!("{}.png", self.seed))),
-            _ => Err(Error::input("the picture is a PNG").in_file(&out).help("end the name in .png")),
-        };
-        let picture = self.out.map(picture).transpose()?;
         let generator = self.source.generator()?;
-        picture.iter().try_for_each(|path| generator.source().files.spare(path))?;
+        let inputs = &generator.source().files;
+        let target = self.out.map(|out| Target::reserve(&out, self.seed, inputs, self.overwrite)).transpose()?;
         let explanation = diagnose::explain(&generator, self.seed)?;
         if self.json {
             super::print_json(&explanation)?;
@@ -49,11 +48,45 @@ impl Explain {
             let view = explanation.view(super::stdout_is_coloured()).filter(|_| !self.quiet);
             super::print(format!("{}{}\n", view.map(|view| view + "\n").unwrap_or_default(), explanation.text))?;
         }
-        if let Some(path) = picture
-            && !explanation.save(&path)?
-        {
-            super::warning(format_args!("there is no dead cell to draw, so {} was not written", path.display()));
+        let Some(target) = target else { return Ok(()) };
+        match (explanation.picture()?, target) {
+            (Some(picture), Target::File(path)) => disk::write(&path, &picture),
+            (Some(picture), Target::InFolder(folder, name)) => folder.save(&[(name, picture)]),
+            (None, target) => {
+                let path = target.path();
+                super::warning(format_args!("there is no dead cell to draw, so {} was not written", path.display()));
+                Ok(())
+            }
         }
-        Ok(())
+    }
+}
+
+/// Where the picture goes.
+enum Target {
+    File(PathBuf),
+    InFolder(OutFolder, String),
+}
+
+impl Target {
+    fn reserve(out: &Path, seed: u64, inputs: &Files, overwrite: bool) -> Result<Self> {
+        let extension = files::extension(out);
+        if extension.is_empty() || out.is_dir() {
+            let folder = OutFolder::new(out).for_work("wavemill explain").overwrite(overwrite).sparing(inputs);
+            let name = format!("{seed}.png");
+            folder.reserve(&[&name])?;
+            Ok(Self::InFolder(folder, name))
+        } else if extension == "png" {
+            disk::check_output(out, inputs)?;
+            Ok(Self::File(out.to_owned()))
+        } else {
+            Err(Error::input("the picture is a PNG").in_file(out).help("end the name in .png"))
+        }
+    }
+
+    fn path(&self) -> PathBuf {
+        match self {
+            Self::File(path) => path.clone(),
+            Self::InFolder(folder, name) => folder.path().join(name),
+        }
     }
 }

@@ -8,13 +8,9 @@ use serde::Serialize;
 use wavemill_engine::{Outcome, Status};
 
 use super::SourceArgs;
-use crate::formats::{self, Output, terminal};
-use crate::metrics::Metrics;
-use crate::pool::Pool;
-use crate::{Error, Generator, Result, animation, files};
-
-/// The formats whose files hold a level's metrics.
-const WITH_METRICS: [&str; 2] = ["json", "tmx"];
+use super::single::{self, Attempt};
+use crate::formats::{Output, terminal};
+use crate::{Cancel, Error, Generator, Result, animation, disk};
 
 /// Make one map, and show it or write it to a file
 #[derive(Args)]
@@ -30,6 +26,9 @@ pub struct Generate {
     /// The file to write; its extension picks the format, and .gif animates the search
     #[arg(short, long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// Replace the file of markers beside --out, even if it was edited
+    #[arg(long, requires = "out")]
+    overwrite: bool,
     /// Play the search in the terminal
     #[arg(long)]
     watch: bool,
@@ -57,61 +56,69 @@ struct Printed<T> {
 
 impl Generate {
     pub fn run(self) -> Result<()> {
-        let Self { seed, out, watch, json, threads, quiet, source } = self;
+        let Self { seed, out, overwrite, watch, json, threads, quiet, source } = self;
         super::exit_on_interrupt();
-        let extension = out.as_deref().map(files::extension).unwrap_or_default();
-        let is_gif = extension == "gif";
-        let known = || formats::outputs().chain(["gif"]);
-        if let Some(out) = out.as_ref().filter(|_| !known().any(|known| known == extension)) {
-            return Err(Error::unknown("output format", &extension, known()).in_file(out));
+        if let Some(out) = &out {
+            single::check_format(out)?;
         }
         let generator = source.generator()?;
-        out.iter().try_for_each(|out| generator.source().files.spare(out))?;
-        let metrics = Metrics::new(&generator, &[])?;
+        if let Some(out) = &out {
+            disk::check_output(out, &generator.source().files)?;
+        }
         if !quiet {
             super::warn(&generator);
-            if (watch || is_gif) && generator.plan().is_none() {
+            if (watch || out.as_deref().is_some_and(single::is_animation)) && generator.plan().is_none() {
                 super::warning(
                     "a world or a map in stages has no single wave to animate, so only the finished map is shown",
                 );
             }
         }
 
-        let mut worker = generator.worker();
-        // One plan is solved on one thread, so only a map that is put together from parts needs a pool.
-        let outcome = match threads.filter(|_| generator.plan().is_none()) {
-            Some(threads) => Pool::new(Some(threads.into()))?.install(|| worker.run(seed)),
-            None => worker.run(seed),
-        };
+        let Attempt { outcome, result } =
+            single::generate(&generator, seed, threads.map(usize::from), &Cancel::default())?;
         if watch {
             play(&generator, seed, &outcome, quiet)?;
         }
         let Outcome { status, contradictions, .. } = outcome;
-        if status != Status::Solved {
-            let error = worker.failure(seed, &outcome);
-            if json {
-                let rest = serde_json::json!({ "seed": seed, "error": error.message(), "help": error.mend() });
-                super::print_json(&Printed { status, contradictions, rest })?;
+        let finished = match result {
+            Ok(finished) => finished,
+            Err(error) => {
+                if json {
+                    let rest = serde_json::json!({ "seed": seed, "error": error.message(), "help": error.mend() });
+                    super::print_json(&Printed { status, contradictions, rest })?;
+                }
+                return Err(suggest_explain(error, &generator, seed, &outcome));
             }
-            let has_dead_cell = status != Status::Impossible && contradictions > 0 && generator.plan().is_some();
-            let explain =
-                format!("`wavemill explain {} --seed {seed}` shows the dead cell", generator.source().arguments());
-            let help = error.mend().filter(|_| has_dead_cell).map(|mend| format!("{mend}; {explain}"));
-            return Err(help.into_iter().fold(error, Error::help));
-        }
+        };
 
-        let level = worker.level();
-        level.blocks.warning().into_iter().filter(|_| !quiet).for_each(super::warning);
-        let metrics = if json || WITH_METRICS.contains(&&*extension) { metrics.of(level) } else { Vec::new() };
-        let output = Output { level, tileset: generator.tileset(), metrics: &metrics };
-        match &out {
-            Some(out) if is_gif => animation::save_gif(out, &generator, level, &outcome)?,
-            Some(out) => output.save(out)?,
-            None if json => {}
-            None => super::print(terminal::view(level, generator.tileset(), super::stdout_is_coloured()))?,
+        let (level, tileset) = (&finished.level, generator.tileset());
+        if !quiet && let Some(warning) = level.blocks.warning() {
+            super::warning(warning);
         }
-        if json { super::print_json(&Printed { status, contradictions, rest: output.document() }) } else { Ok(()) }
+        if let Some(out) = &out {
+            finished.save(out, overwrite)?;
+        }
+        if json {
+            let output = Output { level, tileset, metrics: &finished.metrics() };
+            super::print_json(&Printed { status, contradictions, rest: output.document() })?;
+        } else if out.is_none() {
+            super::print(terminal::view(level, tileset, super::stdout_is_coloured()))?;
+        }
+        Ok(())
     }
+}
+
+/// Adds the command that shows a failed job's dead cell, if it has one.
+fn suggest_explain(error: Error, generator: &Generator, seed: u64, outcome: &Outcome) -> Error {
+    let has_dead_cell =
+        outcome.status != Status::Impossible && outcome.contradictions > 0 && generator.plan().is_some();
+    let Some(help) = error.mend() else { return error };
+    if !has_dead_cell {
+        return error;
+    }
+    let help =
+        format!("{help}; `wavemill explain {} --seed {seed}` shows the dead cell", generator.source().arguments());
+    error.help(help)
 }
 
 /// Plays the job on standard error, which leaves standard output to the map.

@@ -9,6 +9,7 @@ mod export;
 mod generate;
 mod merge;
 mod reproduce;
+pub mod single;
 
 use std::ffi::OsString;
 use std::io::{ErrorKind, Write};
@@ -18,7 +19,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
-use crate::{Cancel, Error, Exit, Generator, Recipe, Result, Source, diagnose, disk};
+use crate::{Cancel, Error, Exit, Generator, Recipe, Result, Source, diagnose, disk, files};
 
 /// Wave Function Collapse in bulk: mass-produce levels, measure rates, compare heuristics
 #[derive(Parser)]
@@ -89,7 +90,9 @@ impl SourceArgs {
 /// Runs the command line on `arguments`, the first of which is the program's name, and returns the
 /// exit code.
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
-    match Cli::try_parse_from(arguments).map(|cli| cli.command.run()) {
+    let arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
+    let names = arguments.iter().skip(1).try_for_each(|argument| files::check_name(argument.as_ref()));
+    match Cli::try_parse_from(arguments).map(|cli| names.and_then(|()| cli.command.run())) {
         Ok(Ok(())) => 0,
         Ok(Err(error)) => {
             note(format_args!("{RED}error:{RED:#} {error}"));

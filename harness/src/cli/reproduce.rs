@@ -4,7 +4,7 @@ use clap::Args;
 
 use super::compare::{Running, show};
 use crate::Result;
-use crate::experiment::{self, Effort, Trial};
+use crate::experiment::{self, Effort, Reproduction, Trial};
 
 /// Run the published experiments again, and test four claims made for WFC
 #[derive(Args)]
@@ -28,6 +28,9 @@ pub struct Reproduce {
 impl Reproduce {
     pub fn run(self) -> Result<()> {
         let effort = Effort { jobs: self.jobs, seed: self.seed, ..Effort::default() };
+        let Running { out, overwrite, .. } = &self.running;
+        let folder =
+            out.as_ref().map(|path| Reproduction::reserve(path, &self.names, &effort, *overwrite)).transpose()?;
         let ((pool, bar), cancel) = (self.running.start()?, super::cancel_on_interrupt());
         let all = experiment::reproduce(&self.names, &effort, &pool, &cancel, |name, so_far| show(&bar, name, so_far));
         bar.finish_and_clear();
@@ -40,6 +43,6 @@ impl Reproduce {
             true => super::print_json(&all.to_json()),
             false => super::print(all.trials.iter().map(paragraph).collect::<Vec<_>>().join("\n")),
         };
-        self.running.save(|folder| all.save(folder, &cancel)).and(printed)
+        self.running.save(folder, |folder| all.save(folder, &cancel)).and(printed)
     }
 }

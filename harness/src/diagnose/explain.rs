@@ -1,7 +1,5 @@
 //! One job: why it met a contradiction, and why it has no map.
 
-use std::path::Path;
-
 use serde::Serialize;
 use wavemill_engine::{Outcome, Recover, Status};
 
@@ -10,7 +8,7 @@ use super::{conflict, pictures, words};
 use crate::animation::{Mixer, View};
 use crate::formats::{png, terminal};
 use crate::report::text::count;
-use crate::{Error, Exit, Generator, Result, disk};
+use crate::{Error, Exit, Generator, Result};
 
 /// The most cells across and down that a terminal is shown.
 const MOST_SHOWN: [usize; 2] = [40, 24];
@@ -160,9 +158,9 @@ impl Explanation<'_> {
         Some(format!("{text}{cross} is the dead cell and {undecided} is undecided; the top left is {corner}\n"))
     }
 
-    /// Writes a PNG of the partial map and a close-up, with the dead cell marked. False if there is none.
-    pub fn save(&self, path: &Path) -> Result<bool> {
-        let Some((stopped, dead)) = self.scene() else { return Ok(false) };
-        disk::write(path, &png::encode(&pictures::scene(stopped, self.seed, dead)?)?).map(|()| true)
+    /// A PNG of the partial map and a close-up, with the dead cell marked, if there is one.
+    pub fn picture(&self) -> Result<Option<Vec<u8>>> {
+        let Some((stopped, dead)) = self.scene() else { return Ok(None) };
+        png::encode(&pictures::scene(stopped, self.seed, dead)?).map(Some)
     }
 }

@@ -6,11 +6,12 @@ use super::pictures::Labelled;
 use super::pilot::Attempts;
 use super::rules::{has_patterns, tile_of};
 use super::{Checkup, Pilot, pictures, summary, words};
-use crate::formats::{csv::inert, png};
+use crate::disk::{NamedFile, OutFolder};
+use crate::formats::{png, table};
 use crate::model::Model;
 use crate::report::sheet::sheet;
 use crate::report::{Page, Picture};
-use crate::{Error, Generator, Result, disk};
+use crate::{Error, Generator, Result, Source};
 
 /// The most rows in the page's table of rules, and names in a cell of it.
 const MOST_TILES: usize = 300;
@@ -20,13 +21,22 @@ const MOST_IN_PAGE: usize = 24;
 /// The most pairs that are written out.
 const MOST_PAIRS: usize = 1 << 20;
 
+/// The files that a checkup may write.
+const FILES: [&str; 5] = [PAGE, "tiles.png", "patterns.png", "rules.csv", "heat.png"];
+const PAGE: &str = "report.html";
+
 impl Checkup {
+    /// The folder for [`Self::save`], or a refusal if a file there is in the way.
+    pub fn reserve(path: &Path, source: &Source, overwrite: bool) -> Result<OutFolder> {
+        let folder = OutFolder::new(path).for_work("wavemill check").overwrite(overwrite).sparing(&source.files);
+        folder.reserve(&FILES)?;
+        Ok(folder)
+    }
+
     /// Writes `report.html` into a folder, with `tiles.png`, and where they apply `patterns.png`,
     /// `rules.csv` and `heat.png`. Returns the page's path.
-    pub fn save(&self, folder: &Path) -> Result<PathBuf> {
-        for name in ["tiles.png", "patterns.png", "rules.csv", "heat.png"] {
-            self.source.files.spare(&folder.join(name))?;
-        }
+    pub fn save(&self, folder: &OutFolder) -> Result<PathBuf> {
+        let mut files = Vec::new();
         let command = format!("wavemill check {} --out DIR", self.source.arguments());
         let mut page = Page::new(format!("Check of {}", self.source.name), command);
         for finding in &self.findings {
@@ -39,10 +49,10 @@ impl Checkup {
         if let Some((generator, pilot)) =
             self.generator.as_ref().zip(self.pilot.as_ref()).filter(|(_, pilot)| pilot.contradicted > 0)
         {
-            dead_ends(&mut page, folder, generator, pilot)?;
+            dead_ends(&mut page, &mut files, generator, pilot)?;
         }
         if let Some(model) = &self.model {
-            self.tiles_and_rules(&mut page, folder, model)?;
+            self.tiles_and_rules(&mut page, &mut files, model)?;
             let example = self.trial.as_ref().and_then(|trial| trial.example.as_ref());
             // A map that is too large to draw is no fault of the rules.
             let picture = |level: &crate::Level| {
@@ -52,13 +62,14 @@ impl Checkup {
                 page.section("A map").gallery([picture]);
             }
         }
-        let path = folder.join("report.html");
-        page.save(&path).map(|()| path)
+        files.push((PAGE.to_owned(), askama::Template::render(&page).map_err(Error::input)?.into_bytes()));
+        folder.save_in_place_of(&FILES, &files)?;
+        Ok(folder.path().join(PAGE))
     }
 
-    fn tiles_and_rules(&self, page: &mut Page, folder: &Path, model: &Model) -> Result<()> {
+    fn tiles_and_rules(&self, page: &mut Page, files: &mut Vec<NamedFile>, model: &Model) -> Result<()> {
         page.section("Tiles");
-        show(page, folder, "tiles.png", &pictures::tiles(model)?, self.tiles.len(), "with its name and glyph")?;
+        show(page, files, "tiles.png", &pictures::tiles(model)?, self.tiles.len(), "with its name and glyph")?;
         if let Some((header, rows)) = self.tile_table(MOST_TILES, MOST_NAMES, false) {
             page.table(&header, rows);
         }
@@ -66,15 +77,15 @@ impl Checkup {
             page.section("Patterns");
             show(
                 page,
-                folder,
+                files,
                 "patterns.png",
                 &pictures::patterns(model)?,
                 self.patterns,
                 "with its weight, heaviest first",
             )?;
         } else if model.stages().is_none() {
-            let (pairs, bytes) = pairs(model)?;
-            disk::write(&folder.join("rules.csv"), &bytes)?;
+            let (pairs, bytes) = pairs(model);
+            files.push(("rules.csv".to_owned(), bytes));
             let which = if pairs == MOST_PAIRS { "the first" } else { "all" };
             page.text(format!(
                 "`rules.csv` lists {which} {}, with turns and mirror images expanded.",
@@ -85,7 +96,7 @@ impl Checkup {
     }
 }
 
-fn dead_ends(page: &mut Page, folder: &Path, generator: &Generator, pilot: &Pilot) -> Result<()> {
+fn dead_ends(page: &mut Page, files: &mut Vec<NamedFile>, generator: &Generator, pilot: &Pilot) -> Result<()> {
     let (mut attempts, mut gallery) = (Attempts::new(generator)?, Vec::new());
     for dead_end in &pilot.dead_ends {
         attempts.solver.solve(dead_end.seed);
@@ -100,30 +111,40 @@ fn dead_ends(page: &mut Page, folder: &Path, generator: &Generator, pilot: &Pilo
     let heat = pictures::heat(pilot)?;
     let caption = "The first dead cell of each job, over the whole map";
     page.gallery(gallery).section("Where they fail").gallery([Picture::new(caption, &heat)?]);
-    disk::write(&folder.join("heat.png"), &png::encode(&heat)?)
+    files.push(("heat.png".to_owned(), png::encode(&heat)?));
+    Ok(())
 }
 
 /// Writes a sheet of the first pictures of `all`, and puts the first of those in the page.
-fn show(page: &mut Page, folder: &Path, name: &str, pictures: &Labelled, all: usize, each: &str) -> Result<()> {
+fn show(
+    page: &mut Page,
+    files: &mut Vec<NamedFile>,
+    name: &str,
+    pictures: &Labelled,
+    all: usize,
+    each: &str,
+) -> Result<()> {
     let gallery =
         pictures.iter().take(MOST_IN_PAGE).map(|(label, image)| Picture::new(label.replace('\n', " · "), image));
     let gallery = gallery.collect::<Result<Vec<_>>>()?;
     page.text(format!("{} of {all}, each {each}. The sheet `{name}` has {}.", gallery.len(), pictures.len()));
     page.gallery(gallery);
-    disk::write(&folder.join(name), &png::encode(&sheet(pictures)?)?)
+    files.push((name.to_owned(), png::encode(&sheet(pictures)?)?));
+    Ok(())
 }
 
 /// How many pairs there are, and a CSV file with a row for each.
-fn pairs(model: &Model) -> Result<(usize, Vec<u8>)> {
+fn pairs(model: &Model) -> (usize, Vec<u8>) {
     let (rules, ways) = (&model.rules, summary::sides(model));
-    let name = |value: usize| inert(&model.tileset[tile_of(model, value)].name);
+    let name = |value: usize| model.tileset[tile_of(model, value)].name.as_str();
     let sides = (0..rules.values()).flat_map(|value| ways.iter().map(move |&way| (value, way)));
     let pairs = sides.flat_map(|(value, way)| rules.neighbours(value, way).map(move |next| (value, way, next)));
-    let (mut writer, mut count) = (csv::Writer::from_writer(Vec::new()), 0);
-    writer.write_record(["tile", "side", "neighbour"]).map_err(Error::input)?;
+    let mut file = Vec::new();
+    let mut count = 0;
+    table::push_row(&mut file, ["tile", "side", "neighbour"]);
     for (value, way, next) in pairs.take(MOST_PAIRS) {
-        writer.write_record([&*name(value), way.name(), &*name(next)]).map_err(Error::input)?;
+        table::push_row(&mut file, [name(value), way.name(), name(next)]);
         count += 1;
     }
-    Ok((count, writer.into_inner().map_err(Error::input)?))
+    (count, file)
 }

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use super::record::Record;
-use super::{check_writable, unwritable, write};
-use crate::{Error, Files, Result};
+use super::{check_not_input, check_writable, unwritable, write};
+use crate::{Error, Files, Result, files};
 
 /// A file's path inside a folder, with `/` between its parts, and its content.
 pub type NamedFile = (String, Vec<u8>);
@@ -62,6 +62,7 @@ impl OutFolder {
     /// Before the work starts, refuses a folder that could not take files of these names. A name that
     /// ends in `/` stands for every file in that subfolder.
     pub fn reserve(&self, names: &[&str]) -> Result<()> {
+        files::check_name(&self.path)?;
         if self.path.exists() && !self.path.is_dir() {
             let error = Error::input("this is a file, and a folder is needed").in_file(&self.path);
             return Err(error.help("choose another --out"));
@@ -102,7 +103,7 @@ impl OutFolder {
             return Ok(());
         }
         for inputs in &self.inputs {
-            inputs.spare(&path)?;
+            check_not_input(&path, inputs)?;
         }
         check_writable(&path)?;
         if self.overwrite {

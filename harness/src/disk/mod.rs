@@ -16,8 +16,9 @@ use std::path::{Path, PathBuf};
 use std::sync::RwLock;
 
 pub use folder::{NamedFile, OutFolder};
+pub use level::{markers_name, write_level};
 
-use crate::{Error, Exit, Result};
+use crate::{Error, Exit, Files, Result, files};
 
 /// How the names begin of the files that [`write`] leaves behind when it is killed.
 pub(crate) const TEMPORARY: &str = ".wavemill-";
@@ -34,8 +35,23 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     replace(path, bytes).map_err(|error| unwritable(path, &error))
 }
 
-/// Refuses a path that [`write`] would refuse, so that a caller can ask before it does the work.
-pub fn check_writable(path: &Path) -> Result<()> {
+/// Before the work starts, refuses a file that the user named if it is among `inputs` or cannot be written.
+pub fn check_output(path: &Path, inputs: &Files) -> Result<()> {
+    files::check_name(path)?;
+    check_not_input(path, inputs)?;
+    check_writable(path)
+}
+
+fn check_not_input(path: &Path, inputs: &Files) -> Result<()> {
+    let Ok(target) = path.canonicalize() else { return Ok(()) };
+    if inputs.contents().keys().any(|read| Path::new(read).canonicalize().is_ok_and(|read| read == target)) {
+        let error = Error::input("this file is an input, and writing it would replace it");
+        return Err(error.in_file(path).help("choose another name for --out"));
+    }
+    Ok(())
+}
+
+fn check_writable(path: &Path) -> Result<()> {
     let Ok(old) = path.metadata() else { return Ok(()) };
     if old.is_dir() {
         return Err(Error::input("a folder has this name").in_file(path).help("move it, or choose another --out"));

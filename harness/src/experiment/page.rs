@@ -6,12 +6,16 @@ use std::path::Path;
 use super::comparison::{MOST_TESTED_VALUES, is_time};
 use super::findings::{noun, value};
 use super::row::{CONTRADICTED, PER_ATTEMPT, PER_MAP, SOLVED};
-use super::{Comparison, Row, tables};
+use askama::Template;
+
+use super::{Comparison, Experiment, Row, tables};
 use crate::batch::{self, Distribution, Histogram, Spread};
+use crate::disk::OutFolder;
+use crate::formats::shell;
 use crate::metrics::{Column, Kind};
 use crate::report::plot::{self, Series};
 use crate::report::{Axis, Page, Picture, text};
-use crate::{Cancel, Generator, Result, disk};
+use crate::{Cancel, Error, Generator, Result};
 
 const MOST_SERIES: usize = 8;
 const MOST_PLOTTED_ROWS: usize = 400;
@@ -24,11 +28,27 @@ const MOST_PICTURES: usize = 48;
 /// A map is made again for its picture only if that takes less than this many seconds.
 const MOST_SECONDS_PER_PICTURE: f64 = 0.5;
 
+/// The files that a study may write. A name that ends in `/` is a folder of them.
+pub(super) const FILES: &[&str] = &["summary.csv", "report.html"];
+
+impl Experiment {
+    /// The folder for [`Comparison::save`], or a refusal if a file there is in the way. Ask before the jobs run.
+    pub fn reserve(&self, path: &Path, overwrite: bool) -> Result<OutFolder> {
+        let mut folder = OutFolder::new(path).for_work(self.command()).overwrite(overwrite);
+        for entry in &self.entries {
+            folder = folder.sparing(&entry.source.files);
+        }
+        super::prepare_folder(path)?;
+        folder.reserve(FILES)?;
+        Ok(folder)
+    }
+}
+
 impl Comparison {
     /// Writes `summary.csv` and `report.html` into a folder. Setting `cancel` only leaves out sample maps.
-    pub fn save(&self, folder: &Path, cancel: &Cancel) -> Result<()> {
-        disk::write(&folder.join("summary.csv"), &tables::csv(&self.records())?)?;
-        let command = format!("{} --out {}", self.command, super::design::quoted(&folder.to_string_lossy()));
+    pub fn save(&self, folder: &OutFolder, cancel: &Cancel) -> Result<()> {
+        let mut files = vec![("summary.csv".to_owned(), tables::csv(&self.records())?)];
+        let command = format!("{} --out {}", self.command, shell::path(&folder.path().to_string_lossy()));
         let mut page = Page::new(self.title(), command);
         self.findings().iter().for_each(|finding| _ = page.finding(finding));
         let jobs = || self.rows.iter().map(Row::jobs);
@@ -50,7 +70,8 @@ impl Comparison {
         if !pictures.is_empty() {
             page.section("Sample maps").text("The first seeds that gave a map.").gallery(pictures);
         }
-        page.save(&folder.join("report.html"))
+        files.push(("report.html".to_owned(), page.render().map_err(Error::input)?.into_bytes()));
+        folder.save_in_place_of(FILES, &files)
     }
 
     pub(super) fn title(&self) -> String {

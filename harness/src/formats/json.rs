@@ -4,7 +4,7 @@ use serde::Serialize;
 use wavemill_engine::TileId;
 
 use super::{Encoded, Output};
-use crate::{Error, Marker, Result};
+use crate::{Error, Level, Marker, Result};
 
 #[derive(Serialize)]
 struct Document<'a> {
@@ -45,7 +45,19 @@ impl Output<'_> {
 }
 
 pub fn write(output: &Output<'_>) -> Result<Encoded> {
-    let mut bytes = serde_json::to_vec(&output.document()).map_err(Error::input)?;
+    Ok(line(&output.document())?.into())
+}
+
+/// The file that goes beside a level whose own format has no place for its markers.
+pub fn markers_file(level: &Level) -> Result<Option<Vec<u8>>> {
+    if level.markers.is_empty() {
+        return Ok(None);
+    }
+    line(&serde_json::json!({ "seed": level.seed, "markers": level.markers })).map(Some)
+}
+
+fn line(value: &impl Serialize) -> Result<Vec<u8>> {
+    let mut bytes = serde_json::to_vec(value).map_err(Error::input)?;
     bytes.push(b'\n');
-    Ok(bytes.into())
+    Ok(bytes)
 }

@@ -7,6 +7,8 @@ pub(crate) mod midi;
 pub mod picture;
 pub(crate) mod png;
 pub(crate) mod rows;
+pub(crate) mod shell;
+pub(crate) mod table;
 pub mod terminal;
 mod text;
 pub mod tiled;
@@ -16,6 +18,7 @@ pub(crate) mod xml;
 use std::path::Path;
 use std::sync::Arc;
 
+pub(crate) use self::json::markers_file;
 use crate::model::Sample;
 use crate::model::music::Score;
 use crate::tileset::Art;
@@ -84,6 +87,8 @@ pub struct Encoded {
     /// The files that it refers to, such as tilesets, by their paths from its folder. Each is named for
     /// its content, so levels can share them.
     pub assets: Vec<(String, Arc<[u8]>)>,
+    /// Its markers as JSON, if it has any and `main` has no place for them.
+    pub markers: Option<Vec<u8>>,
 }
 
 impl From<Vec<u8>> for Encoded {
@@ -112,7 +117,18 @@ const FORMATS: &[(&str, Option<Reader>, Writer)] = &[
 impl Output<'_> {
     /// The level's files in the format of an extension, such as `tmx`.
     pub fn encode(&self, extension: &str) -> Result<Encoded> {
-        writer(extension)?(self)
+        let mut encoded = writer(extension)?(self)?;
+        let holds_markers = match extension {
+            "json" => true,
+            // Tiled's objects have no height.
+            "tmx" => self.level.map.size[2] == 1,
+            "png" => png::has_room_for_markers(self.level, self.tileset),
+            _ => false,
+        };
+        if !holds_markers {
+            encoded.markers = markers_file(self.level)?;
+        }
+        Ok(encoded)
     }
 }
 

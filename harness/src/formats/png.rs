@@ -11,10 +11,12 @@ use wavemill_engine::Map;
 use super::{Encoded, Native, Output, picture, rows};
 use crate::model::Sample;
 use crate::recipe::{Colour, Learning};
-use crate::{Error, Files, Result, Source, Tileset};
+use crate::{Error, Files, Level, Result, Source, Tileset};
 
 /// The longest side of an image that is read.
 const MOST_SIDE: u32 = 8192;
+/// In a cell with a shorter side, a marker would hide its tile.
+const MIN_MARKED_SIDE: u32 = 5;
 
 /// Decodes a PNG of any colour type. All pixels that are wholly transparent come out the same.
 pub fn image(files: &Files, path: &Path) -> Result<RgbaImage> {
@@ -73,5 +75,24 @@ pub fn read(source: &Source, path: &Path) -> Result<Sample> {
 }
 
 pub fn write(output: &Output<'_>) -> Result<Encoded> {
-    Ok(encode(&picture::draw(output.level, output.tileset)?)?.into())
+    Ok(encode(&draw(output.level, output.tileset)?)?.into())
+}
+
+/// A picture for a file, in which no marker takes the place of a tile.
+pub fn draw(level: &Level, tileset: &Tileset) -> Result<RgbaImage> {
+    if level.markers.is_empty() || has_room_for_markers(level, tileset) {
+        picture::draw(level, tileset)
+    } else {
+        picture::draw(&Level { markers: Vec::new(), ..level.clone() }, tileset)
+    }
+}
+
+/// Whether the level's picture can show a marker and still show the tile under it.
+pub fn has_room_for_markers(level: &Level, tileset: &Tileset) -> bool {
+    let (width, height) = picture::cell_size(tileset, level.map.tiles.len());
+    match tileset.native {
+        Native::Melody(_) => false,
+        Native::Tiled(_) => true,
+        _ => !picture::is_flat(tileset, level.map.size) || width.min(height) >= MIN_MARKED_SIDE,
+    }
 }

@@ -108,4 +108,4 @@ impl fmt::Display for Periodic {
     }
 }
 
-as_text!(Periodic, "");
+as_text!(Periodic, ",");

@@ -37,7 +37,8 @@ pub fn one_or_many<'de, D: Deserializer<'de>, T: DeserializeOwned>(deserializer:
 }
 
 /// Gives a type that has `FromStr` and `Display` the same form in files as on the command line.
-/// A file may also write it as a bare number or boolean, or as an array whose items `$glue` joins.
+/// A file may also write it as a bare number or boolean, or as an array whose items `$glue` joins. With
+/// no glue it is one value, and a longer array is refused.
 macro_rules! as_text {
     ($type:ty, $glue:literal) => {
         impl serde::Serialize for $type {
@@ -49,6 +50,12 @@ macro_rules! as_text {
         impl<'de> serde::Deserialize<'de> for $type {
             fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
                 let parts: Vec<serde_json::Value> = $crate::recipe::one_or_many(deserializer)?;
+                if $glue.is_empty() && parts.len() != 1 {
+                    return Err(serde::de::Error::custom(format_args!(
+                        "this takes one value, and not a list of {}",
+                        parts.len()
+                    )));
+                }
                 let text = |part: &serde_json::Value| part.as_str().map_or_else(|| part.to_string(), str::to_owned);
                 parts.iter().map(text).collect::<Vec<_>>().join($glue).parse().map_err(serde::de::Error::custom)
             }

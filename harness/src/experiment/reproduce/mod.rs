@@ -8,10 +8,15 @@ use std::path::Path;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use askama::Template;
+
+use super::page::FILES;
 use super::{Comparison, Effort, Experiment, Progress, compare, tables};
+use crate::disk::OutFolder;
+use crate::formats::shell;
 use crate::pool::Pool;
 use crate::report::Page;
-use crate::{Cancel, Error, Files, Result, disk, files, recipe};
+use crate::{Cancel, Error, Files, Result, files, recipe};
 use claim::Claim;
 use published::Published;
 
@@ -80,8 +85,11 @@ pub fn reproduce(
         };
         trials.push(Trial { name, outcome, verdict, comparison, standard });
     }
-    let command = [&["wavemill reproduce".to_owned()], names, &effort.flags()].concat().join(" ");
-    Ok(Reproduction { trials, command })
+    Ok(Reproduction { trials, command: command(names, effort) })
+}
+
+fn command(names: &[String], effort: &Effort) -> String {
+    [&["wavemill reproduce".to_owned()], names, &effort.flags()].concat().join(" ")
 }
 
 impl Trial {
@@ -92,6 +100,14 @@ impl Trial {
 }
 
 impl Reproduction {
+    /// The folder for [`Self::save`], or a refusal if a file there is in the way. Ask before the jobs run.
+    pub fn reserve(path: &Path, names: &[String], effort: &Effort, overwrite: bool) -> Result<OutFolder> {
+        let folder = OutFolder::new(path).for_work(command(names, effort)).overwrite(overwrite);
+        super::prepare_folder(path)?;
+        folder.reserve(FILES)?;
+        Ok(folder)
+    }
+
     /// Each experiment's verdict, rows and differences.
     pub fn to_json(&self) -> Value {
         let trials = self.trials.iter().map(|trial| {
@@ -105,7 +121,7 @@ impl Reproduction {
     }
 
     /// Writes `summary.csv`, with a first column `experiment`, and `report.html` into a folder.
-    pub fn save(&self, folder: &Path, cancel: &Cancel) -> Result<()> {
+    pub fn save(&self, folder: &OutFolder, cancel: &Cancel) -> Result<()> {
         let mut records = Vec::new();
         for trial in &self.trials {
             for mut record in trial.comparison.records() {
@@ -113,9 +129,9 @@ impl Reproduction {
                 records.push(record);
             }
         }
-        disk::write(&folder.join("summary.csv"), &tables::csv(&records)?)?;
+        let mut files = vec![("summary.csv".to_owned(), tables::csv(&records)?)];
 
-        let command = format!("{} --out {}", self.command, super::design::quoted(&folder.to_string_lossy()));
+        let command = format!("{} --out {}", self.command, shell::path(&folder.path().to_string_lossy()));
         let mut page = Page::new("Published experiments, run again", command);
         page.text(
             "The published counts are from the guide “Wave Function Collapse : générer un décor cohérent, puis le \
@@ -130,6 +146,7 @@ impl Reproduction {
                 Standard::Claim(claim) => claim.show(&trial.comparison, &mut page, cancel),
             }
         }
-        page.save(&folder.join("report.html"))
+        files.push(("report.html".to_owned(), page.render().map_err(Error::input)?.into_bytes()));
+        folder.save_in_place_of(FILES, &files)
     }
 }

@@ -1,0 +1,117 @@
+//! One map, as `wavemill generate` and Python's `generate` make and save it.
+
+use std::path::Path;
+
+use wavemill_engine::{Map, Outcome, Status, TileId};
+
+use crate::formats::{self, Output};
+use crate::metrics::Metrics;
+use crate::pool::Pool;
+use crate::store::Stored;
+use crate::{Cancel, Error, Generator, Level, Result, animation, disk, files};
+
+/// The formats whose files hold a level's metrics.
+const WITH_METRICS: [&str; 2] = ["json", "tmx"];
+const ANIMATION: &str = "gif";
+
+/// How a job ended.
+pub struct Attempt {
+    /// What the search did.
+    pub outcome: Outcome,
+    /// The level, or why there is none.
+    pub result: Result<Finished>,
+}
+
+/// A level with all that is needed to measure and save it.
+pub struct Finished {
+    /// What made it.
+    pub generator: Generator,
+    /// The level.
+    pub level: Level,
+    origin: Origin,
+}
+
+enum Origin {
+    /// Its metrics are measured only when they are asked for.
+    Job(Outcome, Metrics),
+    Run(Vec<(String, f64)>),
+    Edited,
+}
+
+/// Runs one job. Only a map that is put together from parts uses more than one of the `threads`.
+pub fn generate(generator: &Generator, seed: u64, threads: Option<usize>, cancel: &Cancel) -> Result<Attempt> {
+    let metrics = Metrics::new(generator, &[])?;
+    let mut worker = generator.worker();
+    let outcome = match generator.plan() {
+        Some(_) => worker.run_until(seed, cancel),
+        None => Pool::new(threads)?.install(|| worker.run_until(seed, cancel)),
+    };
+    let outcome = outcome.ok_or_else(Error::interrupted)?;
+    if outcome.status != Status::Solved {
+        return Ok(Attempt { outcome, result: Err(worker.failure(seed, &outcome)) });
+    }
+    let origin = Origin::Job(outcome, metrics);
+    let finished = Finished { generator: generator.clone(), level: worker.level().clone(), origin };
+    Ok(Attempt { outcome, result: Ok(finished) })
+}
+
+/// Whether a file of this name shows the search, and not only its result.
+pub fn is_animation(path: &Path) -> bool {
+    files::extension(path) == ANIMATION
+}
+
+/// Refuses a path whose extension names no format.
+pub fn check_format(path: &Path) -> Result<()> {
+    let extension = files::extension(path);
+    let known = || formats::outputs().chain([ANIMATION]);
+    if known().any(|known| known == extension) {
+        return Ok(());
+    }
+    Err(Error::unknown("output format", &extension, known()).in_file(path))
+}
+
+impl Finished {
+    /// A level that was read from a run.
+    pub fn stored(generator: &Generator, Stored { level, metrics }: Stored) -> Self {
+        Self { generator: generator.clone(), level, origin: Origin::Run(metrics) }
+    }
+
+    /// The level with other tiles. It keeps its markers, and has no metrics.
+    pub fn edited(&self, tiles: Vec<TileId>) -> Result<Self> {
+        let known = self.generator.tileset().tiles.len();
+        if tiles.len() != self.level.map.tiles.len() || tiles.iter().any(|&tile| usize::from(tile) >= known) {
+            return Err(Error::input("an edited map must keep its size, and hold only its source's tiles"));
+        }
+        let level = Level { map: Map { size: self.level.map.size, tiles }, ..self.level.clone() };
+        Ok(Self { generator: self.generator.clone(), level, origin: Origin::Edited })
+    }
+
+    /// Its metrics, by name.
+    pub fn metrics(&self) -> Vec<(String, f64)> {
+        match &self.origin {
+            Origin::Job(_, metrics) => metrics.of(&self.level),
+            Origin::Run(metrics) => metrics.clone(),
+            Origin::Edited => Vec::new(),
+        }
+    }
+
+    /// Writes it in the format that the extension names, but never over one of its inputs. `overwrite`
+    /// is for the files beside it.
+    pub fn save(&self, path: &Path, overwrite: bool) -> Result<()> {
+        check_format(path)?;
+        disk::check_output(path, &self.generator.source().files)?;
+        let extension = files::extension(path);
+        let encoded = match &self.origin {
+            Origin::Job(outcome, _) if is_animation(path) => {
+                animation::encode_gif(&self.generator, &self.level, outcome)
+            }
+            _ if is_animation(path) => Err(Error::input("a map that was stored or edited has no search to animate")
+                .help("write a .png, or generate its seed again")),
+            _ => {
+                let metrics = if WITH_METRICS.contains(&&*extension) { self.metrics() } else { Vec::new() };
+                Output { level: &self.level, tileset: self.generator.tileset(), metrics: &metrics }.encode(&extension)
+            }
+        };
+        disk::write_level(path, &encoded.map_err(|error| error.in_file(path))?, overwrite)
+    }
+}
