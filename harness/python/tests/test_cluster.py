@@ -105,3 +105,62 @@ def test_a_worker_of_another_generator_version_is_refused(client, monkeypatch):
             wavemill.batch("beach", client=client)
     finally:
         client.run(pretend, wavemill.GENERATOR_VERSION)
+
+
+def test_a_worker_without_wavemill_is_refused(client, monkeypatch):
+    def hide():
+        import sys
+
+        sys.hidden = {name: sys.modules.pop(name) for name in list(sys.modules) if name.startswith("wavemill")}
+        sys.modules["wavemill"] = None
+
+    def restore():
+        import sys
+
+        del sys.modules["wavemill"]
+        sys.modules.update(sys.hidden)
+
+    client.run(hide)
+    try:
+        with pytest.raises(wavemill.InputError, match="the worker .* has no wavemill"):
+            wavemill.batch("beach", client=client, out="run")
+        assert not Path("run").exists()
+
+        # As if the workers had joined after the driver looked.
+        with monkeypatch.context() as patch, pytest.raises(wavemill.InputError, match="a worker has no wavemill"):
+            patch.setattr(client, "run", lambda *_, **__: {})
+            wavemill.batch("beach", client=client, out="run", jobs=20)
+    finally:
+        client.run(restore)
+    assert wavemill.batch("beach", client=client, out="run", resume=True).summary["jobs"] == 20
+
+
+def test_a_task_that_kills_its_workers_is_our_error_and_the_run_resumes(monkeypatch, results):
+    from wavemill import _cluster
+
+    call = _cluster._remote_call()
+
+    def die_on_seed_30(wanted, runner, *arguments):
+        if arguments and 30 in range(*arguments[1]):
+            os._exit(1)
+        return call(wanted, runner, *arguments)
+
+    monkeypatch.setattr(_cluster, "_remote_call", lambda: die_on_seed_30)
+    options = {"size": 8, "jobs": 60}
+    local = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"allowed_failures": 0}}
+    with (
+        LocalCluster(n_workers=1, threads_per_worker=1, **local) as cluster,
+        Client(cluster) as client,
+        pytest.raises(wavemill.ClusterError, match="resume=True"),
+    ):
+        wavemill.batch("beach", client=client, out="spread", **options)
+    assert wavemill.open("spread").summary["jobs"] <= 30
+    wavemill.batch("beach", out="spread", resume=True, **options)
+    wavemill.batch("beach", out="alone", **options)
+    assert results("spread") == results("alone")
+
+
+def test_threads_are_refused_with_a_client(client):
+    for call in [wavemill.batch, wavemill.compare]:
+        with pytest.raises(wavemill.InputError, match="--threads"):
+            call("beach", client=client, threads=2)

@@ -8,12 +8,13 @@
 import importlib
 from typing import TYPE_CHECKING
 
-from ._errors import Error, FileError, ImpossibleError, InputError, NoMapError, WavemillWarning
+from ._errors import ClusterError, Error, FileError, ImpossibleError, InputError, NoMapError, WavemillWarning
 from ._native import GENERATOR_VERSION, VERSION
 
 __version__ = VERSION
 __all__ = [
     "GENERATOR_VERSION",
+    "ClusterError",
     "Error",
     "FileError",
     "ImpossibleError",

@@ -45,6 +45,7 @@ def batch(
     """
     if out is None and options.get("resume"):
         raise InputError("--resume: there is no run to resume\nhelp: name its folder with --out")
+    _refuse_threads(client, options)
     run = Run(out)
     try:
         [given], keywords = _inputs.encode([source], {**options, "out": run.folder if out is None else out})
@@ -62,6 +63,11 @@ def batch(
     for advice in [] if options.get("quiet") else run.summary["advice"]:
         warn(advice)
     return run
+
+
+def _refuse_threads(client: "Client | None", options: dict[str, Any]) -> None:
+    if client is not None and options.get("threads") is not None:
+        raise InputError("--threads: on a cluster, Dask decides the threads\nhelp: set them when you start its workers")
 
 
 def _capped(message: str, run: Run) -> NoMapError:
@@ -84,6 +90,7 @@ def compare(
     """
     import pandas
 
+    _refuse_threads(client, options)
     each = [one for source in sources for one in _listed(source)]
     work = _native.Compare(*_inputs.encode(each, {key: _span(key, value) for key, value in options.items()}))
     if client is None:

@@ -13,19 +13,19 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from . import _native
-from ._errors import InputError
+from ._errors import ClusterError, InputError
 
 if TYPE_CHECKING:
     from distributed import Client, Future
 
 _TASKS_PER_THREAD = 4
-_LEAST_TASK_SECONDS = 0.5
+_MIN_TASK_SECONDS = 0.5
 # Tasks lengthen on a large cluster, so that the scheduler sees no more than this many a second.
-_MOST_TASKS_PER_SECOND = 50
-_MOST_PIECE_BYTES = 4 << 20
-_MOST_PIECES_AT_ONCE = 8
+_MAX_TASKS_PER_SECOND = 50
+_MAX_PIECE_BYTES = 4 << 20
+_MAX_PIECES_AT_ONCE = 8
 # A few quick jobs say little about the next thousand.
-_MOST_GROWTH = 16
+_MAX_GROWTH = 16
 _SECONDS_BETWEEN_COUNTS = 2
 
 Work = _native.Writer | _native.Study
@@ -42,7 +42,7 @@ class Result(NamedTuple):
 class Flight(NamedTuple):
     row: int
     jobs: int
-    future: "Future[Result]"
+    future: "Future[tuple[str, Result]]"
 
 
 Runner = Callable[[bytes, Any], Result]
@@ -69,26 +69,39 @@ def _version() -> str:
     return f"wavemill {_native.VERSION} with generator version {_native.GENERATOR_VERSION}"
 
 
-def _check(worker: str, version: str, wanted: str) -> None:
-    if version != wanted:
+def _remote_call() -> Callable[..., tuple[str, Any]]:
+    """A function for workers that gives their version, and if that is `wanted`, the result of a runner.
+
+    It is local, so that Dask sends its code and not its name: a worker without wavemill can then still answer.
+    """
+
+    def call(wanted: str | None, runner: str, *arguments: object) -> tuple[str, object]:
+        import importlib
+
+        try:
+            cluster = importlib.import_module("wavemill._cluster")
+        except ImportError as error:
+            return f"no wavemill that it can import ({error})", None
+        version = cluster._version()
+        return version, getattr(cluster, runner)(*arguments) if version == wanted else None
+
+    return call
+
+
+def _check(worker: str, version: str) -> None:
+    if version != _version():
         raise InputError(
-            f"{worker} has {version}, and the driver has {wanted}\n"
+            f"{worker} has {version}, and the driver has {_version()}\n"
             "help: install the same version of wavemill on every machine"
         )
-
-
-def _task(run: Runner, version: str, shared: bytes, task: Any) -> Result:
-    # A worker may join after the driver has looked.
-    _check("a worker", _version(), version)
-    return run(shared, task)
 
 
 def drive(
     client: "Client", begin: Callable[[], Work], run: Runner, progress: Callable[[int, int], object] | None
 ) -> tuple[str, str | None]:
     """Runs the work that `begin` gives. Whatever stops it, what was done is kept."""
-    for address, version in client.run(_version, on_error="ignore").items():
-        _check(f"the worker {address}", version, _version())
+    for address, (version, _) in client.run(_remote_call(), None, "", on_error="ignore").items():
+        _check(f"the worker {address}", version)
     work = begin()
     window = _Window(client, work, run)
     try:
@@ -133,7 +146,7 @@ class _Window:
             self.shared[row] = self.client.submit(bytes, self.work.shared(row), key=f"recipe-{self.name}-{row}")
             self.sizes += [1] * (row + 1 - len(self.sizes))
         futures = self.client.map(
-            functools.partial(_task, self.run, _version()),
+            functools.partial(_remote_call(), _version(), self.run.__name__),
             [self.shared[row]] * len(tasks),
             [task for _, task in tasks],
             key=[(f"wavemill-{self.name}{row}", self.sent + at) for at in range(len(tasks))],
@@ -145,13 +158,28 @@ class _Window:
     def take(self) -> None:
         """Waits for the oldest task, and hands over its piece with those that are ready behind it."""
         ready = [self.flights.popleft()]
-        while self.flights and len(ready) < _MOST_PIECES_AT_ONCE and self.flights[0].future.done():
+        while self.flights and len(ready) < _MAX_PIECES_AT_ONCE and self.flights[0].future.done():
             ready.append(self.flights.popleft())
-        for flight, result in zip(ready, self.client.gather([each.future for each in ready]), strict=True):
+        for flight, (version, result) in zip(ready, self.gather(ready), strict=True):
+            # A worker may join after the driver has looked.
+            _check("a worker", version)
             self.work.take(result.piece)
-            seconds = max(_LEAST_TASK_SECONDS, self.threads / _MOST_TASKS_PER_SECOND, 10 * result.setup)
-            growth = min(_MOST_GROWTH, seconds / max(result.seconds, 1e-9), _MOST_PIECE_BYTES / len(result.piece))
+            seconds = max(_MIN_TASK_SECONDS, self.threads / _MAX_TASKS_PER_SECOND, 10 * result.setup)
+            growth = min(_MAX_GROWTH, seconds / max(result.seconds, 1e-9), _MAX_PIECE_BYTES / len(result.piece))
             self.sizes[flight.row] = max(1, round(flight.jobs * growth))
+
+    def gather(self, flights: list[Flight]) -> list[tuple[str, Result]]:
+        from distributed import KilledWorker
+
+        try:
+            return list(self.client.gather([flight.future for flight in flights]))
+        except KilledWorker as error:
+            raise ClusterError(
+                f"a task was given up after {error.allowed_failures + 1} of its workers died, "
+                f"the last at {error.last_worker.address}\n"
+                "help: their logs say why; if memory ran out, give each worker more of it, or fewer threads. "
+                "A batch with `out` keeps what was done, and `resume=True` finishes it"
+            ) from error
 
     def release(self) -> None:
         for flight in self.flights:

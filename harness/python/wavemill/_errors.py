@@ -22,6 +22,12 @@ class FileError(Error, OSError):
     exit_code = 1
 
 
+class ClusterError(Error):
+    """A cluster gave up on a task, because its workers kept dying."""
+
+    exit_code = 1
+
+
 class InputError(Error, ValueError):
     """Bad input or usage."""
 

@@ -58,7 +58,7 @@ pub struct Writer {
     began: (u64, Instant),
     /// The summary of a run that needed no work, or the error after which nothing may be written.
     settled: Option<Result<Box<Summary>>>,
-    /// Which edited files were set aside.
+    /// What the user should know of this sitting, such as that an edited file was set aside.
     notices: Vec<String>,
 }
 
@@ -123,7 +123,18 @@ impl Writer {
             Start::Replay => writer.replay(cancel).and_then(|kept| writer.open_log(kept))?,
         }
         writer.began = (writer.tally.jobs, Instant::now());
+        writer.note_kept_jobs(options);
         Ok(writer)
+    }
+
+    /// Says so if fewer jobs or maps were asked for than the folder holds.
+    fn note_kept_jobs(&mut self, options: &Options) {
+        let goal = self.manifest.goal;
+        let asked_end = options.jobs.map(|jobs| options.seed.unwrap_or(goal.seed).saturating_add(jobs));
+        let held_maps = self.manifest.seal.map_or(self.tally.accepted, |seal| seal.maps);
+        if asked_end.is_some_and(|end| end < goal.end()) || options.accept.is_some_and(|maps| maps < held_maps) {
+            self.notices.push("the folder holds more than was asked for, and all of it is kept".to_owned());
+        }
     }
 
     /// Counts the jobs that the folder holds, and says how much of its files they fill.
@@ -242,7 +253,9 @@ impl Writer {
     /// seeds remain or `cancel` is set, it leaves a valid partial run, and the summary says so.
     pub fn finish(mut self, cancel: &Cancel) -> Result<Summary> {
         if let Some(settled) = self.settled {
-            return settled.map(|summary| *summary);
+            let mut summary = *settled?;
+            summary.advice.extend(self.notices);
+            return Ok(summary);
         }
         let (jobs, maps) = (self.tally.jobs, self.tally.accepted);
         let seconds = if jobs > self.began.0 { self.began.1.elapsed().as_secs_f64() } else { 0.0 };

@@ -228,3 +228,10 @@ fn the_summary_counts_recovered_maps_and_each_row_names_its_tactic() {
 fn a_plot_with_no_report_to_hold_it_is_refused() {
     Folder::new().fails("batch terrain --jobs 2 --plot regions,loops", 2, &["--plot", "--out"]);
 }
+
+#[test]
+fn asking_a_resume_for_fewer_jobs_says_that_all_are_kept() {
+    let folder = with_run();
+    let says_so = |jobs| folder.run(&format!("batch run --resume --jobs {jobs}")).stderr.contains("all of it is kept");
+    assert_eq!([says_so(10), says_so(30), says_so(40)], [true, false, false]);
+}
