@@ -9,9 +9,9 @@ use super::range::expressive_range;
 use super::{End, Summary, axis};
 use crate::formats::{picture, png};
 use crate::metrics::Kind;
-use crate::report::text::{count, mean, number, percent, rate, seconds};
+use crate::report::text::{count, mean, number, percent, rate_of, seconds};
 use crate::report::{Axis, Page, Picture, plot, sheet};
-use crate::stats::{Estimate, wilson};
+use crate::stats::Estimate;
 use crate::store::{Manifest, REPORT, SHEET, Stored, resume_command};
 use crate::{Generator, Result, disk};
 
@@ -68,14 +68,18 @@ impl Report<'_> {
         }
         if !summary.requirements.is_empty() {
             let tests: Vec<String> = summary.requirements.iter().map(|each| format!("`{}`", each.require)).collect();
-            page.finding(format!("{} of the jobs met {}.", rate(summary.accepted_rate), tests.join(" and ")));
+            page.finding(format!(
+                "{} of the jobs met {}.",
+                rate_of(accepted, summary.accepted_rate),
+                tests.join(" and ")
+            ));
         }
         page.finding(format!(
             "{} of {} jobs gave a map, and {} met a contradiction: {}.",
             count(solved),
             count(jobs),
             count(contradicted),
-            rate(summary.contradiction_rate)
+            rate_of(contradicted, summary.contradiction_rate)
         ));
         if let Some(recovered @ 1..) = summary.recovered {
             page.finding(format!(
@@ -105,15 +109,19 @@ impl Report<'_> {
     fn rates(&self, page: &mut Page) {
         let Summary { solved, requirements, .. } = self.summary;
         let of_jobs = self.summary.counts().into_iter().map(|(name, jobs, share)| (name.to_owned(), jobs, share));
-        let rejections =
-            requirements.iter().map(|each| (each.require.to_string(), each.rejected, wilson(each.rejected, *solved)));
+        let rejections = requirements.iter().map(|each| {
+            (each.require.to_string(), each.rejected, self.summary.share_of_rejected(each.rejected, *solved))
+        });
         let parts: [(_, _, Vec<_>); 2] = [
             ("How the jobs ended", ["", "jobs", "share of jobs"], of_jobs.collect()),
             ("What each requirement rejected", ["rejected by", "maps", "share of solved maps"], rejections.collect()),
         ];
         let parts = || parts.iter().filter(|(_, _, rows)| !rows.is_empty());
         for (_, header, rows) in parts() {
-            page.table(header, rows.iter().map(|(name, jobs, share)| vec![name.clone(), count(*jobs), rate(*share)]));
+            page.table(
+                header,
+                rows.iter().map(|(name, jobs, share)| vec![name.clone(), count(*jobs), rate_of(*jobs, *share)]),
+            );
         }
         for (caption, header, rows) in parts() {
             let points = (0..).map(f64::from).zip(rows.iter().map(|row| row.2)).collect();

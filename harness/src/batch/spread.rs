@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::metrics::{Column, Kind};
 use crate::report::text;
-use crate::stats::{Estimate, Mean};
+use crate::stats::{Estimate, Mean, Stop};
 
 const BINS: usize = 64;
 /// Steps in 1 for a number that is neither a count nor a share.
@@ -68,6 +68,7 @@ impl Histogram {
 /// A bin holds a power of two of the metric's own steps, so that each holds as many possible values.
 pub(crate) struct Spread {
     mean: Mean,
+    before_last: Mean,
     range: [f64; 2],
     steps_in_one: f64,
     /// A bin is `1 << shift` steps wide, and `counts` begins with bin number `first`.
@@ -85,11 +86,20 @@ impl Spread {
             _ => 1.0,
         };
         let range = [f64::INFINITY, f64::NEG_INFINITY];
-        Self { mean: Mean::default(), range, steps_in_one, shift: 0, first: 0, counts: [0; BINS] }
+        Self {
+            mean: Mean::default(),
+            before_last: Mean::default(),
+            range,
+            steps_in_one,
+            shift: 0,
+            first: 0,
+            counts: [0; BINS],
+        }
     }
 
     #[inline]
     pub fn add(&mut self, value: f64) {
+        self.before_last = self.mean;
         self.mean.push(value);
         if value < self.range[0] || value > self.range[1] {
             self.widen(value);
@@ -116,9 +126,19 @@ impl Spread {
 
     /// `None` if there was no value.
     pub fn distribution(&self, column: &Column) -> Option<Distribution> {
+        self.distribution_after(column, Stop::Fixed)
+    }
+
+    /// The same for a run that ended so.
+    pub fn distribution_after(&self, column: &Column, stop: Stop) -> Option<Distribution> {
         let last = self.counts.iter().rposition(|&count| count > 0)?;
-        let Estimate { value, low, high } =
-            if column.kind == Kind::Flag { self.mean.rate() } else { self.mean.estimate() };
+        let Estimate { value, low, high } = if column.kind == Kind::Flag {
+            stop.rate(self.mean.ones(), self.mean.count(), self.mean.ones() > self.before_last.ones())
+        } else if stop == Stop::Accepted && self.before_last.count() > 0 {
+            self.before_last.estimate()
+        } else {
+            self.mean.estimate()
+        };
         let steps = (1_u64 << self.shift) as f64;
         let histogram = Histogram {
             start: (self.first as f64 * steps - 0.5) / self.steps_in_one,

@@ -10,7 +10,7 @@ use crate::choose::{Ranking, Requirement, has_many_shares};
 use crate::metrics::Kind;
 use crate::recipe::Size;
 use crate::report::text::{count, number, percent};
-use crate::stats::{Estimate, wilson};
+use crate::stats::{Estimate, Stop};
 use crate::store::{Manifest, Timing};
 use crate::{Error, Exit, Generator, Result};
 
@@ -55,6 +55,9 @@ pub struct Summary {
     pub solved_rate: Estimate,
     /// The share of jobs that were accepted.
     pub accepted_rate: Estimate,
+    /// The share of jobs that gave a map after a contradiction.
+    #[serde(default)]
+    pub recovered_rate: Option<Estimate>,
     /// Each requirement, with the maps that it rejected.
     pub requirements: Vec<Rejections>,
     /// Each metric over the solved jobs. Empty if there were none.
@@ -112,6 +115,9 @@ impl Summary {
         };
         let rejections = manifest.require.iter().cloned().zip(tally.rejected.iter().copied());
         let spreads = manifest.columns.iter().zip(&tally.spreads);
+        let stop = stop_of(goal, accepted);
+        // With no requirement every solved map is accepted, so the last is as fair a draw as the rest.
+        let maps_stop = if manifest.require.is_empty() { Stop::Fixed } else { stop };
         let mut summary = Self {
             source: manifest.source.clone(),
             size: Size::of(generator.grid()).to_string(),
@@ -127,11 +133,14 @@ impl Summary {
             distinct: tally.sketch.count(),
             seconds: timing.seconds,
             jobs_per_second: if timing.jobs == 0 { 0.0 } else { timing.jobs as f64 / timing.seconds.max(1e-9) },
-            contradiction_rate: wilson(tally.contradicted, jobs),
-            solved_rate: wilson(solved, jobs),
-            accepted_rate: wilson(accepted, jobs),
+            contradiction_rate: stop.rate(tally.contradicted, jobs, tally.last_contradicted),
+            solved_rate: stop.rate(solved, jobs, true),
+            accepted_rate: stop.rate(accepted, jobs, true),
+            recovered_rate: Some(stop.rate(tally.recovered, jobs, tally.last_contradicted)),
             requirements: rejections.map(|(require, rejected)| Rejections { require, rejected }).collect(),
-            metrics: spreads.filter_map(|(c, spread)| Some((c.name.clone(), spread.distribution(c)?))).collect(),
+            metrics: spreads
+                .filter_map(|(c, spread)| Some((c.name.clone(), spread.distribution_after(c, maps_stop)?)))
+                .collect(),
             ranking: None,
             winners: Vec::new(),
             advice: Vec::new(),
@@ -195,19 +204,21 @@ impl Summary {
     /// The counts of jobs that are worth showing, each with its name and its share of the jobs.
     pub(crate) fn counts(&self) -> Vec<(&'static str, u64, Estimate)> {
         let recovered = self.recovered.unwrap_or(0);
+        let unsolved = |count| self.share_of_rejected(count, self.jobs);
         let counts = [
-            ("solved", self.solved, true),
-            ("contradicted", self.contradicted, true),
-            ("recovered", recovered, recovered > 0),
-            ("gave up", self.gave_up, self.gave_up > 0),
-            ("impossible", self.impossible, self.impossible > 0),
-            ("accepted", self.accepted, !self.requirements.is_empty()),
+            ("solved", self.solved, self.solved_rate, true),
+            ("contradicted", self.contradicted, self.contradiction_rate, true),
+            ("recovered", recovered, self.recovered_rate.unwrap_or_default(), recovered > 0),
+            ("gave up", self.gave_up, unsolved(self.gave_up), self.gave_up > 0),
+            ("impossible", self.impossible, unsolved(self.impossible), self.impossible > 0),
+            ("accepted", self.accepted, self.accepted_rate, !self.requirements.is_empty()),
         ];
-        counts
-            .into_iter()
-            .filter(|each| each.2)
-            .map(|(name, count, _)| (name, count, wilson(count, self.jobs)))
-            .collect()
+        counts.into_iter().filter(|each| each.3).map(|(name, count, share, _)| (name, count, share)).collect()
+    }
+
+    /// The rate of something that never happens to an accepted job.
+    pub(crate) fn share_of_rejected(&self, count: u64, trials: u64) -> Estimate {
+        stop_of(self.goal, self.accepted).rate(count, trials, false)
     }
 
     /// Whether the metric is one of a rich tileset's many shares, which no requirement or rank names.
@@ -231,6 +242,14 @@ impl Summary {
         names.sort_by_key(|&name| (Some(name) != ranked, name.starts_with("share.")));
         names.truncate(NOTABLE);
         names
+    }
+}
+
+fn stop_of(goal: Goal, accepted: u64) -> Stop {
+    match goal.accept {
+        None => Stop::Fixed,
+        Some(wanted) if accepted < wanted => Stop::Capped,
+        Some(_) => Stop::Accepted,
     }
 }
 

@@ -21,6 +21,7 @@ pub(super) struct Tally {
     pub contradicted: u64,
     /// How many jobs gave a map after a contradiction.
     pub recovered: u64,
+    pub last_contradicted: bool,
     pub accepted: u64,
     /// The hashes of the first distinct maps, up to as many as there are to be winners.
     pub first_hashes: FxHashSet<u64>,
@@ -42,6 +43,7 @@ impl Tally {
             statuses: [0; 4],
             contradicted: 0,
             recovered: 0,
+            last_contradicted: false,
             accepted: 0,
             first_hashes: FxHashSet::default(),
             winners: winner_ranking(manifest).map_or(0, |ranking| ranking.wanted()),
@@ -60,6 +62,7 @@ impl Tally {
         self.jobs += 1;
         self.statuses[job.status as usize] += 1;
         self.contradicted += u64::from(job.contradicted);
+        self.last_contradicted = job.contradicted;
         self.recovered += u64::from(job.contradicted && job.status == Status::Solved);
         self.spreads.iter_mut().zip(values).for_each(|(spread, &value)| spread.add(value));
         if self.sample.len() < self.sample_length {

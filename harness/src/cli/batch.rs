@@ -10,7 +10,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use super::SourceArgs;
 use crate::batch::{self, Distribution, End, Options, Progress, Summary};
 use crate::metrics::Kind;
-use crate::report::text::{count, number, percent, rate, seconds, shortened};
+use crate::report::text::{count, number, percent, rate_of, seconds, shortened};
 use crate::store::{BEST, REPORT, Run, resume_command};
 use crate::{Error, Generator, Result};
 
@@ -141,7 +141,9 @@ fn text(summary: &Summary, folder: Option<&Path>) -> String {
 
 fn counts(summary: &Summary) -> Table {
     let mut table = super::table(["", "jobs", "share (95% interval)"]);
-    table.add_rows(summary.counts().into_iter().map(|(name, jobs, share)| [name.to_owned(), count(jobs), rate(share)]));
+    table.add_rows(
+        summary.counts().into_iter().map(|(name, jobs, share)| [name.to_owned(), count(jobs), rate_of(jobs, share)]),
+    );
     table.add_rows(summary.requirements.iter().map(|each| {
         let share = percent(each.rejected as f64 / summary.solved.max(1) as f64);
         [format!("rejected by {}", each.require), count(each.rejected), share + " of those solved"]

@@ -16,7 +16,7 @@ use crate::report::text;
 use crate::{Error, Recipe, Result};
 
 /// How many metrics fit a terminal.
-const MOST_METRICS: usize = 5;
+const MAX_METRICS: usize = 5;
 
 /// Run a grid of sources and options on the same seeds, and say which differences exceed noise
 #[derive(Args)]
@@ -46,7 +46,7 @@ pub struct Compare {
 #[derive(Args)]
 #[command(about = None, long_about = None)]
 pub(super) struct Running {
-    /// The folder for summary.csv and report.html
+    /// The folder for report.html, the CSV tables and the SVG plots
     #[arg(short, long, value_name = "DIR")]
     pub out: Option<PathBuf>,
     /// Replace files in the folder that were edited, or that other work wrote
@@ -168,7 +168,10 @@ impl Running {
         let Some(folder) = &folder else { return Ok(()) };
         save(folder)?;
         if !self.quiet {
-            super::note(format_args!("wrote {} and summary.csv", folder.path().join("report.html").display()));
+            super::note(format_args!(
+                "wrote {}, with its tables and plots beside it",
+                folder.path().join("report.html").display()
+            ));
         }
         Ok(())
     }
@@ -185,7 +188,7 @@ fn tables(comparison: &Comparison) -> String {
     let jobs = text::count(comparison.rows.iter().map(experiment::Row::jobs).sum());
     let heading = [comparison.shared_settings(), format!("{jobs} jobs in all, 95% intervals")].join("; ");
     let tables =
-        [Some(comparison.search_cells(false)), comparison.metric_cells(MOST_METRICS)].into_iter().flatten().map(table);
+        [Some(comparison.search_cells(false)), comparison.metric_cells(MAX_METRICS)].into_iter().flatten().map(table);
     let parts: Vec<String> = tables.chain([comparison.findings().join("\n").replace('`', "")]).collect();
     format!("{}\n\n{}\n", heading.trim_start_matches("; "), parts.join("\n\n"))
 }

@@ -1,11 +1,12 @@
 //! A folder in which we choose the files' names.
 
 use std::fs;
+use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use super::record::Record;
-use super::{check_not_input, check_writable, unwritable, write};
+use super::{check_not_input, check_writable, unwritable, write, write_from};
 use crate::{Error, Files, Result, files};
 
 /// A file's path inside a folder, with `/` between its parts, and its content.
@@ -94,6 +95,23 @@ impl OutFolder {
             }
         }
         Ok(())
+    }
+
+    /// Writes a file that is too large to hold in memory, whose content `fill` gives.
+    pub fn save_streamed(&self, name: &str, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+        self.check(name, None)?;
+        let path = self.path.join(name);
+        let failed = |error| unwritable(&path, &error);
+        // The record needs the whole content before the file takes its name.
+        let mut draft =
+            fs::create_dir_all(&self.path).and_then(|()| tempfile::tempfile_in(&self.path)).map_err(failed)?;
+        fill(&mut draft)?;
+        if let Some(work) = &self.work {
+            draft.rewind().map_err(failed)?;
+            Record::append(&self.path, name, &draft, work)?;
+        }
+        draft.rewind().map_err(failed)?;
+        write_from(&path, draft)
     }
 
     /// Refuses a name whose file may not be replaced. One that already holds `bytes` is in nobody's way.

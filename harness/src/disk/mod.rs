@@ -11,7 +11,7 @@ mod level;
 mod record;
 
 use std::fs;
-use std::io::{self, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::RwLock;
 
@@ -30,9 +30,13 @@ static WRITING: RwLock<()> = RwLock::new(());
 
 /// Writes a whole file or leaves the old one as it was. Makes the folders that lead to it.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    write_from(path, bytes)
+}
+
+fn write_from(path: &Path, content: impl Read) -> Result<()> {
     check_writable(path)?;
     let _writing = WRITING.read();
-    replace(path, bytes).map_err(|error| unwritable(path, &error))
+    replace(path, content).map_err(|error| unwritable(path, &error))
 }
 
 /// Before the work starts, refuses a file that the user named if it is among `inputs` or cannot be written.
@@ -69,11 +73,11 @@ pub(crate) fn exit_between_writes(exit: Exit) -> ! {
     std::process::exit(exit as i32)
 }
 
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+fn replace(path: &Path, mut content: impl Read) -> io::Result<()> {
     let old = path.metadata().ok();
     // A pipe or a device must stay what it is.
     if old.as_ref().is_some_and(|old| !old.is_file()) {
-        return fs::write(path, bytes);
+        return io::copy(&mut content, &mut fs::File::create(path)?).map(drop);
     }
     let target = follow_links(path)?;
     let folder = parent(&target);
@@ -86,7 +90,7 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if let Some(old) = old {
         file.as_file().set_permissions(old.permissions())?;
     }
-    file.write_all(bytes)?;
+    io::copy(&mut content, file.as_file_mut())?;
     file.persist(&target)?;
     Ok(())
 }

@@ -4,11 +4,11 @@
 //! crash leaves no file of ours unknown.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 use rustc_hash::FxHashMap;
-use xxhash_rust::xxh3::{Xxh3, xxh3_128};
+use xxhash_rust::xxh3::Xxh3;
 
 use super::unwritable;
 use crate::{Error, Result};
@@ -32,10 +32,10 @@ impl Record {
         record
     }
 
-    pub fn append(folder: &Path, name: &str, bytes: &[u8], work: &str) -> Result<()> {
-        let line = serde_json::json!([name, hex(xxh3_128(bytes)), work]).to_string() + "\n";
+    pub fn append(folder: &Path, name: &str, content: impl Read, work: &str) -> Result<()> {
         let path = folder.join(RECORD);
         let append = || {
+            let line = serde_json::json!([name, hash_of(content)?, work]).to_string() + "\n";
             fs::create_dir_all(folder)?;
             File::options().append(true).create(true).open(&path)?.write_all(line.as_bytes())
         };
@@ -48,7 +48,7 @@ impl Record {
         if !path.is_file() || !self.lists(name) {
             return Ok(None);
         }
-        let hash = hash_of(&path).map_err(|error| Error::io(&path, error))?;
+        let hash = File::open(&path).and_then(hash_of).map_err(|error| Error::io(&path, error))?;
         Ok(self.0.get(&(name.to_owned(), hash)).map(String::as_str))
     }
 
@@ -58,12 +58,8 @@ impl Record {
     }
 }
 
-fn hash_of(path: &Path) -> io::Result<String> {
+fn hash_of(mut content: impl Read) -> io::Result<String> {
     let mut hasher = Xxh3::new();
-    io::copy(&mut File::open(path)?, &mut hasher)?;
-    Ok(hex(hasher.digest128()))
-}
-
-fn hex(hash: u128) -> String {
-    format!("{hash:032x}")
+    io::copy(&mut content, &mut hasher)?;
+    Ok(format!("{:032x}", hasher.digest128()))
 }

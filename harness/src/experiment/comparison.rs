@@ -1,21 +1,10 @@
-//! A finished experiment, and the tests of which rows differ by more than noise.
-
-use std::ops::Range;
+//! A finished experiment: its rows, and how they lie on the grid.
 
 use indexmap::IndexMap;
-use serde::Serialize;
 
-use super::design::is_search;
-use super::row::{PER_ATTEMPT, PER_MAP};
-use super::{Ending, Experiment, Measure, Row};
-use crate::metrics::Kind;
-use crate::stats::{self, ALPHA, Pairs};
+use super::job_log::{JobLog, Reader};
+use super::{Difference, Ending, Experiment, Row, difference};
 use crate::{Error, Exit, Result};
-
-/// A setting with more values than this is a list to survey, and its rows are not tested pair by pair.
-pub(super) const MOST_TESTED_VALUES: usize = 12;
-/// A machine's speed drifts from row to row, which no test on single jobs can see.
-const LEAST_TIME_RATIO: f64 = 1.25;
 
 /// The rows of an experiment, and their differences.
 #[derive(Debug, Clone)]
@@ -29,68 +18,7 @@ pub struct Comparison {
     pub(super) first_seed: u64,
     /// Each setting that spans the grid, with how many values it has.
     pub(super) axes: Vec<(String, usize)>,
-}
-
-/// A test of one measure on two rows.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct Difference {
-    /// The two rows' indices.
-    pub rows: [usize; 2],
-    /// The one setting in which they differ.
-    pub setting: String,
-    /// The measure's name.
-    pub measure: String,
-    /// Its value in each row.
-    pub values: [f64; 2],
-    /// The two-sided p-value, after Holm's adjustment for all the tests made.
-    pub p: f64,
-    /// Whether `p` is below 5%, and for a time, whether the gap is also 25% or more.
-    pub beyond_noise: bool,
-}
-
-/// Two rows that differ in one setting.
-pub(super) struct Contrast {
-    pub first: usize,
-    pub second: usize,
-    axis: usize,
-    /// For each measure that both have, its index in each, and its values on the seeds that they share.
-    measures: Vec<(usize, usize, Pairs)>,
-}
-
-impl Contrast {
-    /// Adds one seed's values from each row.
-    pub fn push(&mut self, first: &[f64], second: &[f64]) {
-        for (a, b, pairs) in &mut self.measures {
-            if !(first[*a] + second[*b]).is_nan() {
-                pairs.push(first[*a], second[*b]);
-            }
-        }
-    }
-}
-
-/// Each two of `rows` that differ in just one setting, if that is a `wanted` one.
-pub(super) fn contrasts(all: &Comparison, rows: Range<usize>, wanted: impl Fn(&str) -> bool) -> Vec<Contrast> {
-    let mut contrasts = Vec::new();
-    let tested = all.axes.iter().enumerate().filter(|(_, (key, count))| wanted(key) && *count <= MOST_TESTED_VALUES);
-    for (axis, _) in tested {
-        for line in all.lines(axis, rows.clone()) {
-            for (index, &first) in line.iter().enumerate() {
-                for &second in &line[index + 1..] {
-                    let others = &all.rows[second].measures;
-                    let shared = all.rows[first].measures.iter().enumerate().filter_map(|(own, measure)| {
-                        let other = others.iter().position(|other| other.column.name == measure.column.name)?;
-                        Some((own, other, Pairs::default()))
-                    });
-                    contrasts.push(Contrast { first, second, axis, measures: shared.collect() });
-                }
-            }
-        }
-    }
-    contrasts
-}
-
-pub(super) fn is_time(measure: &str) -> bool {
-    [PER_ATTEMPT, PER_MAP].contains(&measure)
+    pub(super) log: JobLog,
 }
 
 impl Comparison {
@@ -102,6 +30,7 @@ impl Comparison {
             command: experiment.command(),
             first_seed,
             axes: experiment.axes(),
+            log: JobLog::new(),
         };
         comparison.label_rows();
         Ok(comparison)
@@ -120,11 +49,11 @@ impl Comparison {
         self.axes.iter().enumerate().filter(|(_, axis)| axis.1 > 1).map(|(index, axis)| (index, &*axis.0))
     }
 
-    /// `rows` in sets that differ on this axis alone.
-    pub(super) fn lines(&self, axis: usize, rows: Range<usize>) -> Vec<Vec<usize>> {
+    /// The rows in sets that differ on this axis alone.
+    pub(super) fn lines(&self, axis: usize) -> Vec<Vec<usize>> {
         let mut lines = IndexMap::<_, Vec<usize>>::new();
-        for (row, place) in rows.map(|row| (row, &self.rows[row].place)) {
-            lines.entry((&place[..axis], &place[axis + 1..])).or_default().push(row);
+        for (index, Row { place, .. }) in self.rows.iter().enumerate() {
+            lines.entry((&place[..axis], &place[axis + 1..])).or_default().push(index);
         }
         lines.into_values().collect()
     }
@@ -142,46 +71,15 @@ impl Comparison {
         }
     }
 
-    /// Tests the rows that were paired, and those that could not be as independent samples.
-    pub(super) fn conclude(&mut self, mut paired: Vec<Contrast>) {
-        self.label_rows();
-        paired.extend(contrasts(self, 0..self.rows.len(), |key| !is_search(key)));
-        for Contrast { first, second, axis, measures } in paired {
-            let (rows, [a, b]) = ([first, second], [first, second].map(|row| &self.rows[row]));
-            for (own, other, pairs) in measures {
-                let measure = a.measures[own].column.name.clone();
-                let Some((x, y)) = a.estimate(&measure).zip(b.estimate(&measure)) else { continue };
-                let (setting, p) = (self.axes[axis].0.clone(), test(&a.measures[own], &b.measures[other], &pairs));
-                let values = [x.value, y.value];
-                self.differences.push(Difference { rows, setting, measure, values, p, beyond_noise: false });
-            }
-        }
-        // Times are adjusted apart, so that the other verdicts are the same on every run.
-        for times in [false, true] {
-            let family: Vec<_> = self.differences.iter_mut().filter(|each| is_time(&each.measure) == times).collect();
-            let adjusted = stats::holm(&family.iter().map(|each| each.p).collect::<Vec<_>>());
-            for (difference, p) in family.into_iter().zip(adjusted) {
-                let [x, y] = difference.values;
-                difference.p = p;
-                difference.beyond_noise = p < ALPHA && (!times || x.max(y) >= LEAST_TIME_RATIO * x.min(y));
-            }
-        }
+    /// A row's records, as [`Row::count`] made them.
+    pub(super) fn jobs_of(&self, row: usize) -> Reader<'_> {
+        self.log.reader(row, self.rows[row].record_width())
     }
-}
 
-fn test(first: &Measure, second: &Measure, pairs: &Pairs) -> f64 {
-    let (a, b) = (&first.values, &second.values);
-    match first.column.kind {
-        Kind::Flag if pairs.count() == a.count().max(b.count()) => {
-            let (only_first, only_second) = pairs.discordant();
-            stats::mcnemar(only_first, only_second)
-        }
-        // The t-test needs more than a few of each outcome.
-        Kind::Flag
-            if pairs.count() == 0 || [a, b].iter().any(|rate| rate.ones().min(rate.count() - rate.ones()) < 10) =>
-        {
-            stats::fisher((a.ones(), a.count()), (b.ones(), b.count()))
-        }
-        _ => stats::t_test(a, b, pairs),
+    /// Tests the differences, once no more jobs will come.
+    pub(super) fn conclude(&mut self) -> Result<()> {
+        self.label_rows();
+        self.differences = difference::test_all(self)?;
+        Ok(())
     }
 }

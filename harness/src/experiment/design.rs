@@ -8,10 +8,11 @@ use serde_json::{Map, Value};
 use wavemill_engine::Recover;
 
 use super::{Effort, Row, file, samples};
+use crate::formats::shell::quoted;
 use crate::{Error, Files, Recipe, Result, Source, files};
 
-const MOST_ROWS: usize = 10_000;
-/// Options of the search alone. Rows that differ only in these are paired seed by seed.
+const MAX_ROWS: usize = 10_000;
+/// Options of the search alone. They change fastest, so that their rows stand together.
 const SEARCH: [&str; 4] = ["heuristic", "pick", "recover", "budget"];
 
 /// A source under the name that its rows go by.
@@ -49,6 +50,8 @@ pub struct Experiment {
     pub(super) varied: IndexMap<String, Vec<Recipe>>,
     /// What follows `wavemill compare` to ask for the same.
     words: Vec<String>,
+    /// The options that [`Self::set`] or [`Self::vary`] gave, which a later `vary` would silently undo.
+    given: Vec<String>,
 }
 
 impl Experiment {
@@ -80,12 +83,20 @@ impl Experiment {
     pub fn set(&mut self, options: &Recipe) -> Result<&mut Self> {
         self.entries = self.entries.iter().map(|entry| entry.with(options)).collect::<Result<_>>()?;
         self.varied.retain(|key, _| !options.sets(key));
+        // A list, such as the weights, takes the varied items as well as its own.
+        let values = options.to_json();
+        let single = Recipe::keys().into_iter().filter(|key| options.sets(key) && !values[key].is_array());
+        self.given.extend(single);
         self.words.extend(options.flags().iter().map(|word| quoted(word)));
         Ok(self)
     }
 
     /// Gives each of an option's values rows of its own. `key` is a recipe key, such as `pattern-size`.
     pub fn vary(&mut self, key: &str, values: impl IntoIterator<Item = impl Serialize>) -> Result<&mut Self> {
+        if self.given.iter().any(|given| given == key) {
+            return Err(Error::input(format!("`{key}` is given twice")).help("put all its values in one list"));
+        }
+        self.given.push(key.to_owned());
         let parse = |value| option(key, serde_json::to_value(value).map_err(Error::input)?);
         self.vary_over(key, values.into_iter().map(parse).collect::<Result<_>>()?)?;
         let list = self.varied[key].iter().map(|recipe| value_text(recipe, key)).collect::<Vec<_>>().join(",");
@@ -97,13 +108,12 @@ impl Experiment {
     }
 
     pub(super) fn vary_over(&mut self, key: &str, values: Vec<Recipe>) -> Result<()> {
-        if !(1..=MOST_ROWS).contains(&values.len()) {
-            return Err(Error::input(format!("`{key}` needs from 1 to {MOST_ROWS} values")));
+        if !(1..=MAX_ROWS).contains(&values.len()) {
+            return Err(Error::input(format!("`{key}` needs from 1 to {MAX_ROWS} values")));
         }
         let distinct: IndexMap<String, Recipe> =
             values.into_iter().map(|each| (value_text(&each, key), each)).collect();
         self.varied.insert(key.to_owned(), distinct.into_values().collect());
-        // Rows that are paired must follow one another.
         self.varied.sort_by(|a, _, b, _| is_search(a).cmp(&is_search(b)));
         Ok(())
     }
@@ -122,8 +132,8 @@ impl Experiment {
     /// Every combination, with no job run yet.
     pub(super) fn rows(&self) -> Result<Vec<Row>> {
         let count = self.axes().iter().fold(1_usize, |count, axis| count.saturating_mul(axis.1));
-        if !(1..=MOST_ROWS).contains(&count) {
-            let error = Error::input(format!("the grid has {count} rows, and there can be from 1 to {MOST_ROWS}"));
+        if !(1..=MAX_ROWS).contains(&count) {
+            let error = Error::input(format!("the grid has {count} rows, and there can be from 1 to {MAX_ROWS}"));
             return Err(error.help("name at least one source, and split a large experiment"));
         }
         let mut choices = vec![(Vec::new(), Recipe::default())];
@@ -175,7 +185,7 @@ pub(super) fn option(key: &str, value: Value) -> Result<Recipe> {
         .map_err(|error| Error::input(format!("`{key}`: {error}")))
 }
 
-pub(super) fn is_search(key: &str) -> bool {
+fn is_search(key: &str) -> bool {
     SEARCH.contains(&key)
 }
 
@@ -185,12 +195,4 @@ fn value_text(recipe: &Recipe, key: &str) -> String {
     let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter();
     let texts = items.map(|item| item.as_str().map_or_else(|| item.to_string(), str::to_owned));
     if value.is_null() { "unset".to_owned() } else { texts.collect::<Vec<_>>().join(" ") }
-}
-
-/// A word for a shell.
-pub(super) fn quoted(word: &str) -> String {
-    match word.chars().all(|letter| letter.is_alphanumeric() || ",.=_-/".contains(letter)) && !word.is_empty() {
-        true => word.to_owned(),
-        false => shlex::try_quote(&word.replace('\0', "")).unwrap_or_default().into_owned(),
-    }
 }

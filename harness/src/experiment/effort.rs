@@ -7,14 +7,15 @@ use std::str::FromStr;
 use clap::Args;
 use serde::{Deserialize, Serialize};
 
+use crate::formats::shell::quoted;
 use crate::recipe::as_text;
 use crate::{Error, Result};
 
-const USUAL_JOBS: u64 = 1000;
+const DEFAULT_JOBS: u64 = 1000;
 /// Enough for any rate to reach a margin of 0.1%.
-const USUAL_JOBS_FOR_MARGIN: u64 = 1_000_000;
+const DEFAULT_JOBS_FOR_MARGIN: u64 = 1_000_000;
 /// A year.
-const MOST_SECONDS: f64 = 3.2e7;
+const MAX_SECONDS: f64 = 3.2e7;
 
 /// Which seeds each row runs, and when it may stop early. Each field is a flag and a key of an experiment file.
 #[derive(Debug, Clone, Default, PartialEq, Args, Serialize, Deserialize)]
@@ -49,13 +50,16 @@ impl Effort {
     /// The seeds of a row that does not stop early, or an error if any setting is out of range.
     pub(super) fn seeds(&self) -> Result<Range<u64>> {
         let refuse = |key, message| Err(Error::input(message).at_key(&[key]));
-        let usual = if self.margin.is_some() { USUAL_JOBS_FOR_MARGIN } else { USUAL_JOBS };
-        let (first, jobs) = (self.seed.unwrap_or(0), self.jobs.unwrap_or(usual));
+        let default_jobs = if self.margin.is_some() { DEFAULT_JOBS_FOR_MARGIN } else { DEFAULT_JOBS };
+        let jobs = self.jobs.unwrap_or(default_jobs);
+        let first = self.seed.unwrap_or(0);
+        if self.time_limit.is_some_and(|seconds| !(seconds > 0.0 && seconds <= MAX_SECONDS)) {
+            return refuse("time-limit", "the time limit must be more than 0 seconds and at most a year");
+        }
+        if jobs == 0 {
+            return refuse("jobs", "there must be at least one job");
+        }
         match first.checked_add(jobs) {
-            _ if self.time_limit.is_some_and(|seconds| !(seconds > 0.0 && seconds <= MOST_SECONDS)) => {
-                refuse("time-limit", "the time limit must be more than 0 seconds and at most a year")
-            }
-            _ if jobs == 0 => refuse("jobs", "there must be at least one job"),
             None => refuse("seed", "the seeds would run past the largest one; start lower, or run fewer jobs"),
             Some(end) => Ok(first..end),
         }
@@ -66,7 +70,7 @@ impl Effort {
         let flags = [
             self.jobs.map(|jobs| format!("--jobs {jobs}")),
             self.seed.map(|seed| format!("--seed {seed}")),
-            self.margin.as_ref().map(|margin| format!("--margin {}", super::design::quoted(&margin.to_string()))),
+            self.margin.as_ref().map(|margin| format!("--margin {}", quoted(&margin.to_string()))),
             self.time_limit.map(|seconds| format!("--time-limit {seconds}")),
         ];
         flags.into_iter().flatten().collect()

@@ -3,19 +3,19 @@
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
-use super::comparison::{MOST_TESTED_VALUES, is_time};
-use super::row::{CONTRADICTED, OWN, PER_MAP, SOLVED};
+use super::difference::MAX_TESTED_VALUES;
+use super::row::{CONTRADICTED, JOB_MEASURES, PER_MAP, SOLVED, is_time};
 use super::tables::is_share;
 use super::{Comparison, Row};
 use crate::metrics::Kind;
 use crate::report::text;
 
 /// The first setting's effect is told for up to this many cases, and otherwise summed up over them.
-const MOST_CASES: usize = 3;
-const MOST_NAMES: usize = 6;
+const MAX_CASES: usize = 3;
+const MAX_NAMES: usize = 6;
 
 /// The measure and two rows of each difference that exceeds noise.
-type Real<'a> = FxHashSet<(&'a str, [usize; 2])>;
+type Significant<'a> = FxHashSet<(&'a str, [usize; 2])>;
 
 /// How a setting's values stand on one measure, with all else the same.
 struct Standing {
@@ -27,17 +27,22 @@ struct Standing {
 impl Comparison {
     /// What was found, in a few sentences.
     pub fn findings(&self) -> Vec<String> {
-        let real = self.differences.iter().filter(|each| each.beyond_noise);
-        let real: Real<'_> = real.map(|each| (&*each.measure, each.rows)).collect();
+        let significant = self.differences.iter().filter(|each| each.beyond_noise);
+        let significant: Significant<'_> = significant.map(|each| (&*each.measure, each.rows)).collect();
         let mut findings = Vec::new();
-        for (axis, key) in self.varied().rev().filter(|&(axis, _)| self.axes[axis].1 <= MOST_TESTED_VALUES) {
-            let lines = self.lines(axis, 0..self.rows.len());
+        for (axis, key) in self.varied().rev() {
+            if self.axes[axis].1 > MAX_TESTED_VALUES {
+                findings.extend(self.changed_maps(key));
+                continue;
+            }
+            let lines = self.lines(axis);
             // Up to its first contradiction a job is the same under every recovery mode and budget.
             let rate = if ["recover", "budget"].contains(&key) { SOLVED } else { CONTRADICTED };
-            if lines.len() <= if findings.is_empty() { MOST_CASES } else { 1 } {
-                findings.extend(lines.iter().map(|line| self.one_case(axis, line, rate, &real)));
+            let max_cases = if findings.is_empty() { MAX_CASES } else { 1 };
+            if lines.len() <= max_cases {
+                findings.extend(lines.iter().map(|line| self.one_case(axis, line, rate, &significant)));
             } else {
-                findings.push(self.many_cases(key, &lines, rate, &real));
+                findings.push(self.many_cases(key, &lines, rate, &significant));
             }
             findings.extend(self.changed_maps(key));
         }
@@ -49,23 +54,23 @@ impl Comparison {
         findings
     }
 
-    fn standing(&self, line: &[usize], measure: &str, real: &Real<'_>) -> Option<Standing> {
+    fn standing(&self, line: &[usize], measure: &str, significant: &Significant<'_>) -> Option<Standing> {
         let sign = if measure == SOLVED { -1.0 } else { 1.0 };
         let cost = |row: usize| Some((sign * self.rows[row].estimate(measure)?.value, row));
         let mut ranked: Vec<(f64, usize)> = line.iter().copied().filter_map(cost).collect();
         ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
         let first = ranked.first()?.1;
-        let behind = |row: &usize| real.contains(&(measure, [first.min(*row), first.max(*row)]));
+        let behind = |row: &usize| significant.contains(&(measure, [first.min(*row), first.max(*row)]));
         let (behind, best): (Vec<usize>, Vec<usize>) = ranked.iter().map(|each| each.1).partition(behind);
         Some(Standing { best, worst: *behind.last()? })
     }
 
-    fn one_case(&self, axis: usize, line: &[usize], rate: &str, real: &Real<'_>) -> String {
+    fn one_case(&self, axis: usize, line: &[usize], rate: &str, significant: &Significant<'_>) -> String {
         let key = &self.axes[axis].0;
         let clause = |measure: &str| {
-            let (name, [best, worst]) =
-                (noun(measure), if measure == SOLVED { ["highest", "lowest"] } else { ["lowest", "highest"] });
-            let Some(standing) = self.standing(line, measure, real) else {
+            let name = noun(measure);
+            let [best, worst] = if measure == SOLVED { ["highest", "lowest"] } else { ["lowest", "highest"] };
+            let Some(standing) = self.standing(line, measure, significant) else {
                 return match line.iter().filter(|&&row| self.rows[row].estimate(measure).is_some()).count() {
                     0 | 1 => format!("too few rows have a {name} to compare"),
                     _ => format!("no gap in {name} exceeds noise"),
@@ -81,9 +86,10 @@ impl Comparison {
         format!("By {key}{case}: {}; {}.", clause(rate), clause(PER_MAP))
     }
 
-    fn many_cases(&self, key: &str, lines: &[Vec<usize>], rate: &str, real: &Real<'_>) -> String {
+    fn many_cases(&self, key: &str, lines: &[Vec<usize>], rate: &str, significant: &Significant<'_>) -> String {
         let clause = |measure: &str| {
-            let standings: Vec<Standing> = lines.iter().filter_map(|line| self.standing(line, measure, real)).collect();
+            let standings: Vec<Standing> =
+                lines.iter().filter_map(|line| self.standing(line, measure, significant)).collect();
             let mut wins = IndexMap::<&str, usize>::new();
             for &row in standings.iter().flat_map(|standing| &standing.best) {
                 *wins.entry(&self.rows[row].settings[key]).or_default() += 1;
@@ -98,9 +104,7 @@ impl Comparison {
 
     fn changed_maps(&self, key: &str) -> Option<String> {
         let mut metrics = IndexMap::<&str, bool>::new();
-        for each in
-            self.differences.iter().filter(|each| each.setting == key && OWN.iter().all(|own| own.0 != each.measure))
-        {
+        for each in self.differences.iter().filter(|each| each.setting == key && is_metric(&each.measure)) {
             *metrics.entry(&each.measure).or_default() |= each.beyond_noise;
         }
         metrics.sort_by_cached_key(|name, _| is_share(name));
@@ -113,7 +117,8 @@ impl Comparison {
 
     fn overall(&self) -> String {
         let sum = |count: fn(&Row) -> u64| text::count(self.rows.iter().map(count).sum());
-        let (jobs, contradicted) = (sum(Row::jobs), sum(|row| row.contradicted().ones()));
+        let jobs = sum(Row::jobs);
+        let contradicted = sum(|row| row.contradicted().ones());
         let solved = sum(|row| row.solved().ones());
         match &self.rows[..] {
             [row] if row.jobs() > 0 => {
@@ -123,6 +128,10 @@ impl Comparison {
             _ => format!("In all, {contradicted} of {jobs} jobs met a contradiction, and {solved} gave a map."),
         }
     }
+}
+
+fn is_metric(measure: &str) -> bool {
+    JOB_MEASURES.iter().all(|(name, ..)| *name != measure)
 }
 
 /// A measure's name within a sentence.
@@ -149,8 +158,8 @@ pub(super) fn value(row: &Row, measure: &str) -> String {
 /// `a, b and c`, or `None` for nothing. A long list is cut short.
 pub(super) fn listed(items: impl IntoIterator<Item = String>) -> Option<String> {
     let mut items: Vec<String> = items.into_iter().collect();
-    if items.len() > MOST_NAMES {
-        let rest = items.drain(MOST_NAMES - 1..).count();
+    if items.len() > MAX_NAMES {
+        let rest = items.drain(MAX_NAMES - 1..).count();
         items.push(format!("{rest} more"));
     }
     let last = items.pop()?;

@@ -17,20 +17,27 @@
 
 mod comparison;
 mod design;
+mod difference;
 mod effort;
 mod file;
 mod findings;
+mod job_log;
+mod output;
 mod page;
 mod piece;
+mod pilot;
+mod plots;
 mod reproduce;
 mod row;
 mod samples;
 mod study;
+mod sweep;
 mod tables;
 mod times;
 
-pub use comparison::{Comparison, Difference};
+pub use comparison::Comparison;
 pub use design::{Entry, Experiment};
+pub use difference::Difference;
 pub use effort::{Effort, Margin};
 pub use piece::{Piece, Task};
 pub use reproduce::{Reproduction, Trial, reproduce};
@@ -40,10 +47,8 @@ pub use study::Study;
 pub use tables::Record;
 pub use times::Timing;
 
-use std::path::Path;
-
 use crate::pool::Pool;
-use crate::{Cancel, Error, Result, store};
+use crate::{Cancel, Result};
 
 /// How far an experiment has come.
 #[derive(Debug, Clone, Copy)]
@@ -65,19 +70,10 @@ pub fn compare(
 ) -> Result<Comparison> {
     let mut study = Study::new(experiment)?;
     while let Some(task) = study.next_task(u64::MAX).filter(|_| !cancel.is_set()) {
-        let (row, (done, total)) = (study.label(task.row), study.progress());
+        let row = study.label(task.row);
+        let (done, total) = study.progress();
         let report = |ran| progress(Progress { row, done: done + ran, total });
-        study.take(Piece::run(study.machine(task.row), &task, pool, cancel, report))?;
+        study.take(Piece::run(study.machine(), &task, pool, cancel, report))?;
     }
     study.finish()
-}
-
-/// Makes the folder for [`Comparison::save`] and tries it, so that no work is lost to a bad path.
-pub fn prepare_folder(folder: &Path) -> Result<()> {
-    if folder.join(store::MANIFEST).exists() {
-        let error = Error::input("this folder holds a batch, whose report would be lost").in_file(folder);
-        return Err(error.help("choose another --out"));
-    }
-    let tried = std::fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
-    tried.map(drop).map_err(|error| Error::io(folder, error))
 }

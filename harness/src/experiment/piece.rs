@@ -40,8 +40,9 @@ pub struct Piece {
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Job {
     pub status: Status,
-    pub contradicted: bool,
+    pub contradictions: u64,
     pub decisions: u64,
+    pub steps: u64,
     pub seconds: f64,
 }
 
@@ -108,8 +109,8 @@ impl Piece {
         let mut began = Instant::now();
         let ran = runner.run(seeds, stop, |mut job| {
             let seconds = began.elapsed().as_secs_f64();
-            let Outcome { status, contradictions, decisions, .. } = job.outcome;
-            part.jobs.push(Job { status, contradicted: contradictions > 0, decisions, seconds });
+            let Outcome { status, contradictions, decisions, steps, .. } = job.outcome;
+            part.jobs.push(Job { status, contradictions, decisions, steps, seconds });
             part.values.extend(job.measure());
             // A job's time leaves out its measuring.
             began = Instant::now();

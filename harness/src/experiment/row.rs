@@ -13,13 +13,18 @@ use crate::{Error, Source};
 
 pub(super) const CONTRADICTED: &str = "contradicted";
 pub(super) const SOLVED: &str = "solved";
+pub(super) const CONTRADICTIONS: &str = "contradictions";
+pub(super) const DECISIONS: &str = "decisions";
+pub(super) const STEPS: &str = "steps";
 pub(super) const PER_ATTEMPT: &str = "seconds_per_attempt";
 pub(super) const PER_MAP: &str = "seconds_per_map";
 /// What is measured on every row, ahead of its metrics.
-pub(super) const OWN: [(&str, Kind, &str); 5] = [
+pub(super) const JOB_MEASURES: [(&str, Kind, &str); 7] = [
     (CONTRADICTED, Kind::Flag, "jobs that met a contradiction"),
     (SOLVED, Kind::Flag, "jobs that gave a map"),
-    ("decisions", Kind::Count, "cells decided in a job"),
+    (CONTRADICTIONS, Kind::Count, "contradictions in a job"),
+    (DECISIONS, Kind::Count, "cells decided in a job"),
+    (STEPS, Kind::Count, "cells revised in a job"),
     (PER_ATTEMPT, Kind::Real, "time for a job, on one thread"),
     (PER_MAP, Kind::Real, "time for a valid map, with the failures before it, on one thread"),
 ];
@@ -27,6 +32,13 @@ pub(super) const OWN: [(&str, Kind, &str); 5] = [
 const KEPT_SEEDS: usize = 4;
 const KEPT_MAPS: usize = 2000;
 const KEPT_VALUES: usize = 1 << 15;
+
+/// How a job can end. Its record holds the index.
+pub(super) const STATUSES: [Status; 4] = [Status::Solved, Status::Contradiction, Status::GaveUp, Status::Impossible];
+
+pub(super) fn is_time(measure: &str) -> bool {
+    [PER_ATTEMPT, PER_MAP].contains(&measure)
+}
 
 /// Why a row has no more jobs.
 #[derive(Debug, Clone)]
@@ -71,12 +83,15 @@ pub struct Row {
     pub source: Source,
     /// Why it has no more jobs.
     pub ending: Ending,
-    /// `contradicted`, `solved`, `decisions`, `seconds_per_attempt` and `seconds_per_map`, then its metrics.
+    /// `contradicted`, `solved`, `contradictions`, `decisions`, `steps`, `seconds_per_attempt` and
+    /// `seconds_per_map`, then its metrics.
     pub measures: Vec<Measure>,
     /// How many jobs spent their budget.
     pub gave_up: u64,
     /// How many jobs proved that no map exists.
     pub impossible: u64,
+    /// Whether it ran all its jobs and its rate is still not within the margin.
+    pub(super) missed_margin: bool,
     /// The index of its value on each axis of the grid.
     pub(super) place: Vec<usize>,
     pub(super) kept_seeds: Vec<u64>,
@@ -97,7 +112,7 @@ impl Row {
             ("pick", word_of(search.pick)),
             ("recover", word_of(search.recover)),
         ];
-        let own = OWN.map(|(name, kind, about)| Column { name: name.into(), kind, about: about.into() });
+        let own = JOB_MEASURES.map(|(name, kind, about)| Column { name: name.into(), kind, about: about.into() });
         Self {
             label: String::new(),
             settings: settings.into_iter().map(|(key, value)| (key.to_owned(), value)).collect(),
@@ -106,6 +121,7 @@ impl Row {
             measures: own.into_iter().map(|column| Measure { column, values: Mean::default() }).collect(),
             gave_up: 0,
             impossible: 0,
+            missed_margin: false,
             place,
             kept_seeds: Vec::new(),
             kept_values: Vec::new(),
@@ -122,14 +138,16 @@ impl Row {
         self.measures.extend(columns.map(|column| Measure { column, values: Mean::default() }));
     }
 
-    /// Counts a job, and adds its value of each measure to `record`: NaN where it has none.
+    /// Counts a job, and adds to `record` its value of each measure, NaN where it has none, and then its status.
     pub(super) fn count(&mut self, seed: u64, job: &Job, metrics: &[f64], record: &mut Vec<f64>) {
-        let (solved, start) = (job.status == Status::Solved, record.len());
+        let solved = job.status == Status::Solved;
+        let start = record.len();
         self.gave_up += u64::from(job.status == Status::GaveUp);
         self.impossible += u64::from(job.status == Status::Impossible);
         self.attempts.push(job.seconds);
         self.waited += job.seconds;
-        record.extend([job.contradicted.into(), solved.into(), job.decisions as f64, job.seconds]);
+        record.extend([job.contradictions > 0, solved].map(f64::from));
+        record.extend([job.contradictions as f64, job.decisions as f64, job.steps as f64, job.seconds]);
         if solved {
             self.maps.push(self.waited);
             record.push(std::mem::take(&mut self.waited));
@@ -141,8 +159,49 @@ impl Row {
                 self.kept_values.extend(metrics);
             }
         }
-        self.measures.iter_mut().zip(&record[start..]).for_each(|(measure, &value)| measure.values.push(value));
+        for (measure, &value) in self.measures.iter_mut().zip(&record[start..]) {
+            measure.values.push(value);
+        }
         record.resize(start + self.measures.len(), f64::NAN);
+        record.push(STATUSES.iter().position(|&status| status == job.status).unwrap_or_default() as f64);
+    }
+
+    /// How many values a job's record has.
+    pub(super) fn record_width(&self) -> usize {
+        self.measures.len() + 1
+    }
+
+    /// A job's value of a true-or-false measure, if it has one.
+    pub(super) fn flag(&self, name: &str, job: &Job, metrics: &[f64]) -> Option<bool> {
+        match name {
+            CONTRADICTED => Some(job.contradictions > 0),
+            SOLVED => Some(job.status == Status::Solved),
+            _ => metrics.get(self.metric_index(name)?).map(|&value| value != 0.0),
+        }
+    }
+
+    fn metric_index(&self, name: &str) -> Option<usize> {
+        self.measure_index(name)?.checked_sub(JOB_MEASURES.len())
+    }
+
+    pub(super) fn is_running(&self) -> bool {
+        matches!(self.ending, Ending::Unfinished)
+    }
+
+    /// The value of the measure at this index, without the cost of its interval.
+    pub(super) fn mean(&self, index: usize) -> Option<f64> {
+        let Measure { column, values } = &self.measures[index];
+        match column.kind {
+            _ if values.count() == 0 => None,
+            Kind::Flag => Some(values.ones() as f64 / values.count() as f64),
+            _ if column.name == PER_MAP => Some(values.mean() + self.unspent()),
+            _ => Some(values.mean()),
+        }
+    }
+
+    /// Each map's share of the time that the failures after the last map took.
+    fn unspent(&self) -> f64 {
+        self.waited / self.solved().ones().max(1) as f64
     }
 
     /// How many jobs ran.
@@ -162,12 +221,16 @@ impl Row {
 
     /// The metrics of its maps.
     pub fn metrics(&self) -> &[Measure] {
-        &self.measures[OWN.len()..]
+        &self.measures[JOB_MEASURES.len()..]
     }
 
     /// The measure or metric of this name.
     pub fn measure(&self, name: &str) -> Option<&Measure> {
-        self.measures.iter().find(|measure| measure.column.name == name)
+        Some(&self.measures[self.measure_index(name)?])
+    }
+
+    pub(super) fn measure_index(&self, name: &str) -> Option<usize> {
+        self.measures.iter().position(|measure| measure.column.name == name)
     }
 
     /// The value and interval of a measure or metric, if there was anything to measure.
@@ -179,8 +242,7 @@ impl Row {
     pub fn timing(&self, name: &str) -> Option<Timing> {
         let (times, unspent) = match name {
             PER_ATTEMPT => (&self.attempts, 0.0),
-            // The failures after the last map took time too.
-            PER_MAP => (&self.maps, self.waited / self.solved().ones().max(1) as f64),
+            PER_MAP => (&self.maps, self.unspent()),
             _ => return None,
         };
         let Estimate { value, low, high } = self.measure(name)?.estimate()?;
@@ -202,7 +264,7 @@ impl Row {
 
     /// A metric's values on the first maps.
     pub(super) fn kept(&self, name: &str) -> Vec<f64> {
-        let Some(index) = self.metrics().iter().position(|metric| metric.column.name == name) else {
+        let Some(index) = self.metric_index(name) else {
             return Vec::new();
         };
         self.kept_values.iter().skip(index).step_by(self.metrics().len()).copied().collect()
@@ -214,6 +276,7 @@ impl Row {
             Ending::Failed(error) => Some(error.message().to_owned()),
             Ending::TimeLimit => Some("stopped by the time limit".to_owned()),
             Ending::Unfinished => Some("interrupted".to_owned()),
+            _ if self.missed_margin => Some("reached --jobs before the margin".to_owned()),
             _ if self.impossible > 0 => Some("proved impossible".to_owned()),
             _ => (self.gave_up > 0).then(|| format!("{} gave up", crate::report::text::count(self.gave_up))),
         }

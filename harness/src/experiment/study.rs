@@ -1,24 +1,20 @@
 //! An experiment under way: it hands out tasks and tallies what comes back.
 //!
-//! Rows that differ only in their search form a group, and take turns over the same seeds. A job's
-//! values are held only until the rest of its group has reached that seed and they are paired.
+//! The rows run one after another, so only one has its rules in memory.
 
 use std::ops::Range;
 
 use wavemill_engine::Status;
 
-use super::comparison::{self, Contrast};
-use super::design::is_search;
-use super::piece::Machine;
-use super::row::OWN;
+use super::piece::{Job, Machine};
+use super::pilot::Pilot;
+use super::row::JOB_MEASURES;
 use super::{Comparison, Ending, Experiment, Margin, Piece, Row, Task};
 use crate::metrics::Kind;
-use crate::{Bundle, Error, Exit, Result};
+use crate::{Bundle, Error, Result};
 
 /// The most numbers that one task's jobs may give.
-const MOST_VALUES_PER_TASK: usize = 1 << 19;
-/// A margin is looked at after every so many jobs, so that where a row stops does not depend on the tasks.
-const JOBS_PER_LOOK: u64 = 100;
+const MAX_VALUES_PER_TASK: usize = 1 << 19;
 
 /// An experiment under way, for a driver that runs the jobs where it likes. Apart from times, the
 /// result is that of [`compare`](super::compare), however the seeds are cut.
@@ -39,21 +35,16 @@ pub struct Study {
     seeds: Range<u64>,
     margin: Option<Margin>,
     time_limit: Option<f64>,
-    lanes: Vec<Lane>,
-    group_size: usize,
-    /// The rows that tasks now come from, and their machines.
-    group: Range<usize>,
-    machines: Vec<Option<Machine>>,
-    /// For each group that has begun, the pairs of its rows.
-    contrasts: Vec<Vec<Contrast>>,
+    /// One for each row that has begun. Tasks come from the last.
+    schedules: Vec<Schedule>,
+    machine: Option<Machine>,
 }
 
-#[derive(Clone, Default)]
-struct Lane {
+/// How far a row has been handed out.
+struct Schedule {
     handed_out: u64,
     seconds: f64,
-    /// The values of the jobs that are not yet paired.
-    backlog: Vec<f64>,
+    pilot: Option<Pilot>,
 }
 
 impl Study {
@@ -61,52 +52,31 @@ impl Study {
     pub fn new(experiment: &Experiment) -> Result<Self> {
         let as_flag = |error: Error| error.clone().in_place(format!("--{}", error.blamed_key().0.join("")));
         let seeds = experiment.effort.seeds().map_err(as_flag)?;
-        let comparison = Comparison::new(experiment, seeds.start)?;
         Ok(Self {
-            lanes: vec![Lane::default(); comparison.rows.len()],
-            group_size: comparison.axes.iter().filter(|axis| is_search(&axis.0)).map(|axis| axis.1).product(),
-            comparison,
+            comparison: Comparison::new(experiment, seeds.start)?,
             seeds,
             margin: experiment.effort.margin.clone(),
             time_limit: experiment.effort.time_limit,
-            group: 0..0,
-            machines: Vec::new(),
-            contrasts: Vec::new(),
+            schedules: Vec::new(),
+            machine: None,
         })
     }
 
-    /// The next seeds to run, at most `most_jobs` of them, or `None` once all are handed out. Ask for as
+    /// The next seeds to run, at most `max_jobs` of them, or `None` once all are handed out. Ask for as
     /// many as you want in flight.
-    pub fn next_task(&mut self, most_jobs: u64) -> Option<Task> {
-        self.next_task_of(|_| most_jobs)
+    pub fn next_task(&mut self, max_jobs: u64) -> Option<Task> {
+        self.next_task_of(|_| max_jobs)
     }
 
-    /// The same, with a most for each row, since one row's jobs may be far slower than another's.
-    pub fn next_task_of(&mut self, most_jobs: impl FnOnce(usize) -> u64) -> Option<Task> {
-        let jobs = self.seeds.end - self.seeds.start;
-        let row = loop {
-            let wanting = self.group.clone().filter(|&row| self.is_running(row) && self.lanes[row].handed_out < jobs);
-            match wanting.min_by_key(|&row| self.lanes[row].handed_out) {
-                Some(row) => break row,
-                None if self.group.end == self.lanes.len() => return None,
-                None => self.begin_next_group(),
-            }
-        };
-        let (needed, lane) = (self.needed(), &mut self.lanes[row]);
-        let mut count = (MOST_VALUES_PER_TASK / self.comparison.rows[row].measures.len()) as u64;
-        if self.margin.is_some() {
-            // Few jobs should run past the one that settles the rate.
-            count = count.min((lane.handed_out / 4).max(2 * JOBS_PER_LOOK));
-        }
-        let first = self.seeds.start + lane.handed_out;
-        let count = count.min(most_jobs(row)).clamp(1, self.seeds.end - first);
-        lane.handed_out += count;
-        Some(Task {
-            row,
-            seeds: first..first + count,
-            time_left: self.time_limit.map(|all| all - lane.seconds),
-            needed,
-        })
+    /// The same, with a limit for each row, since one row's jobs may be far slower than another's.
+    pub fn next_task_of(&mut self, max_jobs: impl FnOnce(usize) -> u64) -> Option<Task> {
+        let row = self.row_with_seeds_left()?;
+        let fitting = MAX_VALUES_PER_TASK / self.comparison.rows[row].record_width();
+        let max_jobs = max_jobs(row).min(fitting as u64).max(1);
+        let schedule = &mut self.schedules[row];
+        let seeds = schedule.next_seeds(&self.seeds, max_jobs);
+        let time_left = self.time_limit.map(|limit| limit - schedule.seconds);
+        Some(Task { row, seeds, time_left, needed: self.needed() })
     }
 
     /// The source of a row that a task has named, with all its files.
@@ -116,54 +86,59 @@ impl Study {
 
     /// Tallies a piece. Give them in the order in which their tasks were handed out.
     pub fn take(&mut self, piece: Piece) -> Result<()> {
-        let misfit = || Error::input("a piece of the experiment came out of order, or from another experiment");
-        let row = self.comparison.rows.get_mut(piece.row).filter(|_| piece.row < self.group.end).ok_or_else(misfit)?;
-        if !matches!(row.ending, Ending::Unfinished) {
+        let schedule = self.schedules.get_mut(piece.row).ok_or_else(out_of_order)?;
+        let Comparison { rows, log, .. } = &mut self.comparison;
+        let row = &mut rows[piece.row];
+        if !row.is_running() {
             return Ok(());
         }
-        let (lane, width) = (&mut self.lanes[piece.row], row.metrics().len());
-        let solved = piece.jobs.iter().filter(|job| job.status == Status::Solved).count();
-        if piece.first_seed != self.seeds.start + row.jobs() || piece.values.len() != solved * width {
-            return Err(misfit());
-        }
-        lane.seconds += piece.seconds;
-        let settled = |row: &Row, Margin { rate, within }: &Margin| {
-            row.jobs().is_multiple_of(JOBS_PER_LOOK) && row.estimate(rate).is_some_and(|rate| rate.margin() <= *within)
-        };
-        let mut values = &piece.values[..];
-        for (job, seed) in piece.jobs.iter().zip(piece.first_seed..self.seeds.end) {
-            let metrics = values.split_off(..if job.status == Status::Solved { width } else { 0 });
-            row.count(seed, job, metrics.unwrap_or_default(), &mut lane.backlog);
-            if self.margin.as_ref().is_some_and(|margin| settled(row, margin)) {
-                row.ending = Ending::Margin;
-                break;
-            } else if seed + 1 == self.seeds.end {
-                row.ending = Ending::Jobs;
+        let jobs = with_metrics(&piece, row.metrics().len())?;
+        if let Some(pilot) = &mut schedule.pilot
+            && pilot.expects(piece.first_seed)
+        {
+            for (job, metrics) in jobs {
+                pilot.count(row, job, metrics);
             }
+        } else if piece.first_seed == self.seeds.start + row.jobs() && log.is_open(piece.row) {
+            let mut records = Vec::new();
+            for (seed, (job, metrics)) in (piece.first_seed..self.seeds.end).zip(jobs) {
+                row.count(seed, job, metrics, &mut records);
+                if schedule.pilot.as_ref().is_some_and(|pilot| pilot.lets_stop(row)) {
+                    row.ending = Ending::Margin;
+                    break;
+                } else if seed + 1 == self.seeds.end {
+                    row.ending = Ending::Jobs;
+                    row.missed_margin = schedule.pilot.as_ref().is_some_and(|pilot| !pilot.is_within_margin(row));
+                }
+            }
+            log.append(piece.row, &records)?;
+        } else {
+            return Err(out_of_order());
         }
-        let out_of_time = piece.timed_out || self.time_limit.is_some_and(|limit| lane.seconds >= limit);
-        if out_of_time && matches!(row.ending, Ending::Unfinished) {
+        schedule.seconds += piece.seconds;
+        let out_of_time = piece.timed_out || self.time_limit.is_some_and(|limit| schedule.seconds >= limit);
+        if out_of_time && row.is_running() {
             row.ending = Ending::TimeLimit;
         }
-        self.pair(piece.row / self.group_size, false);
         Ok(())
     }
 
     /// How many jobs have been tallied or will not be needed, and the most that there can be.
     pub fn progress(&self) -> (u64, u64) {
+        let rows = &self.comparison.rows;
         let jobs = self.seeds.end - self.seeds.start;
-        let done = |(index, row): (usize, &Row)| if self.is_running(index) { row.jobs() } else { jobs };
-        let done = self.comparison.rows.iter().enumerate().map(done).fold(0, u64::saturating_add);
-        (done, jobs.saturating_mul(self.lanes.len() as u64))
+        let done = rows.iter().map(|row| if row.is_running() { row.jobs() } else { jobs });
+        (done.fold(0, u64::saturating_add), jobs.saturating_mul(rows.len() as u64))
     }
 
     /// The rows as they stand, with their differences tested. An error if none had sound input.
     pub fn finish(mut self) -> Result<Comparison> {
-        (0..self.contrasts.len()).for_each(|group| self.pair(group, true));
-        if self.comparison.faults().count() == self.lanes.len() {
-            self.comparison.faults().try_for_each(|(_, error)| Err(error.clone()))?;
+        if self.comparison.faults().count() == self.comparison.rows.len()
+            && let Some((_, error)) = self.comparison.faults().next()
+        {
+            return Err(error.clone());
         }
-        self.comparison.conclude(self.contrasts.into_iter().flatten().collect());
+        self.comparison.conclude()?;
         Ok(self.comparison)
     }
 
@@ -172,54 +147,86 @@ impl Study {
     }
 
     /// The machine for the task that was handed out last.
-    pub(super) fn machine(&self, row: usize) -> &Machine {
-        self.machines[row - self.group.start].as_ref().expect("only a row with a machine gets tasks")
+    pub(super) fn machine(&self) -> &Machine {
+        self.machine.as_ref().expect("only a row with a machine gets tasks")
     }
 
-    fn is_running(&self, row: usize) -> bool {
-        matches!(self.comparison.rows[row].ending, Ending::Unfinished)
-    }
-
+    /// The metric that the margin is on, if it is on one.
     fn needed(&self) -> Vec<String> {
         let rate = self.margin.iter().map(|margin| margin.rate.clone());
-        rate.filter(|rate| OWN.iter().all(|own| own.0 != rate)).collect()
+        rate.filter(|rate| JOB_MEASURES.iter().all(|(name, ..)| name != rate)).collect()
     }
 
-    fn begin_next_group(&mut self) {
-        self.group = self.group.end..self.group.end + self.group_size;
-        self.machines.clear();
+    fn row_with_seeds_left(&mut self) -> Option<usize> {
+        loop {
+            let begun = self.schedules.len();
+            if let Some(schedule) = self.schedules.last()
+                && schedule.handed_out < self.seeds.end - self.seeds.start
+                && self.comparison.rows[begun - 1].is_running()
+            {
+                return Some(begun - 1);
+            }
+            if begun == self.comparison.rows.len() {
+                return None;
+            }
+            let pilot = self.margin.clone().map(|margin| Pilot::new(margin, &self.seeds));
+            self.schedules.push(Schedule { handed_out: 0, seconds: 0.0, pilot });
+            // The last row's rules are freed before the next are built.
+            self.machine = None;
+            match self.prepare(begun) {
+                Ok(machine) => self.machine = Some(machine),
+                Err(error) => self.comparison.rows[begun].ending = Ending::Failed(error),
+            }
+        }
+    }
+
+    fn prepare(&mut self, row: usize) -> Result<Machine> {
         let needed = self.needed();
-        for row in &mut self.comparison.rows[self.group.clone()] {
-            let machine = Machine::new(row.source.clone(), &needed).and_then(|machine| {
-                row.prepare(&machine);
-                self.margin.iter().try_for_each(|margin| check_rate(row, &margin.rate)).map(|()| machine)
-            });
-            self.machines.push(machine.map_err(|error| row.ending = Ending::Failed(error)).ok());
+        let row = &mut self.comparison.rows[row];
+        let machine = Machine::new(row.source.clone(), &needed)?;
+        row.prepare(&machine);
+        if let Some(margin) = &self.margin {
+            check_rate(row, &margin.rate)?;
         }
-        self.contrasts.push(comparison::contrasts(&self.comparison, self.group.clone(), is_search));
+        Ok(machine)
     }
+}
 
-    /// Pairs the jobs of a group as far as all its running rows have come, or with `all`, to the end.
-    fn pair(&mut self, group: usize, all: bool) {
-        let (members, rows) = (group * self.group_size..(group + 1) * self.group_size, &self.comparison.rows);
-        let running = members.clone().filter(|&row| !all && self.is_running(row));
-        let ready = running.map(|row| self.lanes[row].backlog.len() / rows[row].measures.len()).min();
-        let ready = ready.unwrap_or(usize::MAX);
-        let jobs = |row: usize| self.lanes[row].backlog.chunks(rows[row].measures.len()).take(ready);
-        for contrast in &mut self.contrasts[group] {
-            jobs(contrast.first).zip(jobs(contrast.second)).for_each(|(first, second)| contrast.push(first, second));
+impl Schedule {
+    /// The next of `seeds`, or of the pilot's, which keeps ahead of them.
+    fn next_seeds(&mut self, seeds: &Range<u64>, mut max_jobs: u64) -> Range<u64> {
+        if let Some(pilot) = &mut self.pilot {
+            match pilot.allowance(self.handed_out) {
+                0 => return pilot.next_seeds(max_jobs),
+                allowance => max_jobs = max_jobs.min(allowance),
+            }
         }
-        for row in members {
-            let backlog = &mut self.lanes[row].backlog;
-            *backlog = backlog.split_off(ready.saturating_mul(rows[row].measures.len()).min(backlog.len()));
-        }
+        let first = seeds.start + self.handed_out;
+        let count = max_jobs.min(seeds.end - first);
+        self.handed_out += count;
+        first..first + count
     }
+}
+
+/// Each of a piece's jobs with its metrics. One that gave no map has none.
+fn with_metrics(piece: &Piece, metrics: usize) -> Result<Vec<(&Job, &[f64])>> {
+    let mut values = &piece.values[..];
+    let mut jobs = Vec::with_capacity(piece.jobs.len());
+    for job in &piece.jobs {
+        let count = if job.status == Status::Solved { metrics } else { 0 };
+        jobs.push((job, values.split_off(..count).ok_or_else(out_of_order)?));
+    }
+    if values.is_empty() { Ok(jobs) } else { Err(out_of_order()) }
+}
+
+fn out_of_order() -> Error {
+    Error::input("a piece of the experiment came out of order, or from another experiment")
 }
 
 fn check_rate(row: &Row, name: &str) -> Result<()> {
     if row.measure(name).is_some_and(|measure| measure.column.kind == Kind::Flag) {
         return Ok(());
     }
-    let error = Error::new(Exit::Input, format!("`{name}` is not a rate")).in_place("--margin");
+    let error = Error::input(format!("`{name}` is not a rate")).in_place("--margin");
     Err(error.help("name contradicted, solved, or a metric that is true or false, such as connected"))
 }

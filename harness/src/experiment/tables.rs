@@ -3,16 +3,32 @@
 use indexmap::{IndexMap, IndexSet};
 use serde_json::{Value, json};
 
-use super::comparison::is_time;
-use super::row::{CONTRADICTED, PER_ATTEMPT, PER_MAP, SOLVED};
-use super::{Comparison, Ending, Row};
-use crate::formats::csv::inert;
+use super::row::{CONTRADICTED, CONTRADICTIONS, DECISIONS, PER_ATTEMPT, PER_MAP, SOLVED, STEPS, is_time};
+use super::{Comparison, Difference, Ending, Row};
 use crate::metrics::Kind;
 use crate::report::text;
-use crate::{Error, Result};
 
-/// A line of `summary.csv`, by column. What could not be measured is null.
+/// A line of `summary.csv` or `differences.csv`, by column. What could not be measured is null.
 pub type Record = IndexMap<String, Value>;
+
+pub(super) const DIFFERENCE_COLUMNS: [&str; 16] = [
+    "setting",
+    "first_row",
+    "second_row",
+    "first",
+    "second",
+    "measure",
+    "first_value",
+    "second_value",
+    "difference",
+    "difference_low",
+    "difference_high",
+    "pairs",
+    "test",
+    "p_raw",
+    "p_adjusted",
+    "beyond_noise",
+];
 
 /// A header and rows of text.
 pub(crate) type Cells = (Vec<String>, Vec<Vec<String>>);
@@ -22,6 +38,35 @@ impl Comparison {
     pub fn records(&self) -> Vec<Record> {
         let metrics = self.metric_names();
         self.rows.iter().map(|row| record(row, &metrics)).collect()
+    }
+
+    /// The lines of `differences.csv`: every test that was made.
+    pub fn difference_records(&self) -> Vec<Record> {
+        self.differences.iter().map(|difference| self.difference_record(difference)).collect()
+    }
+
+    fn difference_record(&self, difference: &Difference) -> Record {
+        let [first, second] = difference.rows.map(|row| &self.rows[row].label);
+        let [low, high] = [0, 1].map(|end| difference.interval.map(|ends| ends[end]));
+        let cells: [Value; DIFFERENCE_COLUMNS.len()] = [
+            json!(difference.setting),
+            json!(difference.rows[0]),
+            json!(difference.rows[1]),
+            json!(first),
+            json!(second),
+            json!(difference.measure),
+            json!(difference.values[0]),
+            json!(difference.values[1]),
+            json!(difference.difference),
+            json!(low),
+            json!(high),
+            json!(difference.pairs),
+            json!(difference.test),
+            json!(difference.p_raw),
+            json!(difference.p),
+            json!(difference.beyond_noise),
+        ];
+        DIFFERENCE_COLUMNS.into_iter().map(str::to_owned).zip(cells).collect()
     }
 
     /// The rows, the differences that exceed noise, and the findings.
@@ -43,7 +88,7 @@ impl Comparison {
     }
 
     /// The metrics worth showing where there is room for few: those that most rows have, and shares last.
-    pub(super) fn chief_metrics(&self, most: usize) -> Vec<&str> {
+    pub(super) fn main_metrics(&self, max_count: usize) -> Vec<&str> {
         let mut uses = IndexMap::<&str, usize>::new();
         for metric in self.rows.iter().flat_map(Row::metrics).filter(|metric| metric.values.count() > 0) {
             *uses.entry(&metric.column.name).or_default() += 1;
@@ -54,7 +99,7 @@ impl Comparison {
             !is_share(name) || self.axes[0].1 <= 2 || 2 * *uses > commonest.max(self.rows.len() / 2)
         });
         uses.sort_by_cached_key(|name, uses| (is_share(name), std::cmp::Reverse(*uses)));
-        uses.into_keys().take(most).collect()
+        uses.into_keys().take(max_count).collect()
     }
 
     /// Rates and times. `wide` adds the times' medians and tails.
@@ -65,8 +110,10 @@ impl Comparison {
                 ("jobs", text::count(row.jobs())),
                 (SOLVED, text::count(row.solved().ones())),
                 (CONTRADICTED, cell(row, CONTRADICTED)),
-                ("decisions", super::findings::value(row, "decisions")),
             ];
+            for name in [CONTRADICTIONS, DECISIONS, STEPS] {
+                cells.push((name, super::findings::value(row, name)));
+            }
             for (name, measure) in [("per attempt", PER_ATTEMPT), ("per map", PER_MAP)] {
                 let time = |pick: fn(super::Timing) -> f64| {
                     row.timing(measure).map_or("–".into(), |all| text::seconds(pick(all)))
@@ -81,9 +128,9 @@ impl Comparison {
         })
     }
 
-    /// The chief metrics with their intervals, if there are any.
-    pub(crate) fn metric_cells(&self, most: usize) -> Option<Cells> {
-        let metrics = self.chief_metrics(most);
+    /// The main metrics with their intervals, if there are any.
+    pub(crate) fn metric_cells(&self, max_count: usize) -> Option<Cells> {
+        let metrics = self.main_metrics(max_count);
         (!metrics.is_empty()).then(|| self.cells(|row| metrics.iter().map(|&name| (name, cell(row, name))).collect()))
     }
 
@@ -133,7 +180,8 @@ fn record(row: &Row, metrics: &[&str]) -> Record {
     ];
     record.extend(counts.map(|(name, count)| (name.to_owned(), json!(count))));
     let rates = [("contradiction_rate", CONTRADICTED), ("success_rate", SOLVED)];
-    let means = ["decisions", PER_ATTEMPT, PER_MAP].iter().chain(metrics).map(|&name| (name, name));
+    let means =
+        [CONTRADICTIONS, DECISIONS, STEPS, PER_ATTEMPT, PER_MAP].iter().chain(metrics).map(|&name| (name, name));
     for (column, name) in rates.into_iter().chain(means) {
         let estimate = row.estimate(name);
         // One value has a mean, and no interval.
@@ -157,20 +205,4 @@ fn record(row: &Row, metrics: &[&str]) -> Record {
     let last = [("ended_by", json!(ending)), ("note", json!(row.note())), ("arguments", json!(row.source.arguments()))];
     record.extend(last.map(|(name, value)| (name.to_owned(), value)));
     record
-}
-
-/// Records as CSV, under a header of every column that any has.
-pub(super) fn csv(records: &[Record]) -> Result<Vec<u8>> {
-    let columns: IndexSet<&String> = records.iter().flat_map(Record::keys).collect();
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    writer.write_record(columns.iter().map(|name| inert(name).into_owned())).map_err(Error::input)?;
-    for record in records {
-        let cells = columns.iter().map(|&name| match record.get(name) {
-            None | Some(Value::Null) => String::new(),
-            Some(Value::String(text)) => inert(text).into_owned(),
-            Some(number) => number.to_string(),
-        });
-        writer.write_record(cells).map_err(Error::input)?;
-    }
-    writer.into_inner().map_err(Error::input)
 }

@@ -4,8 +4,16 @@ use std::ops::Range;
 
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
 use plotters::coord::types::RangedCoordf64;
+use unicode_width::UnicodeWidthStr;
 
 use super::text;
+
+/// Fewer ticks than this make no scale.
+const MIN_TICKS: usize = 3;
+/// The least that a log axis has to spare at each end, in powers of ten.
+const MIN_LOG_PADDING: f64 = 0.05;
+/// How far a tick may be from where it should be, by rounding.
+const ROUNDING: f64 = 1e-9;
 
 /// What an axis shows. Its range comes from the data.
 #[derive(Debug, Clone)]
@@ -64,7 +72,7 @@ impl Axis {
         let (low, high) = ends.unwrap_or((0.0, 1.0));
         let pad = match self.unit {
             Unit::Names(_) => return self,
-            _ if self.log => (spare * (high - low)).max(0.16),
+            _ if self.log => (spare * (high - low)).max(MIN_LOG_PADDING),
             _ if high - low > 1e-6 * high.abs().max(1e-3) => spare * (high - low),
             Unit::Whole => 1.0,
             _ => (0.1 * high.abs()).max(0.01),
@@ -73,9 +81,34 @@ impl Axis {
         self
     }
 
-    /// How many characters its longest tick has.
-    pub(super) fn longest_tick(&self, ticks: usize) -> usize {
-        self.key_points(ticks).iter().map(|tick| self.format_ext(tick).chars().count()).max().unwrap_or(0)
+    /// How many letters wide its widest tick is.
+    pub(super) fn widest_tick(&self, ticks: usize) -> usize {
+        self.key_points(ticks).iter().map(|tick| self.format_ext(tick).width()).max().unwrap_or(0)
+    }
+
+    /// These multiples of each power of ten.
+    fn log_ticks(&self, steps: &[f64]) -> Vec<f64> {
+        let mut ticks = Vec::new();
+        for exponent in self.range.start.floor() as i32..=self.range.end.ceil() as i32 {
+            let power = libm::exp10(exponent.into());
+            ticks.extend(steps.iter().map(|step| step * power).filter(|&tick| self.can_show(tick)));
+        }
+        ticks
+    }
+
+    fn even_ticks(&self, max_ticks: usize) -> Vec<f64> {
+        let mut ticks = RangedCoordf64::from(self.range()).key_points(max_ticks);
+        ticks.retain(|&tick| self.can_show(tick));
+        ticks
+    }
+
+    fn can_show(&self, tick: f64) -> bool {
+        let suits_unit = match self.unit {
+            Unit::Whole => (tick - tick.round()).abs() < ROUNDING,
+            Unit::Percent => (-ROUNDING..1.0 + ROUNDING).contains(&tick),
+            _ => true,
+        };
+        suits_unit && (self.range.start - ROUNDING..self.range.end + ROUNDING).contains(&self.scaled(tick))
     }
 
     fn scaled(&self, value: f64) -> f64 {
@@ -93,23 +126,30 @@ impl Ranged for Axis {
     }
 
     fn key_points<Hint: KeyPointHint>(&self, hint: Hint) -> Vec<f64> {
-        let most = hint.max_num_points();
-        let mut ticks: Vec<f64> = match &self.unit {
-            _ if most == 0 => return Vec::new(),
-            Unit::Names(names) => return (0..names.len()).map(|index| index as f64).collect(),
-            _ if self.log => {
-                let narrow = 3.0 * (self.range.end - self.range.start) <= most as f64;
-                let steps: &[f64] = if narrow { &[1.0, 2.0, 5.0] } else { &[1.0] };
-                let powers = (self.range.start.floor() as i32..=self.range.end as i32).map(f64::from).map(libm::exp10);
-                powers.flat_map(|power| steps.iter().map(move |step| step * power)).collect()
+        let max_ticks = hint.max_num_points();
+        if max_ticks == 0 {
+            return Vec::new();
+        }
+        if let Unit::Names(names) = &self.unit {
+            return (0..names.len()).map(|index| index as f64).collect();
+        }
+        if self.log {
+            for steps in [&[1.0, 2.0, 5.0][..], &[1.0, 3.0], &[1.0]] {
+                let ticks = self.log_ticks(steps);
+                if (MIN_TICKS..=max_ticks).contains(&ticks.len()) {
+                    return ticks;
+                }
             }
-            _ => RangedCoordf64::from(self.range.clone()).key_points(most),
-        };
-        ticks.retain(|&tick| {
-            (self.range.start - 1e-12..self.range.end + 1e-12).contains(&self.scaled(tick))
-                && (self.unit != Unit::Whole || (tick - tick.round()).abs() < 1e-6)
-                && (self.unit != Unit::Percent || (-1e-9..1.0 + 1e-9).contains(&tick))
-        });
+            let powers = self.log_ticks(&[1.0]);
+            if powers.len() > max_ticks {
+                return powers.iter().copied().step_by(powers.len().div_ceil(max_ticks)).collect();
+            }
+        }
+        // A log scale that is too short for three round numbers is nearly even.
+        let mut ticks = self.even_ticks(max_ticks);
+        if ticks.len() < MIN_TICKS {
+            ticks = self.even_ticks(max_ticks + MIN_TICKS);
+        }
         ticks
     }
 
@@ -123,7 +163,7 @@ impl ValueFormatter<f64> for Axis {
         match &self.unit {
             Unit::Real | Unit::Whole => text::rounded(value, 8),
             Unit::Percent => format!("{}%", text::rounded(100.0 * value, 6)),
-            Unit::Seconds => text::seconds(value * (1.0 + 1e-9)),
+            Unit::Seconds => text::seconds(value * (1.0 + ROUNDING)),
             Unit::Names(names) => names.get(value as usize).cloned().unwrap_or_default(),
         }
     }

@@ -5,6 +5,9 @@
 mod axis;
 pub mod plot;
 pub mod sheet;
+mod svg;
+#[cfg(test)]
+mod tests;
 pub mod text;
 
 use std::path::Path;
@@ -20,6 +23,7 @@ pub use plot::Plot;
 
 /// The longest side of a picture in a page.
 pub const MOST_SIDE: u32 = 640;
+const MAX_FILE_STEM: usize = 60;
 
 /// A report. What is added goes to the end of the last section, or under the findings if there is none yet.
 #[derive(Template)]
@@ -76,6 +80,15 @@ pub fn fitted(image: &RgbaImage, most: u32) -> Option<RgbaImage> {
     let (width, height) = image.dimensions();
     let shrink = width.max(height).div_ceil(most);
     (shrink > 1).then(|| imageops::thumbnail(image, width.div_ceil(shrink), height.div_ceil(shrink)))
+}
+
+/// The words before a caption's colon, in ASCII.
+fn file_stem(caption: &str) -> String {
+    let subject = caption.split(": ").next().unwrap_or_default().to_ascii_lowercase();
+    let words = subject.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_');
+    let mut stem = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");
+    stem.truncate(MAX_FILE_STEM);
+    if stem.is_empty() { "plot".to_owned() } else { stem }
 }
 
 impl Page {
@@ -139,6 +152,25 @@ impl Page {
     /// Pictures with their captions.
     pub fn gallery(&mut self, pictures: impl IntoIterator<Item = Picture>) -> &mut Self {
         self.add(Block::Gallery(pictures.into_iter().collect()))
+    }
+
+    /// Each plot as an SVG file under its caption. The names come from the captions, and are safe in any folder.
+    pub fn plot_files(&self) -> Vec<(String, String)> {
+        let mut files: Vec<(String, String)> = Vec::new();
+        for block in &self.blocks {
+            let Block::Plots(plots) = block else { continue };
+            for (caption, plot) in plots {
+                let stem = file_stem(caption);
+                let mut name = format!("{stem}.svg");
+                let mut number = 1;
+                while files.iter().any(|(taken, _)| *taken == name) {
+                    number += 1;
+                    name = format!("{stem}-{number}.svg");
+                }
+                files.push((name, plot.svg(&caption.replace('`', ""))));
+            }
+        }
+        files
     }
 
     /// Writes the page.

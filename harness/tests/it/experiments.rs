@@ -2,6 +2,9 @@
 
 mod corpus;
 mod files;
+mod output;
+mod promises;
+mod simulations;
 mod statistics;
 
 use serde_json::Value;
@@ -103,9 +106,11 @@ fn rates_on_the_same_seeds_get_the_paired_test() {
     let found = |measure| comparison.differences.iter().find(|each| each.measure == measure).unwrap();
     assert_eq!((found("contradicted").p, found("contradicted").beyond_noise), (1.0, false));
 
-    // Restarting only ever mends a seed. Holm's factor is at most the three tests that are not of times.
+    // Restarting only ever mends a seed.
     let unadjusted = stats::mcnemar(comparison.rows[0].contradicted().ones(), 0);
-    assert!(unadjusted < 0.01 && (1.999..3.001).contains(&(found("solved").p / unadjusted)));
+    assert!(unadjusted < 0.01);
+    assert_eq!((found("solved").test, found("solved").p_raw), (stats::Test::Mcnemar, unadjusted));
+    assert!((1.999..7.001).contains(&(found("solved").p / unadjusted)), "there are seven tests");
 }
 
 #[test]
@@ -148,7 +153,11 @@ fn a_margin_stops_each_row_once_its_rate_is_known() {
         asked.effort.margin = Some(format!("{rate}=2%").parse().unwrap());
         for row in run(&asked).rows {
             assert!(matches!(row.ending, Ending::Margin));
-            assert!((0.015..=0.02).contains(&row.estimate(rate).unwrap().margin()), "{rate} {:?}", row.estimate(rate));
+            let estimate = row.estimate(rate).unwrap();
+            assert!(estimate.margin() <= 0.02, "{rate} {estimate:?}");
+            // A rate of a half takes 2,401 jobs, and a rare one far fewer.
+            let max_jobs = if estimate.value < 0.01 { 1000 } else { 3000 };
+            assert!(row.jobs() <= max_jobs, "{rate}: {} jobs", row.jobs());
         }
     }
 }
@@ -243,7 +252,9 @@ fn reproduce_gives_a_verdict_on_every_experiment() {
     assert!(folder.read("all/summary.csv").starts_with("experiment,source,size,"));
 
     let result = json(&folder, "reproduce beach order --jobs 150");
-    assert_eq!([&result["experiments"][0]["outcome"], &result["experiments"][1]["name"]], ["disagrees", "order"]);
+    assert_eq!([&result["experiments"][0]["outcome"], &result["experiments"][1]["name"]], ["inconclusive", "order"]);
     assert!(result["experiments"][1]["outcome"].as_str().unwrap().starts_with("holds"));
+    let verdict = result["experiments"][0]["verdict"].as_str().unwrap();
+    assert!(verdict.contains("neither confirmed nor refuted") && verdict.contains("It fits at `6x6`"), "{verdict}");
     folder.fails("reproduce beech", 2, &["`beach`"]);
 }

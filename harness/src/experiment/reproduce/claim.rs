@@ -52,21 +52,24 @@ impl Claim {
     pub fn judge(&self, comparison: &Comparison) -> (&'static str, Vec<String>) {
         let checks = self.checks(comparison);
         let with = |outcome| checks.iter().filter(move |check| check.outcome == outcome);
-        let (held, reversed, all) = (with(Outcome::Holds).count(), with(Outcome::Reversed).count(), checks.len());
+        let held = with(Outcome::Holds).count();
+        let reversed = with(Outcome::Reversed).count();
+        let all = checks.len();
         let outcome = match held {
             0 if reversed > 0 => "fails",
             0 => "unclear",
             _ if held == all => "holds",
+            _ if reversed > 0 => "mixed",
             _ => "holds in part",
         };
         let against = if reversed > 0 { format!(", and is reversed in {reversed}") } else { String::new() };
         let mut sentences = vec![format!("This holds in {held} of {all} checks{against}.")];
-        for (outcome, most, opening) in [
+        for (outcome, shown, opening) in [
             (Outcome::Holds, 1, "For one"),
             (Outcome::Reversed, all, "Reversed"),
             (Outcome::Unclear, all, "Within noise"),
         ] {
-            let cases = listed(with(outcome).take(most).map(Check::describe));
+            let cases = listed(with(outcome).take(shown).map(Check::describe));
             sentences.extend(cases.map(|cases| format!("{opening}: {cases}.")));
         }
         (outcome, sentences)
@@ -76,7 +79,9 @@ impl Claim {
     pub fn show(&self, comparison: &Comparison, page: &mut Page, cancel: &Cancel) {
         page.text(&self.about);
         let measures: IndexSet<&str> = self.expect.iter().map(|expected| &*expected.measure).collect();
-        measures.into_iter().for_each(|measure| comparison.show_measure(page, measure));
+        for measure in measures {
+            comparison.show_measure(page, measure);
+        }
         let rows = self.checks(comparison).into_iter().map(|check| {
             let outcome = match check.outcome {
                 Outcome::Holds => "holds",

@@ -8,12 +8,8 @@ use std::path::Path;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use askama::Template;
-
-use super::page::FILES;
-use super::{Comparison, Effort, Experiment, Progress, compare, tables};
+use super::{Comparison, Effort, Experiment, Progress, Record, compare, output};
 use crate::disk::OutFolder;
-use crate::formats::shell;
 use crate::pool::Pool;
 use crate::report::Page;
 use crate::{Cancel, Error, Files, Result, files, recipe};
@@ -78,7 +74,9 @@ pub fn reproduce(
         if cancel.is_set() {
             return Err(Error::interrupted());
         }
-        comparison.faults().try_for_each(|(_, error)| Err(error.clone()))?;
+        if let Some((_, error)) = comparison.faults().next() {
+            return Err(error.clone());
+        }
         let (outcome, verdict) = match &standard {
             Standard::Published(published) => published.judge(&comparison),
             Standard::Claim(claim) => claim.judge(&comparison),
@@ -103,15 +101,15 @@ impl Reproduction {
     /// The folder for [`Self::save`], or a refusal if a file there is in the way. Ask before the jobs run.
     pub fn reserve(path: &Path, names: &[String], effort: &Effort, overwrite: bool) -> Result<OutFolder> {
         let folder = OutFolder::new(path).for_work(command(names, effort)).overwrite(overwrite);
-        super::prepare_folder(path)?;
-        folder.reserve(FILES)?;
+        output::reserve(&folder)?;
         Ok(folder)
     }
 
     /// Each experiment's verdict, rows and differences.
     pub fn to_json(&self) -> Value {
         let trials = self.trials.iter().map(|trial| {
-            let (Trial { name, outcome, verdict, .. }, all) = (trial, trial.comparison.to_json());
+            let Trial { name, outcome, verdict, comparison, .. } = trial;
+            let all = comparison.to_json();
             json!({
                 "name": name, "title": trial.title(), "outcome": outcome, "verdict": verdict.join(" "),
                 "rows": all["rows"], "differences": all["differences"],
@@ -120,18 +118,9 @@ impl Reproduction {
         json!({ "command": self.command, "experiments": trials.collect::<Vec<_>>() })
     }
 
-    /// Writes `summary.csv`, with a first column `experiment`, and `report.html` into a folder.
+    /// Writes `summary.csv` and `differences.csv`, each with a first column `experiment`, `report.html` and `plots/`.
     pub fn save(&self, folder: &OutFolder, cancel: &Cancel) -> Result<()> {
-        let mut records = Vec::new();
-        for trial in &self.trials {
-            for mut record in trial.comparison.records() {
-                record.shift_insert(0, "experiment".to_owned(), json!(trial.name));
-                records.push(record);
-            }
-        }
-        let mut files = vec![("summary.csv".to_owned(), tables::csv(&records)?)];
-
-        let command = format!("{} --out {}", self.command, shell::path(&folder.path().to_string_lossy()));
+        let command = output::command_into(&self.command, folder);
         let mut page = Page::new("Published experiments, run again", command);
         page.text(
             "The published counts are from the guide “Wave Function Collapse : générer un décor cohérent, puis le \
@@ -146,7 +135,18 @@ impl Reproduction {
                 Standard::Claim(claim) => claim.show(&trial.comparison, &mut page, cancel),
             }
         }
-        files.push(("report.html".to_owned(), page.render().map_err(Error::input)?.into_bytes()));
-        folder.save_in_place_of(FILES, &files)
+        output::save(folder, &self.records(Comparison::records), &self.records(Comparison::difference_records), &page)
+    }
+
+    /// The lines of one table from every experiment, each with the experiment's name first.
+    fn records(&self, table: fn(&Comparison) -> Vec<Record>) -> Vec<Record> {
+        let mut records = Vec::new();
+        for trial in &self.trials {
+            for mut record in table(&trial.comparison) {
+                record.shift_insert(0, "experiment".to_owned(), json!(trial.name));
+                records.push(record);
+            }
+        }
+        records
     }
 }

@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use crate::experiment::findings::listed;
 use crate::experiment::page::{self, p_value};
-use crate::experiment::{Comparison, Row, tables};
+use crate::experiment::{Comparison, Row, plots, tables};
 use crate::model::Model;
 use crate::report::plot::{self, Series};
 use crate::report::{Axis, Page, Picture, text};
@@ -13,6 +13,8 @@ use crate::stats::{self, ALPHA};
 use crate::{Cancel, Level, Result};
 
 const PICTURES: usize = 8;
+/// A rate below this is drawn on a log scale.
+const RARE: f64 = 0.05;
 
 /// The `[published]` table of an experiment file.
 #[derive(Deserialize)]
@@ -24,33 +26,47 @@ pub struct Published {
     measure: String,
     count: u64,
     of: u64,
-    /// The settings that its source seems to have used.
-    at: IndexMap<String, String>,
+    /// The row whose rate is quoted and whose maps are shown.
+    example: IndexMap<String, String>,
 }
 
 impl Published {
-    /// Whether the count agrees with our rate at its apparent settings, and where else it does.
+    /// Where the count fits our rate. Its own settings are unknown, so no misfit can refute it.
     pub fn judge(&self, comparison: &Comparison) -> (&'static str, Vec<String>) {
-        let published = format!("{} of {}", self.count, text::count(self.of));
-        let Some((row, ours)) = self.apparent(comparison).and_then(|row| Some((row, self.counted(row)?))) else {
-            return ("untested", vec![format!("No job ran at the settings of the published {published}.")]);
+        let counted = format!("{} of {}", self.count, text::count(self.of));
+        let measured = |row: &Row| row.estimate(&self.measure);
+        let rates: Vec<f64> = comparison.rows.iter().filter_map(measured).map(|rate| rate.value).collect();
+        if rates.is_empty() {
+            return ("untested", vec![format!("No job gave a rate to set against the published {counted}.")]);
+        }
+        let tried = rates.len();
+        let fitting: Vec<&Row> = comparison.rows.iter().filter(|row| self.fits(row)).collect();
+        let published = format!("The published {counted}, or {},", text::rate(stats::exact(self.count, self.of)));
+        let mut sentences = Vec::new();
+        let outcome = if fitting.len() == tried {
+            sentences.push(format!("{published} fits our rate at all {tried} settings tried."));
+            "agrees"
+        } else {
+            sentences.push(format!(
+                "{published} fits our rate at {} of the {tried} settings tried. Its own setting is unknown, so it \
+                 is neither confirmed nor refuted.",
+                fitting.len()
+            ));
+            if let Some(labels) = listed(fitting.iter().map(|row| format!("`{}`", row.label))) {
+                sentences.push(format!("It fits at {labels}."));
+            }
+            "inconclusive"
         };
-        let outcome = if self.agrees(row) { "agrees" } else { "disagrees" };
-        let (rate, exact) = (text::rate(stats::wilson(ours.0, ours.1)), text::rate(stats::exact(self.count, self.of)));
-        let rates = || comparison.rows.iter().filter_map(|row| row.estimate(&self.measure)).map(|rate| rate.value);
-        let [least, most] = [rates().fold(1.0, f64::min), rates().fold(0.0, f64::max)].map(text::percent);
-        let range = if least == most { format!("is {most}") } else { format!("runs from {least} to {most}") };
-        let (all, agreeing) = (comparison.rows.len(), comparison.rows.iter().filter(|row| self.agrees(row)));
-        let fits = match listed(agreeing.clone().map(|row| format!("`{}`", row.label))) {
-            None => "none of them".to_owned(),
-            Some(_) if agreeing.count() == all => "all of them".to_owned(),
-            Some(labels) => labels,
-        };
-        let sentences = vec![
-            format!("Our {rate} at `{}` {outcome} with the published {published}, or {exact}.", row.label),
-            format!("Over the {all} settings tried, our rate {range}."),
-            format!("The published count fits at {fits}."),
-        ];
+        let lowest = text::percent(rates.iter().copied().fold(1.0, f64::min));
+        let highest = text::percent(rates.iter().copied().fold(0.0, f64::max));
+        if lowest != highest {
+            sentences.push(format!("Our rate runs from {lowest} to {highest}."));
+        }
+        if let Some(row) = self.example(comparison)
+            && let Some(rate) = measured(row)
+        {
+            sentences.push(format!("At `{}` our rate is {}.", row.label, text::rate(rate)));
+        }
         (outcome, sentences)
     }
 
@@ -72,7 +88,8 @@ impl Published {
         let name = format!("published: {} of {}, exact interval", self.count, text::count(self.of));
         let published = stats::exact(self.count, self.of);
         // A rare event's interval would be a sliver on an even scale.
-        let rates = if self.count > 0 && published.high < 0.05 { page::axis(column).log() } else { page::axis(column) };
+        let rates =
+            if self.count > 0 && published.high < RARE { plots::axis(column).log() } else { plots::axis(column) };
         for (case, series) in plots {
             let series: Vec<Series> = series.into_values().collect();
             let plot =
@@ -89,12 +106,12 @@ impl Published {
             ]
         });
         page.table(&header, rows);
-        page.gallery(page::pictures(&Vec::from_iter(self.apparent(comparison)), PICTURES, cancel));
+        page.gallery(page::pictures(&Vec::from_iter(self.example(comparison)), PICTURES, cancel));
         Ok(())
     }
 
-    fn apparent<'a>(&self, comparison: &'a Comparison) -> Option<&'a Row> {
-        comparison.rows.iter().find(|row| self.at.iter().all(|(key, value)| row.settings.get(key) == Some(value)))
+    fn example<'a>(&self, comparison: &'a Comparison) -> Option<&'a Row> {
+        comparison.rows.iter().find(|row| self.example.iter().all(|(key, value)| row.settings.get(key) == Some(value)))
     }
 
     fn counted(&self, row: &Row) -> Option<(u64, u64)> {
@@ -106,7 +123,7 @@ impl Published {
         self.counted(row).map(|ours| stats::fisher((self.count, self.of), ours))
     }
 
-    fn agrees(&self, row: &Row) -> bool {
+    fn fits(&self, row: &Row) -> bool {
         self.p(row).is_some_and(|p| p >= ALPHA)
     }
 }
