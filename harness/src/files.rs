@@ -8,7 +8,6 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use path_clean::PathClean;
 
-pub(crate) use crate::disk::write;
 use crate::{Error, Result};
 
 /// The largest input file.

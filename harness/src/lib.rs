@@ -33,6 +33,7 @@ pub mod model;
 pub mod pool;
 pub mod recipe;
 mod report;
+pub mod single;
 mod source;
 pub mod stats;
 pub mod store;

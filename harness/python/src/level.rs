@@ -8,9 +8,9 @@ use image::imageops::{self, FilterType};
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 use serde_json::json;
-use wavemill::cli::single::{self, Finished};
 use wavemill::engine::TileId;
 use wavemill::formats::{picture, terminal};
+use wavemill::single::{self, Finished};
 use wavemill::store::Stored;
 use wavemill::{Error, Generator, Recipe, Result, diagnose};
 

@@ -8,8 +8,8 @@ use serde::Serialize;
 use wavemill_engine::{Outcome, Status};
 
 use super::SourceArgs;
-use super::single::{self, Attempt};
 use crate::formats::{Output, terminal};
+use crate::single::{self, Attempt};
 use crate::{Cancel, Error, Generator, Result, animation, disk};
 
 /// Make one map, and show it or write it to a file

@@ -9,7 +9,6 @@ mod export;
 mod generate;
 mod merge;
 mod reproduce;
-pub mod single;
 
 use std::ffi::OsString;
 use std::io::{ErrorKind, Write};

@@ -60,6 +60,11 @@ impl OutFolder {
         &self.path
     }
 
+    /// Whether anything has this name, even a link that leads nowhere.
+    pub fn has(&self, name: &str) -> bool {
+        self.path.join(name).symlink_metadata().is_ok()
+    }
+
     /// Before the work starts, refuses a folder that could not take files of these names. A name that
     /// ends in `/` stands for every file in that subfolder.
     pub fn reserve(&self, names: &[&str]) -> Result<()> {
@@ -90,8 +95,9 @@ impl OutFolder {
     pub fn save_in_place_of(&self, names: &[&str], files: &[NamedFile]) -> Result<()> {
         self.save(files)?;
         for name in self.expand(names) {
-            if files.iter().all(|(written, _)| *written != name) {
-                self.remove_if_ours(&name)?;
+            let is_left_over = files.iter().all(|(written, _)| *written != name);
+            if is_left_over && self.record().work(&self.path, &name)?.is_some() {
+                self.remove_if_replaceable(&name)?;
             }
         }
         Ok(())
@@ -117,7 +123,7 @@ impl OutFolder {
     /// Refuses a name whose file may not be replaced. One that already holds `bytes` is in nobody's way.
     pub fn check(&self, name: &str, bytes: Option<&[u8]>) -> Result<()> {
         let path = self.path.join(name);
-        if path.symlink_metadata().is_err() || bytes.is_some_and(|bytes| holds(&path, bytes)) {
+        if !self.has(name) || bytes.is_some_and(|bytes| holds(&path, bytes)) {
             return Ok(());
         }
         for inputs in &self.inputs {
@@ -148,10 +154,10 @@ impl OutFolder {
         if is_there { Ok(()) } else { write(&path, bytes) }
     }
 
-    /// Removes a file if we wrote it and might replace it.
-    pub(super) fn remove_if_ours(&self, name: &str) -> Result<()> {
+    /// Removes a file unless it would be refused a replacement.
+    pub(super) fn remove_if_replaceable(&self, name: &str) -> Result<()> {
         let path = self.path.join(name);
-        if path.is_file() && self.record().work(&self.path, name)?.is_some() && self.check(name, None).is_ok() {
+        if path.is_file() && self.check(name, None).is_ok() {
             fs::remove_file(&path).map_err(|error| Error::io(&path, error))?;
         }
         Ok(())

@@ -29,6 +29,18 @@ pub fn write_level(path: &Path, level: &Encoded, overwrite: bool) -> Result<()> 
     write(path, &level.main)
 }
 
+/// Writes the files that a level in this folder refers to.
+pub(crate) fn write_assets(folder: &Path, level: &Encoded) -> Result<()> {
+    for (name, bytes) in &level.assets {
+        // An asset is named for its content. One that is there and differs was edited, and is kept.
+        let path = folder.join(name);
+        if !path.is_file() {
+            write(&path, bytes)?;
+        }
+    }
+    Ok(())
+}
+
 /// The name of the file that holds the markers of the level in the file `name`.
 pub fn markers_name(name: &str) -> String {
     format!("{name}.markers.json")
@@ -56,17 +68,11 @@ impl OutFolder {
     }
 
     fn write_side_files(&self, name: &str, level: &Encoded) -> Result<()> {
-        for (asset, bytes) in &level.assets {
-            // An asset is named for its content. One that is there and differs was edited, and is kept.
-            let path = self.path().join(asset);
-            if !path.is_file() {
-                write(&path, bytes)?;
-            }
-        }
+        write_assets(self.path(), level)?;
         match &level.markers {
             Some(markers) => self.write(&markers_name(name), markers),
             // Those of the level that had this name before would be taken for this one's.
-            None => self.remove_if_ours(&markers_name(name)),
+            None => self.remove_if_replaceable(&markers_name(name)),
         }
     }
 }

@@ -16,6 +16,7 @@ use std::path::{Path, PathBuf};
 use std::sync::RwLock;
 
 pub use folder::{NamedFile, OutFolder};
+pub(crate) use level::write_assets;
 pub use level::{markers_name, write_level};
 
 use crate::{Error, Exit, Files, Result, files};

@@ -2,18 +2,17 @@
 
 use std::collections::BTreeSet;
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::str::FromStr;
 
 use clap::Args;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::folder::{TEMPORARY, hash_of};
 use super::maps::Record;
 use super::{Run, Scorer, Stored, winners};
 use crate::choose::{Ranking, Requirement};
-use crate::formats::Output;
+use crate::disk::{OutFolder, markers_name};
 use crate::recipe::{as_text, one_or_many};
 use crate::{Cancel, Error, Result, formats};
 
@@ -94,6 +93,13 @@ pub struct Exported {
     pub notes: Vec<String>,
 }
 
+/// Every file is checked before any is written, so that a refusal leaves the folder as it was.
+#[derive(Clone, Copy)]
+enum Pass {
+    Check,
+    Write,
+}
+
 impl Run {
     /// Writes stored maps as files. Metrics that the run lacks are measured on its maps; nothing is
     /// solved. From a damaged store it writes what can be read, and then returns the error.
@@ -114,27 +120,40 @@ impl Run {
         let wanted = |seed| export.seeds.is_empty() || export.seeds.iter().any(|seeds| seeds.holds(seed));
 
         let mut exported = Exported::default();
-        let mut save = |levels: &mut Vec<Stored>| {
-            exported.maps += levels.len() as u64;
-            levels.par_drain(..).try_for_each(|stored| {
+        let folder = OutFolder::new(&export.out).overwrite(export.overwrite).sparing(&self.generator().source().files);
+        folder.reserve(&[])?;
+        let visit = |levels: &[Stored], pass: Pass| {
+            levels.par_iter().try_for_each(|stored| {
                 cancel.check()?;
-                let (output, name) = (stored.output(self.tileset()), format!("{}.{extension}", stored.level.seed));
-                match export.out.join(&name) {
-                    path if path.exists() && !export.overwrite => expect_same(&output, &export.out, &name),
-                    path => output.save(&path),
+                let name = format!("{}.{extension}", stored.level.seed);
+                let encode = || {
+                    let encoded = stored.output(self.tileset()).encode(&extension);
+                    encoded.map_err(|error| error.in_file(&export.out.join(&name)))
+                };
+                match pass {
+                    Pass::Check if folder.has(&name) || folder.has(&markers_name(&name)) => {
+                        folder.check_level(&name, &encode()?)
+                    }
+                    Pass::Check => Ok(()),
+                    Pass::Write => folder.save_level(&name, &encode()?),
                 }
             })
         };
+        let is_empty = std::fs::read_dir(&export.out).is_ok_and(|mut entries| entries.next().is_none());
+        let passes = if is_empty { &[Pass::Write][..] } else { &[Pass::Check, Pass::Write] };
         let mut score = |record: &mut Record| {
             absent.remove(&record.level.seed);
             if wanted(record.level.seed) { scorer.score(record, &header) } else { Ok(None) }
         };
         if ranking.is_set() {
             let winners = winners(&mut maps, &ranking, self.manifest().void_tile(), score, cancel)?;
-            let mut levels =
+            let levels =
                 winners.into_iter().map(|record| scorer.stored(record, &header)).collect::<Result<Vec<_>>>()?;
             let ranked: Vec<u64> = levels.iter().map(|stored| stored.level.seed).collect();
-            save(&mut levels)?;
+            for &pass in passes {
+                visit(&levels, pass)?;
+            }
+            exported.maps = levels.len() as u64;
             exported
                 .notes
                 .extend(ranking.shortfall(ranked.len(), self.manifest().seal.map_or(u64::MAX, |seal| seal.maps)));
@@ -143,17 +162,23 @@ impl Run {
             exported.notes.extend(scorer.tie_warning());
             exported.ranked = ranked;
         } else {
-            let (mut record, mut levels) = (Record::default(), Vec::new());
-            while maps.next(&mut record)? {
-                cancel.check()?;
-                if score(&mut record)?.is_some() {
-                    levels.push(record.unpacked_copy(&header)?);
+            for &pass in passes {
+                maps.rewind()?;
+                exported.maps = 0;
+                let (mut record, mut levels) = (Record::default(), Vec::new());
+                while maps.next(&mut record)? {
+                    cancel.check()?;
+                    if score(&mut record)?.is_some() {
+                        levels.push(record.unpacked_copy(&header)?);
+                        exported.maps += 1;
+                    }
+                    if levels.len() * record.level.map.tiles.len().max(256) >= CELLS_AT_ONCE {
+                        visit(&levels, pass)?;
+                        levels.clear();
+                    }
                 }
-                if levels.len() * record.level.map.tiles.len().max(256) >= CELLS_AT_ONCE {
-                    save(&mut levels)?;
-                }
+                visit(&levels, pass)?;
             }
-            save(&mut levels)?;
         }
         let written = format!("{} maps were written", exported.maps);
         maps.intact()
@@ -170,18 +195,4 @@ impl Run {
         }
         Ok(exported)
     }
-}
-
-/// Refuses to replace a file that is not what would be written: someone may have edited it.
-fn expect_same(output: &Output<'_>, folder: &Path, name: &str) -> Result<()> {
-    let (path, fresh) =
-        (folder.join(name), tempfile::Builder::new().prefix(TEMPORARY).suffix(name).tempfile_in(folder));
-    let fresh = fresh.map_err(|error| Error::io(folder, error))?.into_temp_path();
-    output.save(&fresh)?;
-    if hash_of(&fresh)? == hash_of(&path)? {
-        return Ok(());
-    }
-    Err(Error::input("a different file has this name: it was edited, or is from another export")
-        .in_file(&path)
-        .help("choose another --out, or add --overwrite"))
 }

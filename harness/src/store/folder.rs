@@ -10,13 +10,12 @@ use super::maps::Header;
 use super::{
     BEST, INPUTS, JOBS, MANIFEST, MAPS, Manifest, REPORT, SHEET, SUMMARY, backup, read_json, resume_command, sha256,
 };
+use crate::disk::{self, TEMPORARY, markers_name};
 use crate::formats::Output;
-use crate::{Error, Result};
+use crate::{Error, Result, files};
 
 const RESULTS: [&str; 3] = [SUMMARY, REPORT, SHEET];
 const LOCK: &str = ".lock";
-/// How the files begin that [`crate::files::write`] leaves behind when it is killed.
-pub(super) const TEMPORARY: &str = ".wavemill-";
 /// Files that a desktop drops into any folder that it shows.
 const DESKTOP_FILES: [&str; 3] = [".DS_Store", "Thumbs.db", "desktop.ini"];
 
@@ -78,6 +77,8 @@ impl Folder {
         for name in entries(&best)? {
             match manifest.best.remove_entry(&name) {
                 Some((name, Some(hash))) if hash_of(&best.join(&name))? != hash => {
+                    // Its markers stay with it.
+                    edited.extend(manifest.best.remove_entry(&markers_name(&name)));
                     edited.insert(name, Some(hash));
                 }
                 Some(_) => remove(&best.join(name))?,
@@ -117,17 +118,30 @@ impl Folder {
         backup::copy_aside(&path).map(Some)
     }
 
-    /// Writes the winners under these names in `best/`, except where a file already has the name.
+    /// Writes the winners under these names in `best/`, with their markers, except where a file already has the name.
     pub fn write_best(&self, manifest: &mut Manifest, winners: &[(String, Output<'_>)]) -> Result<()> {
         let best = self.path.join(BEST);
-        let new: Vec<_> = winners.iter().filter(|(name, _)| !best.join(name).exists()).collect();
+        let is_free = |name: &str| best.join(name).symlink_metadata().is_err();
         // Listed first, so that files written just before a crash are known to be ours.
-        manifest.best.extend(new.iter().map(|(name, _)| (name.clone(), None)));
-        manifest.write(&self.path)?;
-        for (name, output) in new {
-            output.save(&best.join(name))?;
-            manifest.best.insert(name.clone(), Some(hash_of(&best.join(name))?));
+        for (name, _) in winners {
+            for name in [name.clone(), markers_name(name)].into_iter().filter(|name| is_free(name)) {
+                manifest.best.insert(name, None);
+            }
         }
+        manifest.write(&self.path)?;
+        for (name, output) in winners {
+            let level = output.encode(&files::extension(name.as_ref()))?;
+            disk::write_assets(&best, &level)?;
+            for (name, bytes) in [(name.clone(), Some(level.main)), (markers_name(name), level.markers)] {
+                if is_free(&name)
+                    && let Some(bytes) = bytes
+                {
+                    disk::write(&best.join(&name), &bytes)?;
+                    manifest.best.insert(name, Some(sha256(&bytes)));
+                }
+            }
+        }
+        manifest.best.retain(|_, hash| hash.is_some());
         manifest.write(&self.path)
     }
 }

@@ -12,7 +12,7 @@ use super::maps::Header;
 use super::{FORMAT_VERSION, Goal, INPUTS, Identity, MANIFEST, damaged, sha256};
 use crate::choose::{Ranking, Requirement};
 use crate::metrics::Column;
-use crate::{Bundle, Error, Generator, Result, files};
+use crate::{Bundle, Error, Generator, Result, disk, files};
 
 /// The key of the hash by which an edited manifest is known.
 const CHECKSUM: &str = "checksum";
@@ -244,7 +244,7 @@ impl Manifest {
                 }
                 notices.push(backup::set_aside(&copy)?);
             }
-            files::write(&copy, &generator.source().files.bytes(Path::new(path))?)?;
+            disk::write(&copy, &generator.source().files.bytes(Path::new(path))?)?;
         }
         Ok(notices)
     }

@@ -45,7 +45,7 @@ pub(crate) use run::{open_maps, resume_command, unfinished, verify};
 pub(crate) use scorer::Scorer;
 pub(crate) use winners::{cells_inside, winners};
 
-use crate::{Error, Files, Result, files};
+use crate::{Error, Files, Result, disk};
 
 /// Raised when a run folder's files change in a way that an earlier version cannot read.
 pub(crate) const FORMAT_VERSION: u32 = 2;
@@ -77,5 +77,5 @@ pub(crate) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
 }
 
 pub(crate) fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
-    files::write(path, (serde_json::to_string_pretty(value).map_err(Error::input)? + "\n").as_bytes())
+    disk::write(path, (serde_json::to_string_pretty(value).map_err(Error::input)? + "\n").as_bytes())
 }

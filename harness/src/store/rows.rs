@@ -26,11 +26,11 @@ pub struct Row {
 
 /// The first line.
 pub fn heading(manifest: &Manifest) -> Vec<u8> {
-    let names = manifest.columns.iter().map(|column| formats::csv::inert(&column.name).into_owned());
-    let names = names.chain(manifest.tactic_column.then(|| "tactic".to_owned()));
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    let written = writer.write_record(["seed", "status", "contradictions"].map(String::from).into_iter().chain(names));
-    written.ok().and_then(|()| writer.into_inner().ok()).expect("a row can be written to memory")
+    let metrics = manifest.columns.iter().map(|column| column.name.as_str());
+    let names = ["seed", "status", "contradictions"].into_iter().chain(metrics);
+    let mut line = Vec::new();
+    formats::table::push_row(&mut line, names.chain(manifest.tactic_column.then_some("tactic")));
+    line
 }
 
 impl Row {
@@ -99,9 +99,14 @@ impl RowReader {
         let failed = |error| Error::io(path, error);
         let mut input = BufReader::with_capacity(1 << 16, File::open(path).map_err(failed)?);
         let (wanted, mut line) = (heading(manifest), Vec::new());
-        input.by_ref().take(wanted.len() as u64).read_to_end(&mut line).map_err(failed)?;
-        let (next_seed, offset) =
-            if line == wanted { (Some(manifest.goal.seed), line.len() as u64) } else { (None, 0) };
+        input.by_ref().take(wanted.len() as u64).read_until(b'\n', &mut line).map_err(failed)?;
+        // Format 1 has been written with fewer names in quotes.
+        let unquoted = |line: &[u8]| Vec::from_iter(line.iter().copied().filter(|&byte| byte != b'"'));
+        let (next_seed, offset) = if unquoted(&line) == unquoted(&wanted) {
+            (Some(manifest.goal.seed), line.len() as u64)
+        } else {
+            (None, 0)
+        };
         let (columns, has_tactic) = (manifest.columns.len(), manifest.tactic_column);
         Ok(Self { input, path: path.to_owned(), columns, has_tactic, next_seed, line, offset })
     }

@@ -7,6 +7,7 @@ use super::recorded::{self, Recorded};
 use super::{JOBS, MAPS, Manifest, damaged, log};
 use crate::choose::{Ranking, Requirement, column_of};
 use crate::formats::Output;
+use crate::formats::shell;
 use crate::{Error, Generator, Level, Result, Tileset};
 
 /// The metrics that compare a map with its source's sample or weights.
@@ -125,7 +126,7 @@ pub(crate) fn unfinished(folder: &Path) -> Error {
 /// The command that goes on with the run in a folder, for a message.
 pub(crate) fn resume_command(folder: &Path) -> String {
     let name = folder.to_string_lossy();
-    format!("`wavemill batch {} --resume`", shlex::try_quote(&name).unwrap_or_default())
+    format!("`wavemill batch {} --resume`", shell::path(&name))
 }
 
 /// The levels of a run, from [`Run::levels`].

@@ -64,7 +64,11 @@ fn not_even_overwrite_replaces_an_input() {
     let sample = "a,a,b\na,b,b\na,a,b\n";
     for (command, name) in [("compare", "summary.csv"), ("check", "rules.csv")] {
         folder.write(name, sample);
-        folder.fails(&format!("{command} {name} --model adjacent --size 4 --jobs 2 --out . --overwrite"), 2, &["input"]);
+        folder.fails(
+            &format!("{command} {name} --model adjacent --size 4 --jobs 2 --out . --overwrite"),
+            2,
+            &["input"],
+        );
         assert_eq!(folder.read(name), sample);
     }
 }
@@ -150,4 +154,56 @@ fn a_name_that_is_not_utf8_is_refused() {
     let mut options = wavemill::Recipe::default();
     options.constraints.mask = Some(name.into());
     assert!(wavemill::Source::open("beach", options).is_err());
+}
+
+#[test]
+fn winners_and_exports_keep_their_markers() {
+    let folder = Folder::new();
+    folder.ok(&format!("batch {MARKED} --jobs 1 --top 1 --out run"));
+    folder.ok(&format!("generate {MARKED} -o all.json"));
+    folder.ok("export run --format csv --out maps");
+    let markers = &json(&folder, "all.json")["markers"];
+    assert_eq!(&json(&folder, "run/best/1-0.txt.markers.json")["markers"], markers);
+    assert_eq!(&json(&folder, "maps/0.csv.markers.json")["markers"], markers);
+
+    // An edited winner that loses its place is kept with its markers.
+    folder.write("run/best/1-0.txt", "edited");
+    folder.ok("batch run --resume --jobs 12 --rank path_length");
+    assert!(!json(&folder, "run/summary.json")["winners"][0]["seed"].eq(&0));
+    assert_eq!(&json(&folder, "run/best/1-0.txt.markers.json")["markers"], markers);
+
+    let report = folder.read("run/report.html");
+    folder.fails("check beach --out run", 2, &["report.html"]);
+    assert_eq!(folder.read("run/report.html"), report);
+}
+
+#[test]
+fn an_export_that_is_refused_writes_nothing() {
+    let folder = Folder::new();
+    folder.ok("batch terrain --size 4 --jobs 20 --out run");
+    folder.write("maps/19.txt", "mine");
+    for choice in ["", "--top 20"] {
+        folder.fails(&format!("export run --format txt --out maps {choice}"), 2, &["19.txt", "--overwrite"]);
+        assert_eq!(fs::read_dir(folder.path("maps")).unwrap().count(), 1);
+    }
+    assert!(folder.ok("export run --format txt --out maps --overwrite").contains("wrote 20 maps"));
+    assert_eq!(fs::read_dir(folder.path("maps")).unwrap().count(), 20);
+}
+
+#[test]
+fn a_name_with_a_separator_stays_one_cell_in_every_table() {
+    let folder = Folder::new();
+    folder.write(
+        "semi.toml",
+        "[tiles.'a;=2+2']\nneighbours = ['a;=2+2', 'b']\n[tiles.b]\nneighbours = ['a;=2+2', 'b']\n",
+    );
+    folder.ok("batch semi.toml --size 4 --jobs 2 --out run");
+    folder.ok("check semi.toml --size 4 --jobs 2 --out checkup");
+    folder.ok("compare semi.toml --size 4 --jobs 2 --metrics share --out study");
+    folder.ok("generate semi.toml --size 4 -o map.csv");
+    for name in ["run/jobs.csv", "checkup/rules.csv", "study/summary.csv", "map.csv"] {
+        let text = folder.read(name);
+        assert!(text.contains("a;=2+2"), "{name}");
+        assert!(text.split('"').step_by(2).all(|unquoted| !unquoted.contains(';')), "{name}:\n{text}");
+    }
 }
