@@ -99,7 +99,9 @@ impl RowReader {
         let failed = |error| Error::io(path, error);
         let mut input = BufReader::with_capacity(1 << 16, File::open(path).map_err(failed)?);
         let (wanted, mut line) = (heading(manifest), Vec::new());
-        input.by_ref().take(wanted.len() as u64).read_until(b'\n', &mut line).map_err(failed)?;
+        for part in wanted.split_inclusive(|&byte| byte == b'\n') {
+            input.by_ref().take(part.len() as u64).read_until(b'\n', &mut line).map_err(failed)?;
+        }
         // Format 1 has been written with fewer names in quotes.
         let unquoted = |line: &[u8]| Vec::from_iter(line.iter().copied().filter(|&byte| byte != b'"'));
         let (next_seed, offset) = if unquoted(&line) == unquoted(&wanted) {
