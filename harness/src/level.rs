@@ -22,6 +22,11 @@ pub struct Level {
     pub layout: Option<Box<Layout>>,
 }
 
+/// The name of the marker at which a level begins.
+pub const START: &str = "start";
+/// The name of the marker at which a level ends.
+pub const GOAL: &str = "goal";
+
 /// A named thing at a site.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Marker {

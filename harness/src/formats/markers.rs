@@ -3,7 +3,7 @@
 use image::{Rgba, RgbaImage};
 use indexmap::IndexMap;
 
-use crate::walk::{GOAL, START};
+use crate::level::{GOAL, START};
 use crate::{Level, Tileset};
 
 const OUTLINE: Rgba<u8> = Rgba([20, 16, 28, 255]);

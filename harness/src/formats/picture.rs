@@ -6,6 +6,8 @@ use super::Native;
 use crate::tileset::Art;
 use crate::{Error, Level, Result, Tileset};
 
+/// The side of a letter, in pixels.
+pub(crate) const GLYPH: u32 = 8;
 /// The most pixels in a picture.
 const MOST_PIXELS: u64 = 1 << 28;
 
@@ -78,4 +80,19 @@ fn draw_flat(level: &Level, tileset: &Tileset) -> Result<RgbaImage> {
         }
     }
     Ok(picture)
+}
+
+/// Writes a line of 8×8 letters with its top left corner at `(x, y)`. A letter the font lacks shows as `?`.
+pub(crate) fn write_text(image: &mut RgbaImage, (x, y): (u32, u32), text: &str, ink: Rgba<u8>) {
+    use font8x8::{BASIC_FONTS, BLOCK_FONTS, BOX_FONTS, GREEK_FONTS, HIRAGANA_FONTS, LATIN_FONTS, UnicodeFonts};
+    let fonts: [&dyn UnicodeFonts; 6] =
+        [&BASIC_FONTS, &LATIN_FONTS, &GREEK_FONTS, &BOX_FONTS, &BLOCK_FONTS, &HIRAGANA_FONTS];
+    for (left, letter) in (x..).step_by(GLYPH as usize).zip(text.chars()) {
+        let rows = fonts.iter().find_map(|font| font.get(letter)).or(BASIC_FONTS.get('?')).unwrap_or_default();
+        for (top, row) in (y..).zip(rows) {
+            for column in (0..GLYPH).filter(|column| row >> column & 1 == 1) {
+                image.get_pixel_mut_checked(left + column, top).into_iter().for_each(|pixel| *pixel = ink);
+            }
+        }
+    }
 }

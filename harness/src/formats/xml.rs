@@ -29,6 +29,23 @@ impl<'a> Xml<'a> {
         error.at(self.path, self.document.input_text(), span)
     }
 
+    /// Refuses any attribute of an element but those that are `known`.
+    pub fn check_attributes(&self, node: Node<'_, '_>, known: &[&str]) -> Result<()> {
+        // One in a namespace, such as a schema's location, is meant for other programs.
+        let mut own = node.attributes().filter(|attribute| attribute.namespace().is_none());
+        let Some(stray) = own.find(|attribute| !known.contains(&attribute.name())) else { return Ok(()) };
+        let error = Error::unknown(&format!("<{}> attribute", node.tag_name().name()), stray.name(), known);
+        Err(error.at(self.path, self.document.input_text(), stray.range_qname()))
+    }
+
+    /// Refuses any element within an element but those that are `known`.
+    pub fn check_children(&self, node: Node<'_, '_>, known: &[&str]) -> Result<()> {
+        let mut children = node.children().filter(Node::is_element);
+        let Some(stray) = children.find(|child| !known.contains(&child.tag_name().name())) else { return Ok(()) };
+        let error = Error::unknown(&format!("<{}> element", node.tag_name().name()), stray.tag_name().name(), known);
+        Err(error.at(self.path, self.document.input_text(), stray.range()))
+    }
+
     pub fn required<'n>(&self, node: Node<'n, '_>, attribute: &str) -> Result<&'n str> {
         node.attribute(attribute).ok_or_else(|| {
             let error = Error::input(format!("<{}> has no `{attribute}`", node.tag_name().name()));

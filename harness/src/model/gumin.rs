@@ -1,6 +1,6 @@
 //! Rules from a tileset in Maxim Gumin's XML format.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -13,7 +13,7 @@ use crate::formats::xml::Xml;
 use crate::formats::{self, Native};
 use crate::recipe::Weight;
 use crate::verify::Law;
-use crate::{Error, Result, Source, Tileset};
+use crate::{Error, Result, Source, Tileset, files};
 
 /// Each symmetry class, and the variant that each transform of variant 0 gives.
 const CLASSES: [(&str, [u8; 8]); 6] = [
@@ -23,6 +23,16 @@ const CLASSES: [(&str, [u8; 8]); 6] = [
     ("L", [0, 1, 2, 3, 1, 0, 3, 2]),
     ("T", [0, 1, 2, 3, 0, 3, 2, 1]),
     ("F", [0, 1, 2, 3, 4, 5, 6, 7]),
+];
+
+/// Each element below the root, with its attributes and the elements that it may hold.
+const ELEMENTS: [(&str, &[&str], &[&str]); 6] = [
+    ("tiles", &[], &["tile"]),
+    ("tile", &["name", "symmetry", "weight"], &[]),
+    ("neighbors", &[], &["neighbor"]),
+    ("neighbor", &["left", "right"], &[]),
+    ("subsets", &[], &["subset"]),
+    ("subset", &["name"], &["tile"]),
 ];
 
 /// For each declared tile, the variant that each transform gives; `None` if the subset drops it.
@@ -36,6 +46,7 @@ pub fn model(source: &Source, path: &Path) -> Result<Model> {
             .in_file(path)
             .help("run its entries with `wavemill compare`"));
     }
+    check_names(&xml)?;
     let subset = source.recipe.learning.subset.as_deref().map(|name| subset(&xml, name)).transpose()?;
     let unique = xml.flag(xml.root(), "unique")?.unwrap_or(false);
 
@@ -65,7 +76,7 @@ pub fn model(source: &Source, path: &Path) -> Result<Model> {
                 return Err(twice());
             }
             let file = if unique { format!("{name} {k}.png") } else { format!("{name}.png") };
-            let art = formats::read_art(source, &path.with_extension("").join(file));
+            let art = formats::read_art(source, &art_path(source, path, &file));
             tileset[id].set_art(transform::art(&art, if unique { 0 } else { k }));
             tileset[id].groups.push(if count == 1 { format!("{name} 0") } else { name.to_owned() });
             tileset[id].transform = k;
@@ -106,6 +117,30 @@ pub fn model(source: &Source, path: &Path) -> Result<Model> {
         learned: None,
         usual_size: [24, 24, 1],
     })
+}
+
+/// Refuses elements and attributes that the format does not have, since a misspelt rule would be lost.
+fn check_names(xml: &Xml<'_>) -> Result<()> {
+    // Older tilesets state the `size` of their art.
+    xml.check_attributes(xml.root(), &["unique", "size"])?;
+    xml.check_children(xml.root(), &["tiles", "neighbors", "subsets"])?;
+    for node in xml.root().descendants().skip(1) {
+        if let Some(&(_, attributes, children)) = ELEMENTS.iter().find(|(name, ..)| node.has_tag_name(*name)) {
+            let is_in_subset = node.parent().is_some_and(|parent| parent.has_tag_name("subset"));
+            xml.check_attributes(node, if is_in_subset { &["name"] } else { attributes })?;
+            xml.check_children(node, children)?;
+        }
+    }
+    Ok(())
+}
+
+/// A picture lies in a folder named as the tileset is, or beside it, as in the older `NAME/data.xml`.
+fn art_path(source: &Source, tileset: &Path, file: &str) -> PathBuf {
+    let mut places = [tileset.with_extension("").join(file), files::beside(tileset, Path::new(file))];
+    if tileset.file_stem().is_some_and(|stem| stem == "data") {
+        places.reverse();
+    }
+    places.iter().find(|place| source.files.bytes(place).is_ok()).unwrap_or(&places[0]).clone()
 }
 
 fn section<'a>(xml: &'a Xml<'a>, list: &'a str, item: &'a str) -> impl Iterator<Item = Node<'a, 'a>> {

@@ -151,6 +151,10 @@ pub struct Score {
     pub tempo: u32,
     /// The length of a bar.
     pub bar: Length,
+    /// A sample's time signature: the beats in a bar, and the power of two that divides a whole note into beats.
+    pub signature: Option<(u8, u8)>,
+    /// Which part of a sample was learned.
+    pub part: Option<String>,
     /// The length of a tile whose name gives none.
     pub step: Length,
     /// The General MIDI program, from 0.
@@ -161,6 +165,14 @@ pub struct Score {
 
 impl Default for Score {
     fn default() -> Self {
-        Self { tempo: 500_000, bar: Length(WHOLE), step: Length(WHOLE / 8), program: 0, harmony: None }
+        Self {
+            tempo: 500_000,
+            bar: Length(WHOLE),
+            signature: None,
+            part: None,
+            step: Length(WHOLE / 8),
+            program: 0,
+            harmony: None,
+        }
     }
 }

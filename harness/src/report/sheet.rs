@@ -1,15 +1,13 @@
 //! A sheet of pictures with text under each, as one image.
 
-use font8x8::UnicodeFonts;
 use image::{Rgba, RgbaImage, imageops};
 
 use crate::Result;
-use crate::formats::picture;
+use crate::formats::picture::{self, GLYPH};
 
 const PAPER: Rgba<u8> = Rgba([246, 245, 241, 255]);
 const INK: Rgba<u8> = Rgba([32, 36, 44, 255]);
 const GAP: u32 = 12;
-const GLYPH: u32 = 8;
 const LINE: u32 = 11;
 /// Pictures are scaled by whole factors to have their longest side between these.
 const LEAST_SIDE: u32 = 48;
@@ -43,23 +41,8 @@ pub fn sheet(pictures: &[(String, RgbaImage)]) -> Result<RgbaImage> {
         imageops::overlay(&mut sheet, &image, x.into(), y.into());
         for (line, text) in (0..).zip(label.lines()) {
             let text = super::text::shortened(text, (room / GLYPH) as usize).replace('…', "~");
-            write(&mut sheet, (x, y + scaled(height) + 4 + line * LINE), &text, INK);
+            picture::write_text(&mut sheet, (x, y + scaled(height) + 4 + line * LINE), &text, INK);
         }
     }
     Ok(sheet)
-}
-
-/// Writes a line of 8×8 letters with its top left corner at `(x, y)`. A letter the font lacks shows as `?`.
-pub fn write(image: &mut RgbaImage, (x, y): (u32, u32), text: &str, ink: Rgba<u8>) {
-    use font8x8::{BASIC_FONTS, BLOCK_FONTS, BOX_FONTS, GREEK_FONTS, HIRAGANA_FONTS, LATIN_FONTS};
-    let fonts: [&dyn UnicodeFonts; 6] =
-        [&BASIC_FONTS, &LATIN_FONTS, &GREEK_FONTS, &BOX_FONTS, &BLOCK_FONTS, &HIRAGANA_FONTS];
-    for (left, letter) in (x..).step_by(GLYPH as usize).zip(text.chars()) {
-        let rows = fonts.iter().find_map(|font| font.get(letter)).or(BASIC_FONTS.get('?')).unwrap_or_default();
-        for (top, row) in (y..).zip(rows) {
-            for column in (0..GLYPH).filter(|column| row >> column & 1 == 1) {
-                image.get_pixel_mut_checked(left + column, top).into_iter().for_each(|pixel| *pixel = ink);
-            }
-        }
-    }
 }

@@ -19,6 +19,8 @@ struct Played {
     start: u64,
     /// When it was let go.
     end: f64,
+    /// Whether it is too short to have a length of its own.
+    is_grace: bool,
 }
 
 /// The top line of `notes`: a pitch, or none for a rest, and its length. Silence at either end is left out.
@@ -30,10 +32,10 @@ pub fn of(notes: &[Note], ticks_per_quarter: f64) -> Vec<(Option<Pitch>, u32)> {
     let mut played: Vec<Played> = (notes.iter())
         .map(|note| {
             let start = if starts_are_exact { units(note.start) as u64 } else { snap(units(note.start)) };
-            Played { pitch: note.pitch, start, end: units(note.end) }
+            Played { pitch: note.pitch, start, end: units(note.end), is_grace: units(note.end - note.start) < SLACK }
         })
         .collect();
-    played.sort_by_key(|note| (note.start, std::cmp::Reverse(note.pitch)));
+    played.sort_by_key(|note| (note.start, note.is_grace, std::cmp::Reverse(note.pitch)));
 
     let mut top: Vec<Played> = Vec::new();
     for note in played {

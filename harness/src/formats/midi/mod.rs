@@ -1,5 +1,6 @@
 //! Standard MIDI files: a sample with a note or rest per tile, and melodies.
 
+mod keys;
 mod line;
 mod parts;
 pub(super) mod roll;
@@ -20,7 +21,7 @@ use crate::{Error, Result, Source, Tileset, files};
 /// The ticks of a written file in each unit of time, which makes the usual 480 to a quarter note.
 const TICKS_PER_UNIT: u64 = 20;
 /// The notes and rests in a melody when no size is asked for, unless the sample has fewer.
-const USUAL_SIZE: usize = 32;
+const DEFAULT_SIZE: usize = 32;
 const VELOCITY: u8 = 90;
 
 /// A pitch, from one time until another.
@@ -42,11 +43,11 @@ pub(super) fn read(source: &Source, path: &Path) -> Result<Sample> {
             None => *ids.entry((pitch, length)).or_insert(melody::add_tile(&mut tileset, pitch, Some(Length(length)))?),
         });
     }
-    let score = Score { program: part.program.unwrap_or(0), ..song.score.clone() };
+    let score = Score { program: part.program.unwrap_or(0), part: Some(part.label()), ..song.score.clone() };
     tileset.native = Native::Melody(Arc::new(score.played(&spec).map_err(|error| source.locate(error))?));
     // Few tunes repeat enough for longer windows to make anything but a copy.
     let defaults = Learning { pattern_size: Some(2), ..Learning::default() };
-    let usual_size = [tiles.len().min(USUAL_SIZE), 1, 1];
+    let usual_size = [tiles.len().min(DEFAULT_SIZE), 1, 1];
     Ok(Sample { tileset, map: Map { size: [tiles.len(), 1, 1], tiles }, axes: 1, defaults, usual_size })
 }
 
@@ -100,13 +101,7 @@ impl Tune {
 pub(super) fn write(output: &Output<'_>) -> Result<Encoded> {
     let Tune { score, notes, end } = Tune::of(&output.level.map, output.tileset)?;
     let message = |message| TrackEventKind::Midi { channel: 0.into(), message };
-    // Quarter notes where they fit the bar, but 6/8 rather than 3/4 where the middle of the bar is strong.
-    let is_compound = score.harmony.as_ref().is_some_and(|rules| rules.bar() == 6 && rules.strong.contains(&3));
-    let signature = (2..=5).skip(usize::from(is_compound && score.step.0 < QUARTER)).find_map(|power| {
-        let beats =
-            u8::try_from(score.bar.0 / (WHOLE >> power)).ok().filter(|_| score.bar.0 % (WHOLE >> power) == 0)?;
-        Some(MetaMessage::TimeSignature(beats, power, 24, 8))
-    });
+    let signature = time_signature(&score).map(|(beats, power)| MetaMessage::TimeSignature(beats, power, 24, 8));
     let opening = [MetaMessage::Tempo(score.tempo.into())].into_iter().chain(signature).map(TrackEventKind::Meta);
     let opening = opening.chain([message(MidiMessage::ProgramChange { program: score.program.into() })]);
     let played = notes.iter().flat_map(|&Note { pitch: Pitch(key), start, end }| {
@@ -127,4 +122,15 @@ pub(super) fn write(output: &Output<'_>) -> Result<Encoded> {
     let mut bytes = Vec::new();
     midly::write_std(&header, [&track], &mut bytes).map_err(Error::input)?;
     Ok(bytes.into())
+}
+
+/// The sample's, or else one in quarter notes where they fit the bar, but 6/8 where the middle of the bar is strong.
+fn time_signature(score: &Score) -> Option<(u8, u8)> {
+    if score.signature.is_some() {
+        return score.signature;
+    }
+    let is_compound = score.harmony.as_ref().is_some_and(|rules| rules.bar() == 6 && rules.strong.contains(&3));
+    let first_power = if is_compound && score.step.0 < QUARTER { 3 } else { 2 };
+    let power = (first_power..=5).find(|power| score.bar.0.is_multiple_of(WHOLE >> power))?;
+    Some((u8::try_from(score.bar.0 / (WHOLE >> power)).ok()?, power))
 }

@@ -6,7 +6,6 @@ use super::Tune;
 use crate::formats::picture;
 use crate::model::music::{Pitch, WHOLE};
 use crate::recipe::Colour;
-use crate::report::sheet;
 use crate::{Level, Result, Tileset};
 
 /// The pixels across a unit of time, and down a semitone.
@@ -43,7 +42,7 @@ pub fn draw(level: &Level, tileset: &Tileset) -> Result<RgbaImage> {
             let ([x, y], is_white) = (place(row, start, pitch.0), pitch.letter().len() == 1);
             fill(&mut roll, [x, y], [(end - start) * across, down], if is_white { WHITE_KEY } else { BLACK_KEY });
             if is_white {
-                sheet::write(&mut roll, (margin as u32, y as u32 + 1), &pitch.to_string(), Rgba(BAR_LINE));
+                picture::write_text(&mut roll, (margin as u32, y as u32 + 1), &pitch.to_string(), Rgba(BAR_LINE));
             }
         }
         for time in (start.next_multiple_of(bar)..=end).step_by(bar as usize) {

@@ -2,6 +2,7 @@
 //!
 //! A file's y axis points north and a map's points south, so y is reversed on the way in and out.
 
+mod chunks;
 pub(super) mod isometric;
 mod scene;
 mod solid;

@@ -6,14 +6,13 @@ use dot_vox::{Dict, DotVoxData, Model, SceneNode};
 use rustc_hash::FxHashMap;
 use wavemill_engine::{MAX_SITES, Map, TileId};
 
+use super::chunks::{self, Chunks, damaged};
 use super::{EMPTY, MODEL_SIDE, Voxels};
 use crate::recipe::Colour;
 use crate::{Error, Result};
 
 /// The most nodes that are followed. Nodes can share children, so a small file may have very many paths.
-const MOST_VISITS: usize = 1 << 18;
-/// The bytes of a chunk's name and two lengths.
-const CHUNK_HEADER: usize = 12;
+const MAX_VISITS: usize = 1 << 18;
 
 /// A turn or mirror image, and then a move.
 #[derive(Clone, Copy)]
@@ -61,10 +60,6 @@ fn sides(model: &Model) -> [u32; 3] {
     [model.size.x, model.size.y, model.size.z]
 }
 
-fn damaged(why: &str) -> Error {
-    Error::input(format!("cannot be read as a .vox file: {why}")).help("save it again from MagicaVoxel")
-}
-
 fn too_large() -> Error {
     Error::input(format!("the scene takes up more than the limit of {MAX_SITES} voxels"))
         .help("move its models closer together, or hide some")
@@ -72,13 +67,14 @@ fn too_large() -> Error {
 
 /// Reads a file's scene, unless `fits` refuses its size. Of an animation, it is the first frame.
 pub fn read(bytes: &[u8], fits: impl Fn([usize; 3]) -> Result<()>) -> Result<Voxels> {
-    let (models, node_ids) = survey(bytes)?;
-    let data = dot_vox::load_bytes(bytes).map_err(damaged)?;
+    let mut bytes = bytes.to_vec();
+    let chunks = chunks::prepare(&mut bytes)?;
+    let data = dot_vox::load_bytes(&bytes).map_err(damaged)?;
     // The parser passes over a chunk that it cannot read, and later ones would take its number.
-    if (data.models.len(), data.scenes.len()) != (models, node_ids.len()) || data.palette.len() < 255 {
+    if (data.models.len(), data.scenes.len()) != (chunks.models, chunks.node_ids.len()) || data.palette.len() < 255 {
         return Err(damaged("a model, a node or the palette is damaged"));
     }
-    let shown = shown(&data, &node_ids)?;
+    let shown = shown(&data, &chunks)?;
     if shown.iter().any(|(model, _)| sides(model).iter().any(|&side| !(1..=MODEL_SIDE).contains(&(side as usize)))) {
         return Err(damaged(&format!("a model's side is not from 1 to {MODEL_SIDE}")));
     }
@@ -113,35 +109,9 @@ pub fn read(bytes: &[u8], fits: impl Fn([usize; 3]) -> Result<()>) -> Result<Vox
     Ok(Voxels { slots, palette: Arc::new(palette) })
 }
 
-/// Checks that the chunks are whole and not nested. Returns how many models there are, and each node's id.
-fn survey(bytes: &[u8]) -> Result<(usize, Vec<u32>)> {
-    if !bytes.starts_with(b"VOX ") {
-        return Err(damaged("it does not begin with `VOX `"));
-    }
-    let cut_short = || damaged("it is cut short");
-    let number = |at: usize| {
-        let found = bytes.get(at..).and_then(<[u8]>::first_chunk);
-        found.map(|&number| u32::from_le_bytes(number) as usize).ok_or_else(cut_short)
-    };
-    let mut at = number(12)?.saturating_add(8 + CHUNK_HEADER);
-    let end = at.saturating_add(number(16)?);
-    let (mut models, mut node_ids) = (0, Vec::new());
-    while at < end.min(bytes.len()) {
-        if number(at + 8)? != 0 {
-            return Err(damaged("its chunks are nested"));
-        }
-        match &bytes[at..at + 4] {
-            b"XYZI" => models += 1,
-            b"nTRN" | b"nGRP" | b"nSHP" => node_ids.push(number(at + CHUNK_HEADER)? as u32),
-            _ => {}
-        }
-        at = number(at + 4)?.saturating_add(at + CHUNK_HEADER);
-    }
-    if at != end || end > bytes.len() { Err(cut_short()) } else { Ok((models, node_ids)) }
-}
-
 /// The models that are not hidden, with their places.
-fn shown<'a>(data: &'a DotVoxData, node_ids: &[u32]) -> Result<Vec<(&'a Model, Placement)>> {
+fn shown<'a>(data: &'a DotVoxData, chunks: &Chunks) -> Result<Vec<(&'a Model, Placement)>> {
+    let Chunks { node_ids, hidden_layers, .. } = chunks;
     let model = |id: u32| data.models.get(id as usize).ok_or_else(|| damaged("a model is missing"));
     let Some(&root) = node_ids.iter().min() else { return Ok(vec![(model(0)?, Placement::NONE)]) };
     let nodes: FxHashMap<u32, &SceneNode> = node_ids.iter().copied().zip(&data.scenes).collect();
@@ -149,14 +119,14 @@ fn shown<'a>(data: &'a DotVoxData, node_ids: &[u32]) -> Result<Vec<(&'a Model, P
     let (mut shown, mut pending, mut visits) = (Vec::new(), vec![(root, Placement::NONE)], 0);
     while let Some((id, outer)) = pending.pop() {
         visits += 1;
-        if visits + pending.len() > MOST_VISITS {
-            return Err(damaged(&format!("its scene holds itself, or more than {MOST_VISITS} nodes")));
+        if visits + pending.len() > MAX_VISITS {
+            return Err(damaged(&format!("its scene holds itself, or more than {MAX_VISITS} nodes")));
         }
         match nodes.get(&id).ok_or_else(|| damaged("a node is missing"))? {
             SceneNode::Transform { attributes, frames, child, layer_id } => {
                 let inner = frames.first().map_or(Some(Placement::NONE), Placement::of);
                 let inner = inner.ok_or_else(|| damaged("a rotation is not valid"))?;
-                if !is_hidden(attributes) && !data.layers.get(*layer_id as usize).is_some_and(dot_vox::Layer::hidden) {
+                if !is_hidden(attributes) && !hidden_layers.contains(layer_id) {
                     pending.push((*child, outer.after(inner)));
                 }
             }
