@@ -1,26 +1,21 @@
 //! Everything that `check` finds out about a source.
 
-use std::time::Duration;
-
-use crossbeam::channel;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 use wavemill_engine::Error::{Memory as TooMuchMemory, Values};
 
 use super::Severity::{self, Note, Warning};
-use super::{Finding, Pilot, Trial, placing, rules, sample, words};
+use super::effort::Effort;
+use super::{Finding, Memory, Pilot, Trial, placing, rules, sample, words};
 use crate::model::Model;
 use crate::report::text::{count, rate};
-use crate::{Cancel, Error, Exit, Generator, Result, Source, formats};
+use crate::{Error, Exit, Generator, Result, Source, formats};
 
-/// The jobs of a pilot and of a trial, and how long each may take unless a number is asked for.
+/// The jobs of a pilot and of a trial, unless a number is asked for.
 const PILOT_JOBS: u64 = 1000;
 const TRIAL_JOBS: u64 = 100;
-const PATIENCE: Duration = Duration::from_secs(1);
 /// The share of jobs with a contradiction from which that is a fault, even if the search recovers.
 const OFTEN: f64 = 0.5;
-/// The memory of one job that is worth a warning.
-const MUCH_MEMORY: u64 = 1 << 30;
 
 /// What was read from a source, and what is wrong with it.
 #[derive(Serialize)]
@@ -47,28 +42,7 @@ pub struct Checkup {
     pub(super) generator: Option<Generator>,
 }
 
-/// About how many bytes jobs need.
-#[derive(Debug, Clone, Copy, Serialize)]
-pub struct Memory {
-    /// For the tables that all jobs share.
-    pub shared: u64,
-    /// For each job that runs at once, leaving out an undo trail.
-    pub per_job: u64,
-}
-
-impl Memory {
-    pub(super) fn of(generator: &Generator) -> Option<Self> {
-        generator.plan().map(|plan| Self { shared: plan.shared_bytes(), per_job: plan.solver_bytes() })
-    }
-
-    pub(super) fn finding(self) -> Option<Finding> {
-        let message = format!("each job needs about {} of memory", words::bytes(self.per_job));
-        let help = "run fewer --threads, or lower --size, --pattern-size or --symmetry";
-        (self.per_job >= MUCH_MEMORY).then(|| Warning.finding("memory", message, help))
-    }
-}
-
-/// Examines a source, and runs that many jobs of it: by default, as many of 1,000 as take a second.
+/// Examines a source, and runs that many jobs of it: by default, as many of 1,000 as a fixed number of steps allows.
 /// Rules that are impossible or too large give findings. Only what cannot be read is an error.
 pub fn check(source: Source, jobs: Option<u64>) -> Result<Checkup> {
     let built = Generator::new(source.clone());
@@ -105,7 +79,8 @@ impl Checkup {
     }
 
     fn examine(&mut self, generator: Generator, jobs: Option<u64>) -> Result<()> {
-        let (model, patience) = (generator.model(), jobs.is_none().then_some(PATIENCE));
+        let model = generator.model();
+        let effort = if jobs.is_some() { Effort::UNLIMITED } else { Effort::new(&model.rules) };
         self.memory = Memory::of(&generator);
         self.findings.extend(self.memory.and_then(Memory::finding));
         match model.stages() {
@@ -113,12 +88,12 @@ impl Checkup {
             None => self.examine_rules(&generator)?,
         }
 
-        let trial = within(patience, |stop| Trial::run(&generator, jobs.unwrap_or(TRIAL_JOBS).min(TRIAL_JOBS), stop));
+        let trial = Trial::run(&generator, jobs.unwrap_or(TRIAL_JOBS).min(TRIAL_JOBS), effort);
         match &trial.failure {
             Some(error) if error.exit() == Exit::Impossible => self.findings.push(fatal("impossible", error)),
             _ if jobs == Some(0) => {}
             _ => {
-                let pilot = || within(patience, |stop| Pilot::run(&generator, jobs.unwrap_or(PILOT_JOBS), stop));
+                let pilot = || Pilot::run(&generator, jobs.unwrap_or(PILOT_JOBS), effort);
                 self.pilot = model.stages().is_none().then(pilot).transpose()?;
                 self.findings.extend(of_runs(&generator, self.pilot.as_ref(), &trial));
                 self.trial = Some(trial);
@@ -136,7 +111,7 @@ impl Checkup {
             grid = grid.wrapping([true, true, false]);
         }
         self.findings.extend(rules::findings(model, &placed));
-        self.findings.extend(within(Some(PATIENCE), |stop| placing::findings(model, &grid, &placed, stop))?);
+        self.findings.extend(placing::findings(model, &grid, &placed, Effort::new(&model.rules))?);
         Ok(())
     }
 
@@ -180,19 +155,6 @@ fn fatal(kind: &'static str, error: &Error) -> Finding {
     Severity::Error.finding(kind, error.message(), error.mend().unwrap_or("loosen what is asked"))
 }
 
-/// Runs `work` with a flag that is set once `limit` has passed.
-fn within<T>(limit: Option<Duration>, work: impl FnOnce(&Cancel) -> T) -> T {
-    let (stop, (working, ended)) = (Cancel::default(), channel::bounded::<()>(0));
-    std::thread::scope(|scope| {
-        let _working = working;
-        scope.spawn(|| {
-            ended.recv_timeout(limit.unwrap_or(Duration::MAX)).ok();
-            stop.set();
-        });
-        work(&stop)
-    })
-}
-
 fn of_runs(generator: &Generator, pilot: Option<&Pilot>, trial: &Trial) -> Vec<Finding> {
     let mut findings = Vec::new();
     if let Some(error) = &trial.failure {
@@ -230,10 +192,13 @@ fn of_runs(generator: &Generator, pilot: Option<&Pilot>, trial: &Trial) -> Vec<F
         findings.push(Warning.finding("blank", message, "lower that tile's weight, or ask for others with --count"));
     }
     if let Some(message) = trial.example.as_ref().and_then(|level| level.blocks.warning()) {
-        findings.push(Warning.finding("background", message, "mend the commonest dead ends"));
+        findings.push(Warning.finding("background", message, "remove the commonest dead ends"));
     }
     if pilot.is_some_and(|pilot| pilot.jobs == 0) || trial.jobs == 0 {
-        let message = format!("a job of {} cells did not end within a second", count(generator.grid().sites() as u64));
+        let message = format!(
+            "no job was run: one of {} cells takes more steps than a check has",
+            count(generator.grid().sites() as u64)
+        );
         findings.push(Note.finding("slow", message, "check a smaller --size, or wait for some jobs with --jobs N"));
     }
     findings

@@ -7,18 +7,18 @@ use std::cell::Cell;
 
 use wavemill_engine::{Grid, Outcome, Plan, Problem, Recover, Solver, Status};
 
-use super::autopsy::Cause;
+use super::dead_cell::Cause;
 use super::{placing, words};
 use crate::Generator;
 use crate::demands::{Demand, Kind};
 use crate::recipe::Size;
 
 /// The most problems that are tried to narrow a set down, and their most sites together.
-const MOST_TRIES: usize = 200;
-const MOST_SITES: usize = 1 << 24;
+const MAX_TRIES: usize = 200;
+const MAX_SITES: usize = 1 << 24;
 const DECISIONS_PER_CALL: u64 = 256;
 /// The most cells that are named of one border, area or painted mark.
-const MOST_CELLS: usize = 3;
+const MAX_CELLS: usize = 3;
 
 /// A demand's place in the list, and one of its sites if it is cut down to that.
 type Part = (usize, Option<usize>);
@@ -49,7 +49,7 @@ pub fn explain(generator: &Generator, seed: u64, outcome: &Outcome) -> (String, 
         let cells: Vec<String> = parts.iter().filter_map(|&(_, site)| Some(words::cell(grid, site?))).collect();
         let label = &demands[parts[0].0].label;
         match cells.len() {
-            1..=MOST_CELLS => format!("{label} (at {})", words::list(cells, "and", MOST_CELLS)),
+            1..=MAX_CELLS => format!("{label} (at {})", words::list(cells, "and", MAX_CELLS)),
             _ => label.clone(),
         }
     };
@@ -73,7 +73,7 @@ struct Prover<'a> {
 impl Prover<'_> {
     /// A refuted subset of `parts` that needs all its members, and how it is refuted.
     fn smallest(&self, parts: Vec<Part>) -> Option<(Vec<Part>, String)> {
-        self.tries.set((MOST_SITES / self.generator.grid().sites()).clamp(16, MOST_TRIES));
+        self.tries.set((MAX_SITES / self.generator.grid().sites()).clamp(16, MAX_TRIES));
         let mut needed = self.needed(&[], false, &parts);
         needed.sort_unstable();
         [needed, parts]

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use wavemill_engine::{Outcome, Recover, Status};
 
-use super::pilot::{Attempts, DeadEnd};
+use super::attempts::{Attempts, DeadEnd};
 use super::{conflict, pictures, words};
 use crate::animation::{Mixer, View};
 use crate::formats::{png, terminal};
@@ -11,7 +11,7 @@ use crate::report::text::count;
 use crate::{Error, Exit, Generator, Result};
 
 /// The most cells across and down that a terminal is shown.
-const MOST_SHOWN: [usize; 2] = [40, 24];
+const MAX_SHOWN: [usize; 2] = [40, 24];
 
 /// Why a job that was not solved has no map, and what to try.
 pub(crate) fn failure(generator: &Generator, seed: u64, outcome: &Outcome) -> Error {
@@ -134,7 +134,7 @@ impl Explanation<'_> {
     pub fn view(&self, coloured: bool) -> Option<String> {
         let (Attempts { generator, solver }, dead) = self.scene()?;
         let (tileset, grid, wave) = (generator.tileset(), *generator.grid(), solver.wave());
-        let (view, mut mixer) = (View::around(grid, dead, MOST_SHOWN), Mixer::new(tileset.tiles.len()));
+        let (view, mut mixer) = (View::around(grid, dead, MAX_SHOWN), Mixer::new(tileset.tiles.len()));
         let free = |marks: [&'static str; 3]| {
             marks.into_iter().find(|mark| tileset.tiles.iter().all(|tile| tile.glyph != *mark))
         };

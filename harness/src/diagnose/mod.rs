@@ -9,28 +9,37 @@
 //! # Ok::<(), wavemill::Error>(())
 //! ```
 
-mod autopsy;
-mod checkup;
+// The analysis, and the pictures of one job.
+mod attempts;
 mod conflict;
+mod dead_cell;
+mod effort;
 mod explain;
-mod page;
+mod memory;
 mod pictures;
-mod pilot;
 mod placing;
 mod rules;
 mod sample;
-mod summary;
 mod symmetry;
 mod words;
+
+// `check`, which adds batches, statistics and a report. Nothing above imports these.
+mod checkup;
+mod heat_map;
+mod page;
+mod summary;
+mod trial_runs;
 
 use std::fmt;
 
 use serde::Serialize;
 
-pub use checkup::{Checkup, Memory, check};
+pub use attempts::DeadEnd;
+pub use checkup::{Checkup, check};
 pub(crate) use explain::failure;
 pub use explain::{Explanation, explain};
-pub use pilot::{DeadEnd, Pilot, Trial};
+pub use memory::Memory;
+pub use trial_runs::{Pilot, Trial};
 
 use crate::Generator;
 
@@ -55,7 +64,7 @@ pub struct Finding {
     pub kind: &'static str,
     /// What was found.
     pub message: String,
-    /// What would mend it.
+    /// What to do about it.
     pub help: String,
 }
 

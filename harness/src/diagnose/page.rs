@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use super::attempts::Attempts;
 use super::pictures::Labelled;
-use super::pilot::Attempts;
 use super::rules::{has_patterns, tile_of};
-use super::{Checkup, Pilot, pictures, summary, words};
+use super::{Checkup, Pilot, heat_map, pictures, summary, words};
 use crate::disk::{NamedFile, OutFolder};
 use crate::formats::{png, table};
 use crate::model::Model;
@@ -14,12 +14,12 @@ use crate::report::{Page, Picture};
 use crate::{Error, Generator, Result, Source};
 
 /// The most rows in the page's table of rules, and names in a cell of it.
-const MOST_TILES: usize = 300;
-const MOST_NAMES: usize = 24;
+const MAX_TILES: usize = 300;
+const MAX_NAMES: usize = 24;
 /// The most tiles or patterns that the page itself shows.
-const MOST_IN_PAGE: usize = 24;
+const MAX_IN_PAGE: usize = 24;
 /// The most pairs that are written out.
-const MOST_PAIRS: usize = 1 << 20;
+const MAX_PAIRS: usize = 1 << 20;
 
 /// The files that a checkup may write.
 const FILES: [&str; 5] = [PAGE, "tiles.png", "patterns.png", "rules.csv", "heat.png"];
@@ -70,7 +70,7 @@ impl Checkup {
     fn tiles_and_rules(&self, page: &mut Page, files: &mut Vec<NamedFile>, model: &Model) -> Result<()> {
         page.section("Tiles");
         show(page, files, "tiles.png", &pictures::tiles(model)?, self.tiles.len(), "with its name and glyph")?;
-        if let Some((header, rows)) = self.tile_table(MOST_TILES, MOST_NAMES, false) {
+        if let Some((header, rows)) = self.tile_table(MAX_TILES, MAX_NAMES, false) {
             page.table(&header, rows);
         }
         if has_patterns(model) {
@@ -86,7 +86,7 @@ impl Checkup {
         } else if model.stages().is_none() {
             let (pairs, bytes) = pairs(model);
             files.push(("rules.csv".to_owned(), bytes));
-            let which = if pairs == MOST_PAIRS { "the first" } else { "all" };
+            let which = if pairs == MAX_PAIRS { "the first" } else { "all" };
             page.text(format!(
                 "`rules.csv` lists {which} {}, with turns and mirror images expanded.",
                 words::counted(pairs, "allowed pair")
@@ -108,7 +108,7 @@ fn dead_ends(page: &mut Page, files: &mut Vec<NamedFile>, generator: &Generator,
     }
     page.section("Why jobs fail")
         .text("The commonest dead ends. The dead cell is framed, and an undecided one is the blend of its options.");
-    let heat = pictures::heat(pilot)?;
+    let heat = heat_map::heat(pilot)?;
     let caption = "The first dead cell of each job, over the whole map";
     page.gallery(gallery).section("Where they fail").gallery([Picture::new(caption, &heat)?]);
     files.push(("heat.png".to_owned(), png::encode(&heat)?));
@@ -125,7 +125,7 @@ fn show(
     each: &str,
 ) -> Result<()> {
     let gallery =
-        pictures.iter().take(MOST_IN_PAGE).map(|(label, image)| Picture::new(label.replace('\n', " · "), image));
+        pictures.iter().take(MAX_IN_PAGE).map(|(label, image)| Picture::new(label.replace('\n', " · "), image));
     let gallery = gallery.collect::<Result<Vec<_>>>()?;
     page.text(format!("{} of {all}, each {each}. The sheet `{name}` has {}.", gallery.len(), pictures.len()));
     page.gallery(gallery);
@@ -142,7 +142,7 @@ fn pairs(model: &Model) -> (usize, Vec<u8>) {
     let mut file = Vec::new();
     let mut count = 0;
     table::push_row(&mut file, ["tile", "side", "neighbour"]);
-    for (value, way, next) in pairs.take(MOST_PAIRS) {
+    for (value, way, next) in pairs.take(MAX_PAIRS) {
         table::push_row(&mut file, [name(value), way.name(), name(next)]);
         count += 1;
     }

@@ -1,11 +1,11 @@
-//! Pictures for a diagnosis: labelled tiles and patterns, a partial map with its dead cell, and a heat map.
+//! Pictures for a diagnosis: labelled tiles and patterns, and a partial map with its dead cell.
 
 use std::borrow::Cow;
 
 use image::{Rgba, RgbaImage, imageops};
 use wavemill_engine::{Map, TileId};
 
-use super::pilot::{Attempts, Pilot};
+use super::attempts::Attempts;
 use super::words;
 use crate::animation::{Canvas, View};
 use crate::formats::picture;
@@ -17,14 +17,12 @@ use crate::{Level, Result, Tileset};
 
 pub const RED: Rgba<u8> = Rgba([224, 32, 48, 255]);
 /// The most tiles or patterns on a sheet.
-const MOST_ON_SHEET: usize = 600;
+const MAX_ON_SHEET: usize = 600;
 /// The longest side of a partial map, and of a close-up, in pixels.
-const MAP_SIDE: u32 = 512;
+pub const MAP_SIDE: u32 = 512;
 const CLOSE_SIDE: u32 = 280;
 /// The cells across a close-up, besides those that a pattern covers.
 const CLOSE_CELLS: usize = 6;
-/// The most boxes along a side of a heat map.
-const MOST_BOXES: usize = 24;
 
 /// The tiles, with those whose art cannot be read drawn in their colour.
 pub fn drawable(tileset: &Tileset) -> Cow<'_, Tileset> {
@@ -69,7 +67,7 @@ pub fn tiles(model: &Model) -> Result<Labelled> {
     let entry = |(id, tile): (TileId, &crate::Tile)| {
         (format!("{}\n{}", words::plain(&tile.name), tile.glyph), Map { size: [1; 3], tiles: vec![id] })
     };
-    labelled(&model.tileset, model.tileset.iter().take(MOST_ON_SHEET).map(entry).collect())
+    labelled(&model.tileset, model.tileset.iter().take(MAX_ON_SHEET).map(entry).collect())
 }
 
 /// The heaviest patterns, each with its weight.
@@ -82,7 +80,7 @@ pub fn patterns(model: &Model) -> Result<Labelled> {
             Map { size: rules.footprint(), tiles: rules.tiles_of(value).to_vec() },
         )
     };
-    labelled(&model.tileset, values.iter().take(MOST_ON_SHEET).map(entry).collect())
+    labelled(&model.tileset, values.iter().take(MAX_ON_SHEET).map(entry).collect())
 }
 
 /// The partial map and a close-up, side by side.
@@ -136,24 +134,4 @@ fn partial(stopped: &Attempts<'_>, view: View, dead: usize, side: u32) -> Result
         }
     }
     Ok(canvas.picture)
-}
-
-/// Where the pilot's cells died, seen from above: the redder a box, the more of them.
-pub fn heat(pilot: &Pilot) -> Result<RgbaImage> {
-    let [width, height, _] = pilot.grid.size();
-    // Few deaths in many boxes would show only chance.
-    let boxes = (pilot.sites.len() / 2).isqrt().clamp(8, MOST_BOXES);
-    let step = width.max(height).div_ceil(boxes);
-    let size = [width.div_ceil(step), height.div_ceil(step)];
-    let mut counts = vec![0u32; size[0] * size[1]];
-    for [x, y, _] in pilot.sites.iter().map(|&site| pilot.grid.position(site)) {
-        counts[y * size[1] / height * size[0] + x * size[0] / width] += 1;
-    }
-    let (most, scale) =
-        (counts.iter().copied().max().unwrap_or(0).max(1), MAP_SIDE / 4 * 3 / size[0].max(size[1]) as u32);
-    let image = RgbaImage::from_fn(size[0] as u32 * scale, size[1] as u32 * scale, |x, y| {
-        let count = counts[(y / scale) as usize * size[0] + (x / scale) as usize];
-        Rgba(RED.0.map(|part| (255 - u32::from(255 - part) * count / most) as u8))
-    });
-    sheet(&[(format!("white: none, red: {most} of {}", pilot.sites.len()), image)])
 }

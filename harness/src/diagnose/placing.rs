@@ -6,22 +6,27 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
-use wavemill_engine::{Direction, Grid, Plan, Problem, Recover, Solver, Status, TileId};
+use wavemill_engine::{Direction, Grid, Plan, Problem, Recover, Solver, Status, TileId, TileMask};
 
 use super::Severity::{Note, Warning};
+use super::effort::Effort;
 use super::rules::{has_patterns, tile_of};
 use super::{Finding, words};
 use crate::formats::Native;
 use crate::model::Model;
-use crate::{Cancel, Generator, Result};
+use crate::{Generator, Result};
 
 /// The side of a patch, in cells.
 const PATCH: usize = 7;
-/// The steps spent on one patch. A search that needs more finds nothing against the tile.
+/// The steps spent on one patch. A search that needs more leaves the tile unsettled.
 const BUDGET: u64 = 20_000;
 /// The most patterns and tiles of a drawing that is searched before each run.
 const FEW_PATTERNS: usize = 256;
 const FEW_TILES: usize = 16;
+/// From this many tiles on, most are first looked for in maps that have a square of patches with this side.
+const MANY_TILES: usize = 128;
+const SURVEY_SIDE: usize = 32;
+const UNFINISHED: &str = "unfinished";
 
 /// Where a tile cannot stand.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -63,10 +68,12 @@ pub fn at_a_glance(generator: &Generator) -> Vec<Finding> {
         && grid.axes() == 2
         && model.rules.values() <= FEW_PATTERNS
         && model.tileset.tiles.len() <= FEW_TILES;
-    match is_small_drawing {
-        true => findings(model, grid, &placed(generator), &Cancel::default()).unwrap_or_default(),
-        false => stranded(model, grid).into_iter().collect(),
+    if !is_small_drawing {
+        return stranded(model, grid).into_iter().collect();
     }
+    let mut findings = findings(model, grid, &placed(generator), Effort::new(&model.rules)).unwrap_or_default();
+    findings.retain(|finding| finding.kind != UNFINISHED);
+    findings
 }
 
 /// The tiles that a border or a pin names, which may be at an edge on purpose.
@@ -75,14 +82,15 @@ pub fn placed(generator: &Generator) -> FxHashSet<TileId> {
     limits.flat_map(|(_, tiles)| tiles).copied().collect()
 }
 
-/// What a search for a patch round each tile finds before `stop` is set.
-pub fn findings(model: &Model, grid: &Grid, placed: &FxHashSet<TileId>, stop: &Cancel) -> Result<Vec<Finding>> {
+/// What a search for a patch round each tile finds, and which tiles it did not settle.
+pub fn findings(model: &Model, grid: &Grid, placed: &FxHashSet<TileId>, mut effort: Effort) -> Result<Vec<Finding>> {
     let (rules, blocked) = (&model.rules, blocked_sides(model));
     let side = |axis: usize| {
         let side = PATCH + rules.footprint()[axis] - 1;
         if grid.wrap()[axis] { side } else { side.min(grid.size()[axis]) }
     };
     let patch = Grid::new(&(0..grid.axes()).map(side).collect::<Vec<_>>())?;
+    let seen = seen_inside(model, &patch, &mut effort)?;
     let mut problem = Problem::new(rules.clone(), patch);
     (problem.search.recover, problem.search.budget) = (Recover::Backtrack, Some(BUDGET));
     let mut solver = Solver::new(Plan::new(problem)?);
@@ -95,22 +103,96 @@ pub fn findings(model: &Model, grid: &Grid, placed: &FxHashSet<TileId>, stop: &C
     let is_fair = placed.is_empty() || !rules.weights().contains(&0.0);
     let chosen = (0..rules.values()).filter(|&value| is_fair && rules.weights()[value] > 0.0);
     let chosen: FxHashSet<TileId> = chosen.flat_map(|value| rules.tiles_of(value)).copied().collect();
-    let (mut nowhere, mut at_edges) = (Vec::new(), Vec::new());
+    let (mut nowhere, mut at_edges, mut unsettled) = (Vec::new(), Vec::new(), Vec::new());
     for (tile, sides) in (0..).zip(&blocked) {
-        let mask = Arc::new(rules.mask([tile]));
-        let mut is_barred =
-            |site| !stop.is_set() && solver.solve_given(0, [(site, mask.clone())]).status == Status::Impossible;
         if is_stranded(sides, grid) {
             nowhere.push(tile);
-        } else if chosen.contains(&tile) && column.clone().all(&mut is_barred) {
-            match (0..patch.sites()).filter(can_be).all(is_barred) {
-                true => nowhere.push(tile),
-                false => at_edges.extend((!placed.contains(&tile)).then_some(tile)),
+        } else if chosen.contains(&tile) && !seen.contains(&tile) {
+            let mask = Arc::new(rules.mask([tile]));
+            match search(&mut solver, &mask, column.clone(), &mut effort) {
+                Status::Solved => {}
+                Status::Impossible => {
+                    match search(&mut solver, &mask, (0..patch.sites()).filter(can_be), &mut effort) {
+                        Status::Impossible => nowhere.push(tile),
+                        _ if placed.contains(&tile) => {}
+                        _ => at_edges.push(tile),
+                    }
+                }
+                _ => unsettled.push(tile),
             }
         }
     }
     let barred = [(nowhere, Barred::Everywhere), (at_edges, Barred::Inside)];
-    Ok(barred.into_iter().filter_map(|(tiles, barred)| finding(model, &blocked, tiles, barred)).collect())
+    let findings = barred.into_iter().filter_map(|(tiles, barred)| finding(model, &blocked, tiles, barred));
+    Ok(findings.chain(unfinished(model, unsettled)).collect())
+}
+
+/// Searches for a patch with the tile at one of these sites. Only `Impossible` says that there is none.
+fn search(
+    solver: &mut Solver,
+    tile: &Arc<TileMask>,
+    sites: impl Iterator<Item = usize>,
+    effort: &mut Effort,
+) -> Status {
+    let patch = *solver.wave().grid();
+    for site in sites {
+        if !effort.allows(&patch) {
+            return Status::GaveUp;
+        }
+        let outcome = solver.solve_given(0, [(site, tile.clone())]);
+        effort.spend(&patch, &outcome);
+        if outcome.status != Status::Impossible {
+            return outcome.status;
+        }
+    }
+    Status::Impossible
+}
+
+/// Tiles that have a patch round them in a larger map. One such map settles hundreds of tiles, so
+/// they are made for as long as that is cheaper than a search for each.
+fn seen_inside(model: &Model, patch: &Grid, effort: &mut Effort) -> Result<FxHashSet<TileId>> {
+    let mut seen = FxHashSet::default();
+    if patch.axes() != 2 || model.tileset.tiles.len() < MANY_TILES {
+        return Ok(seen);
+    }
+    let [width, height, _] = patch.size();
+    let grid = Grid::new(&[width + SURVEY_SIDE - 1, height + SURVEY_SIDE - 1])?;
+    let mut problem = Problem::new(model.rules.clone(), grid);
+    problem.search.budget = Some(BUDGET);
+    let mut solver = Solver::new(Plan::new(problem)?);
+    for seed in 0.. {
+        if !effort.allows(&grid) {
+            break;
+        }
+        let outcome = solver.solve(seed);
+        effort.spend(&grid, &outcome);
+        let known = seen.len();
+        if outcome.status == Status::Solved {
+            for y in 0..SURVEY_SIDE {
+                seen.extend((0..SURVEY_SIDE).map(|x| solver.map().at([x + width / 2, y + height / 2, 0])));
+            }
+        }
+        if seen.len() - known < grid.sites() / patch.sites() {
+            break;
+        }
+    }
+    Ok(seen)
+}
+
+fn unfinished(model: &Model, tiles: Vec<TileId>) -> Option<Finding> {
+    if tiles.is_empty() {
+        return None;
+    }
+    let message = format!(
+        "the check ran out of steps before it knew whether {} can be placed: {}",
+        words::counted(tiles.len(), "tile"),
+        words::tiles(&model.tileset, tiles, "and")
+    );
+    Some(Note.finding(
+        UNFINISHED,
+        message,
+        "try such a tile with `wavemill generate --pin X,Y=TILE`, or check fewer tiles",
+    ))
 }
 
 fn finding(model: &Model, blocked: &[Vec<Direction>], tiles: Vec<TileId>, barred: Barred) -> Option<Finding> {
@@ -136,4 +218,33 @@ fn finding(model: &Model, blocked: &[Vec<Direction>], tiles: Vec<TileId>, barred
             if is_likely_slip { Warning } else { Note }.finding("edge-only", message, help)
         }
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Files, Recipe, Source};
+
+    /// Many sound tiles, and last one whose neighbours to the north and east have nothing to put between them.
+    fn model() -> Model {
+        let mut recipe: String = (0..300).map(|tile| format!("tiles.t{tile}.sockets = 'a'\n")).collect();
+        recipe += "tiles.up.sockets = ['a', 'x', 'n', 'a']\ntiles.right.sockets = ['a', 'a', 'a', 'e']\n";
+        recipe += "tiles.lost.sockets = ['n', 'e', 'a', 'a']";
+        let (files, path) = (Files::default(), std::path::Path::new("many.toml"));
+        files.insert(path, recipe.into_bytes());
+        Model::build(&Source::open_in(files, path, Recipe::default()).unwrap()).unwrap()
+    }
+
+    #[test]
+    fn a_faulty_tile_among_many_is_found_or_named_as_unsettled() {
+        let model = model();
+        let grid = Grid::new(&[24, 24]).unwrap();
+        let found = findings(&model, &grid, &FxHashSet::default(), Effort::new(&model.rules)).unwrap();
+        assert_eq!(Vec::from_iter(found.iter().map(|finding| finding.kind)), ["edge-only"]);
+        assert!(found[0].message.starts_with("`up` and `lost` can stand only"), "{found:?}");
+
+        let found = findings(&model, &grid, &FxHashSet::default(), Effort { steps: 0 }).unwrap();
+        assert_eq!(Vec::from_iter(found.iter().map(|finding| finding.kind)), [UNFINISHED]);
+        assert!(found[0].message.contains("303 tiles"), "{found:?}");
+    }
 }

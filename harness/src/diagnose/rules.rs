@@ -12,9 +12,9 @@ use crate::tileset::Art;
 use crate::verify::Law;
 
 /// The most findings about sockets.
-const MOST_SOCKETS: usize = 12;
+const MAX_SOCKETS: usize = 12;
 /// The most sockets that a rare one is compared with.
-const MOST_COMPARED: usize = 64;
+const MAX_COMPARED: usize = 64;
 
 /// Whether the solver's values are patterns of several tiles.
 pub fn has_patterns(model: &Model) -> bool {
@@ -87,7 +87,7 @@ fn lone_sockets(model: &Model, placed: &FxHashSet<TileId>) -> Vec<Finding> {
         // A top or bottom that meets nothing is how a roof or a foundation is written.
         if way.axis() == 2 && misspelt.is_none() { Note } else { Warning }.finding("lone-socket", message, help)
     };
-    lone.values().take(MOST_SOCKETS).map(finding).collect()
+    lone.values().take(MAX_SOCKETS).map(finding).collect()
 }
 
 /// Whether one slip of the finger turns `known` into `name`. Names that differ in a number are meant to.
@@ -103,10 +103,10 @@ fn misspelt_socket(model: &Model) -> Option<Finding> {
         sockets.for_each(|socket| owners.entry(&socket.name).or_default().push(id));
     }
     let common: Vec<&str> =
-        owners.iter().filter(|(_, tiles)| tiles.len() > 2).map(|(name, _)| *name).take(MOST_COMPARED).collect();
+        owners.iter().filter(|(_, tiles)| tiles.len() > 2).map(|(name, _)| *name).take(MAX_COMPARED).collect();
     owners.iter().filter(|(_, tiles)| tiles.len() == 1).find_map(|(name, tiles)| {
         let known = common.iter().find(|known| is_slip(name, known))?;
-        let tile = words::quoted(words::family(&model.tileset[tiles[0]]));
+        let tile = words::quoted(model.tileset[tiles[0]].family());
         let message = format!(
             "socket {} is on one side of {tile} and nowhere else, so it meets only that tile",
             words::quoted(name)

@@ -15,7 +15,7 @@ use crate::report::text::{count, percent};
 const ALIKE: u8 = 18;
 const SAME: u8 = 3;
 /// Each colour is compared with this many others.
-const MOST_COMPARED: usize = 256;
+const MAX_COMPARED: usize = 256;
 /// The share of windows that are patterns of their own, from which a sample can only be copied.
 const SPARSE: f64 = 0.7;
 /// The share of all possible pairs, and of all possible windows, from which rules forbid next to nothing.
@@ -46,7 +46,7 @@ fn near_colours(tileset: &Tileset) -> Option<Finding> {
         let gap = |other: usize| colours[at].0.iter().zip(colours[other].0).map(|(a, b)| a.abs_diff(b)).max();
         (0..at).filter_map(|other| Some((gap(other)?, other, at))).min()
     };
-    let compared = colours.len().min(MOST_COMPARED);
+    let compared = colours.len().min(MAX_COMPARED);
     let near: Vec<_> = (0..compared).filter_map(nearest).filter(|&(gap, ..)| gap <= ALIKE).collect();
     // A drawn palette has a few shades that are alike; a blurred edge has little else.
     let &(_, a, b) = near.iter().min().filter(|&&(gap, ..)| gap <= SAME || near.len() >= (compared / 3).max(4))?;

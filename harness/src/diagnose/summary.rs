@@ -29,6 +29,9 @@ impl Checkup {
                 format!("{}, {wrap}, symmetry {}: {learnt}", size(learned.sample.size), windows.symmetry),
             ));
         }
+        if let Some(part) = self.model.as_ref().and_then(|model| model.tileset.native.score()?.part.as_ref()) {
+            facts.push(("part", part.clone()));
+        }
         let Some(generator) = &self.generator else { return facts };
         let parts = if generator.plan().is_none() { ", put together from parts" } else { "" };
         facts.push(("map", format!("{}{parts}", words::shape(generator.grid()))));

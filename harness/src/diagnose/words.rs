@@ -3,13 +3,13 @@
 use indexmap::IndexSet;
 use wavemill_engine::{Direction, Grid, TileId, Windows};
 
+use crate::Tileset;
 use crate::model::Learned;
 use crate::recipe::Size;
 use crate::report::text::{count, number, shortened};
-use crate::{Tile, Tileset};
 
 /// The longest that a name is shown.
-const MOST_LETTERS: usize = 40;
+const MAX_LETTERS: usize = 40;
 
 /// The sides, in the order in which people list them.
 pub const CLOCKWISE: [Direction; 6] =
@@ -36,7 +36,7 @@ pub fn counted(number: usize, noun: &str) -> String {
 
 /// A user's name for something, safe to print.
 pub fn plain(name: &str) -> String {
-    shortened(&name.replace(char::is_control, "\u{fffd}"), MOST_LETTERS)
+    shortened(&name.replace(char::is_control, "\u{fffd}"), MAX_LETTERS)
 }
 
 /// The same in backticks.
@@ -44,18 +44,12 @@ pub fn quoted(name: &str) -> String {
     format!("`{}`", plain(name))
 }
 
-/// The name that all the variants of a tile share.
-pub fn family(tile: &Tile) -> &str {
-    let stem = tile.name.strip_suffix(char::from(b'0' + tile.transform % 8)).and_then(|stem| stem.strip_suffix(' '));
-    stem.filter(|stem| tile.groups.iter().any(|group| group == stem)).unwrap_or(&tile.name)
-}
-
 /// The tiles' names, in the order given. The variants of a tile go by one name if all are there.
 pub fn names(tileset: &Tileset, tiles: impl IntoIterator<Item = TileId>) -> IndexSet<&str> {
     let tiles: IndexSet<TileId> = tiles.into_iter().collect();
     let name = |&id: &TileId| {
         let whole = variants(tileset, id).all(|variant| tiles.contains(&variant));
-        if whole { family(&tileset[id]) } else { &*tileset[id].name }
+        if whole { tileset[id].family() } else { &*tileset[id].name }
     };
     tiles.iter().map(name).collect()
 }
@@ -63,7 +57,7 @@ pub fn names(tileset: &Tileset, tiles: impl IntoIterator<Item = TileId>) -> Inde
 /// The variants of a tile, itself among them. They are numbered in a row.
 pub fn variants(tileset: &Tileset, id: TileId) -> impl Iterator<Item = TileId> + Clone {
     let near = id.saturating_sub(7)..(id + 8).min(tileset.tiles.len() as TileId);
-    near.filter(move |&other| family(&tileset[other]) == family(&tileset[id]))
+    near.filter(move |&other| tileset[other].family() == tileset[id].family())
 }
 
 /// A few of the tiles' names, with `last` before the last one.

@@ -10,7 +10,7 @@ use super::words;
 use crate::model::{Model, transform};
 
 /// The largest pattern that is spelt out in a sentence.
-const MOST_SPELT: usize = 25;
+const MAX_SPELT: usize = 25;
 
 /// A neighbour of a cell: where it lies, and the values that it allows in the cell.
 type Side = (Direction, BitVec);
@@ -91,7 +91,7 @@ impl Cause {
     }
 
     /// What would keep it from happening.
-    pub fn mend(&self, model: &Model) -> String {
+    pub fn advice(&self, model: &Model) -> String {
         match (self, &model.learned) {
             (Self::RuledOut(_) | Self::Constraint, _) => {
                 "loosen the constraint, or weigh the tiles towards what it asks".into()
@@ -220,5 +220,5 @@ fn window(model: &Model, sides: &[Side]) -> Option<String> {
         format!("{}{glyph}", if offset > 0 && offset.is_multiple_of(width) { "/" } else { "" })
     };
     let volume = rules.tiles_of(0).len();
-    (volume <= MOST_SPELT && sides.iter().all(|(_, allowed)| allowed.any())).then(|| (0..volume).map(mark).collect())
+    (volume <= MAX_SPELT && sides.iter().all(|(_, allowed)| allowed.any())).then(|| (0..volume).map(mark).collect())
 }

@@ -2,25 +2,20 @@
 //! they come. A trial runs jobs as the user would, to see what comes out.
 
 use std::cmp::Reverse;
-use std::sync::Arc;
 
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use serde::Serialize;
-use wavemill_engine::{Grid, Outcome, Plan, Problem, Recover, Solver, Status};
+use wavemill_engine::{Grid, Status};
 
-use super::autopsy::Cause;
+use super::attempts::{Attempts, DeadEnd};
+use super::dead_cell::Cause;
+use super::effort::Effort;
 use super::symmetry::symmetries;
-use super::words;
-use crate::demands::Kind;
 use crate::stats::{Estimate, wilson};
-use crate::{Cancel, Error, Generator, Level, Result};
+use crate::{Error, Generator, Level, Result};
 
-/// Decisions between looks at whether the time is up.
-const DECISIONS_PER_LOOK: u64 = 64;
-/// The longest side of the patch that stands in for a world.
-const MOST_PATCH: usize = 48;
-const MOST_DEAD_ENDS: usize = 8;
+const MAX_DEAD_ENDS: usize = 8;
 /// The share of a map that one tile must fill for the map to be blank.
 const BLANK: f64 = 0.98;
 
@@ -41,85 +36,20 @@ pub struct Pilot {
     pub sites: Vec<usize>,
 }
 
-/// One cause of contradictions.
-#[derive(Debug, Clone, Serialize)]
-pub struct DeadEnd {
-    /// What stood round the cell.
-    pub neighbourhood: String,
-    /// What follows from it, such as "no tile fits".
-    pub verdict: String,
-    /// What would keep it from happening.
-    pub help: String,
-    /// How many jobs it ended.
-    pub jobs: u64,
-    /// Whether some of those met it turned or mirrored.
-    pub turned: bool,
-    /// The first seed that meets it.
-    pub seed: u64,
-    /// The x, y and z of the cell in that job.
-    pub cell: [usize; 3],
-}
-
-/// Jobs that stop at their first contradiction, up to which they are the generator's own.
-pub struct Attempts<'a> {
-    pub generator: &'a Generator,
-    pub solver: Solver,
-}
-
-impl<'a> Attempts<'a> {
-    /// For a world, which has no one plan, they fill a patch under the same rules.
-    pub fn new(generator: &'a Generator) -> Result<Self> {
-        let patch = || -> Result<Problem> {
-            let (grid, model) = (generator.grid(), generator.model());
-            let mut problem = model.problem(Grid::new(&grid.size().map(|side| side.min(MOST_PATCH))[..grid.axes()])?);
-            problem.search = generator.source().recipe.solving.search();
-            Ok(problem)
-        };
-        let mut problem = generator.plan().map_or_else(patch, |plan| Ok(plan.problem().clone()))?;
-        let plan = match generator.plan() {
-            Some(plan) if (problem.search.recover, problem.search.filler) == (Recover::None, None) => Arc::clone(plan),
-            _ => {
-                (problem.search.recover, problem.search.filler) = (Recover::None, None);
-                Plan::new(problem)?
-            }
-        };
-        Ok(Self { generator, solver: Solver::new(plan) })
-    }
-
-    /// Runs a job, unless `stop` is set first.
-    pub fn run(&mut self, seed: u64, stop: &Cancel) -> Option<Outcome> {
-        self.solver.start(seed);
-        std::iter::from_fn(|| (!stop.is_set()).then(|| self.solver.advance(DECISIONS_PER_LOOK))).flatten().next()
-    }
-
-    /// Where and why the job that has just ended in `outcome` failed, if it did.
-    pub fn cause(&self, outcome: &Outcome) -> Option<(usize, Cause)> {
-        Some(Cause::of(self.solver.plan().problem(), self.solver.wave(), outcome.dead_site?))
-    }
-
-    /// A cause in words, as met by one job.
-    pub fn dead_end(&self, seed: u64, site: usize, cause: &Cause) -> DeadEnd {
-        let (model, demands) = (self.generator.model(), &self.generator.demands().list);
-        let whole_map =
-            demands.iter().filter(|demand| !matches!(demand.kind, Kind::Limit { .. } | Kind::Weight { .. }));
-        let labels: Vec<&str> = whole_map.map(|demand| &*demand.label).collect();
-        let labels = if labels.is_empty() { "a constraint".to_owned() } else { words::list(labels, "or", 3) };
-        let ((neighbourhood, verdict), help) = (cause.describe(model, &labels), cause.mend(model));
-        let cell = self.solver.wave().grid().position(site);
-        DeadEnd { neighbourhood, verdict, help, jobs: 1, turned: false, seed, cell }
-    }
-}
-
 impl Pilot {
-    /// Runs up to `jobs` jobs, until `stop` is set.
-    pub(super) fn run(generator: &Generator, jobs: u64, stop: &Cancel) -> Result<Self> {
+    /// Runs up to `jobs` jobs, until the effort is spent.
+    pub(super) fn run(generator: &Generator, jobs: u64, mut effort: Effort) -> Result<Self> {
         let mut attempts = Attempts::new(generator)?;
         let grid = *attempts.solver.wave().grid();
         let mut pilot = Self { jobs: 0, contradicted: 0, dead_ends: Vec::new(), grid, sites: Vec::new() };
         // Each cause as it was met: the first seed and site, and how many jobs it ended.
         let mut met = IndexMap::<Cause, (u64, usize, u64), FxBuildHasher>::default();
         for seed in 0..jobs {
-            let Some(outcome) = attempts.run(seed, stop) else { break };
+            if !effort.allows(&grid) {
+                break;
+            }
+            let outcome = attempts.solver.solve(seed);
+            effort.spend(&grid, &outcome);
             pilot.jobs += 1;
             if let Some((site, cause)) = attempts.cause(&outcome) {
                 met.entry(cause).or_insert((seed, site, 0)).2 += 1;
@@ -135,7 +65,7 @@ impl Pilot {
         }
         let ended = |causes: &[(&Cause, &(u64, usize, u64))]| causes.iter().map(|(_, (.., jobs))| jobs).sum::<u64>();
         alike.sort_by_key(|_, causes| Reverse(ended(causes)));
-        for causes in alike.values().take(MOST_DEAD_ENDS) {
+        for causes in alike.values().take(MAX_DEAD_ENDS) {
             let (cause, &(seed, site, _)) = causes[0];
             pilot.dead_ends.push(DeadEnd {
                 jobs: ended(causes),
@@ -182,11 +112,15 @@ pub struct Trial {
 }
 
 impl Trial {
-    /// Runs up to `jobs` jobs, until `stop` is set or one proves that there is no map.
-    pub(super) fn run(generator: &Generator, jobs: u64, stop: &Cancel) -> Self {
+    /// Runs up to `jobs` jobs, until the effort is spent or one proves that there is no map.
+    pub(super) fn run(generator: &Generator, jobs: u64, mut effort: Effort) -> Self {
         let (mut trial, mut worker, mut seen) = (Self::default(), generator.worker(), FxHashSet::default());
         for seed in 0..jobs {
-            let Some(outcome) = worker.run_until(seed, stop) else { break };
+            if !effort.allows(generator.grid()) {
+                break;
+            }
+            let outcome = worker.run(seed);
+            effort.spend(generator.grid(), &outcome);
             trial.jobs += 1;
             match outcome.status {
                 Status::Solved => {}
