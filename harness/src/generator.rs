@@ -1,5 +1,7 @@
 //! A source made ready to turn seeds into levels.
 
+mod metrics;
+
 use std::sync::Arc;
 
 use wavemill_engine::{Grid, Outcome, Plan, Problem, Status, TileId};
@@ -146,7 +148,7 @@ impl Generator {
     /// A worker, which runs job after job on one thread.
     pub fn worker(&self) -> Worker {
         let Parts { source, model, demands, grid, .. } = &*self.0;
-        let weights = || crate::metrics::tile_weights(self);
+        let weights = || self.model().tile_weights();
         Worker::new(self.clone(), Finisher::new(&source.recipe.finishing, model, demands, *grid, self.plan(), weights))
     }
 

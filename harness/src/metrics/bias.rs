@@ -6,8 +6,8 @@
 
 use wavemill_engine::{Grid, Map};
 
-use super::{Column, Formula, Kind, Metric, share};
-use crate::{Error, Generator, Result};
+use super::{Column, Formula, Inputs, Kind, Metric, share};
+use crate::{Error, Result};
 
 /// East, south-east, south and south-west. The other four are these pairs read backwards.
 const OFFSETS: [[isize; 2]; 4] = [[1, 0], [1, 1], [0, 1], [-1, 1]];
@@ -15,7 +15,7 @@ const OFFSETS: [[isize; 2]; 4] = [[1, 0], [1, 1], [0, 1], [-1, 1]];
 const SWAPPED: [(usize, usize); 12] =
     [(0, 2), (0, 4), (0, 6), (2, 4), (2, 6), (4, 6), (1, 3), (1, 5), (1, 7), (3, 5), (3, 7), (5, 7)];
 /// There is a counter for each pair of kinds.
-const MOST_KINDS: usize = 1024;
+const MAX_KINDS: usize = 1024;
 
 #[derive(Clone)]
 struct Pairs {
@@ -29,18 +29,17 @@ struct Pairs {
     counts: Vec<[u32; 4]>,
 }
 
-pub fn new(generator: &Generator, name: &str) -> Result<Box<dyn Metric>> {
-    let kinds = share::kinds(generator);
-    if kinds.len() > MOST_KINDS {
-        let error = Error::input(format!("`{name}` takes up to {MOST_KINDS} tiles, and there are {}", kinds.len()));
+pub fn new(inputs: &Inputs<'_>, name: &str) -> Result<Box<dyn Metric>> {
+    let kinds = share::kinds(inputs);
+    if kinds.len() > MAX_KINDS {
+        let error = Error::input(format!("`{name}` takes up to {MAX_KINDS} tiles, and there are {}", kinds.len()));
         return Err(error.help("use fewer tiles, or leave the metric out"));
     }
-    let mut kind_of = vec![kinds.len() as u16; generator.tileset().tiles.len()];
+    let mut kind_of = vec![kinds.len() as u16; inputs.tileset.tiles.len()];
     for (kind, tiles) in (0..).zip(kinds.values()) {
         tiles.iter().for_each(|&tile| kind_of[usize::from(tile)] = kind);
     }
-    let mut pairs =
-        Pairs { grid: *generator.grid(), kinds: kinds.len(), kind_of, sites: Vec::new(), counts: Vec::new() };
+    let mut pairs = Pairs { grid: inputs.grid, kinds: kinds.len(), kind_of, sites: Vec::new(), counts: Vec::new() };
     let column = Column::new(name, Kind::Real, "distance of pair frequencies from those of the map's reflections");
     Ok(Formula::boxed(column, move |survey| {
         pairs.count(&survey.level.map);

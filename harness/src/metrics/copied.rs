@@ -4,37 +4,37 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashSet;
 
-use super::prints::{self, Prints, Shape};
-use super::{Column, Formula, Kind, Metric};
-use crate::{Error, Generator, Result};
+use super::fingerprint::{self, Fingerprints, Shape};
+use super::{Column, Formula, Inputs, Kind, Metric};
+use crate::{Error, Result};
 
 /// The most cells in a sample, counting each of its turns and reflections.
-const MOST_CELLS: usize = 1 << 21;
+const MAX_CELLS: usize = 1 << 21;
 
 /// The squares of a sample.
 struct Squares {
     axes: usize,
     /// The sample in each of its turns and reflections.
-    images: Vec<Prints>,
+    images: Vec<Fingerprints>,
     /// For each side from 0, the fingerprints of the squares, once they are needed.
     by_side: Vec<OnceLock<(Shape, FxHashSet<u64>)>>,
 }
 
-pub fn new(generator: &Generator, name: &str) -> Result<Box<dyn Metric>> {
-    let (learned, grid) = (prints::sample(generator, name)?, *generator.grid());
+pub fn new(inputs: &Inputs<'_>, name: &str) -> Result<Box<dyn Metric>> {
+    let (learned, grid) = (fingerprint::sample(inputs, name)?, inputs.grid);
     let (sample, windows, axes) = (&learned.sample, learned.windows, grid.axes());
-    if sample.tiles.len() * windows.symmetry > MOST_CELLS {
-        let error = Error::input(format!("`{name}` takes a sample of up to {MOST_CELLS} cells, times its symmetry"));
+    if sample.tiles.len() * windows.symmetry > MAX_CELLS {
+        let error = Error::input(format!("`{name}` takes a sample of up to {MAX_CELLS} cells, times its symmetry"));
         return Err(error.help("crop the sample, lower --symmetry, or leave the metric out"));
     }
     let most = (0..axes).map(|axis| sample.size[axis].min(grid.size()[axis])).min().unwrap_or(1);
     let images = sample.symmetries(windows.symmetry).map(|image| {
-        let mut prints = Prints::default();
+        let mut prints = Fingerprints::default();
         prints.read(&image, windows.wrap, square(axes, most));
         prints
     });
     let squares = Arc::new(Squares { axes, images: images.collect(), by_side: vec![OnceLock::new(); most + 1] });
-    let mut prints = Prints::default();
+    let mut prints = Fingerprints::default();
     let column = Column::new(name, Kind::Count, "side of the largest square taken whole from the sample");
     Ok(Formula::boxed(column, move |survey| {
         prints.read(&survey.level.map, grid.wrap(), square(axes, most));
@@ -56,7 +56,7 @@ impl Squares {
     }
 
     /// Each corner is asked only whether it beats the record, so the cost is a look-up per cell.
-    fn largest_in(&self, map: &Prints) -> usize {
+    fn largest_in(&self, map: &Fingerprints) -> usize {
         let (mut record, mut corner) = (0, [0; 3]);
         while let Some(found) = self.next_copy(map, record + 1, corner) {
             corner = found;
@@ -70,13 +70,13 @@ impl Squares {
         record
     }
 
-    fn is_copy(&self, map: &Prints, side: usize, corner: [usize; 3]) -> bool {
+    fn is_copy(&self, map: &Fingerprints, side: usize, corner: [usize; 3]) -> bool {
         let fits = corner.iter().zip(map.corners(&Shape::new(square(self.axes, side)))).all(|(&at, end)| at < end);
         fits && self.of_side(side).is_some_and(|(shape, known)| known.contains(&map.at(shape, corner)))
     }
 
     /// The first corner, from `from` on in the order of sites, of a copied square with this side.
-    fn next_copy(&self, map: &Prints, side: usize, from: [usize; 3]) -> Option<[usize; 3]> {
+    fn next_copy(&self, map: &Fingerprints, side: usize, from: [usize; 3]) -> Option<[usize; 3]> {
         let (shape, known) = self.of_side(side)?;
         let [across, down, up] = map.corners(shape);
         let rows = (from[2]..up).flat_map(|z| (if z == from[2] { from[1] } else { 0 }..down).map(move |y| [y, z]));

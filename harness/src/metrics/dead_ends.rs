@@ -1,9 +1,9 @@
 //! `dead_ends`: walkable cells with one exit.
 
-use super::{Column, Kind, Metric, walking};
-use crate::{Generator, Result};
+use super::{Column, Inputs, Kind, Metric, walking};
+use crate::Result;
 
-pub fn new(generator: &Generator, name: &str) -> Result<Box<dyn Metric>> {
+pub fn new(inputs: &Inputs<'_>, name: &str) -> Result<Box<dyn Metric>> {
     let column = Column::new(name, Kind::Count, "walkable cells with one exit");
-    walking(generator, column, |survey| survey.routes().exit_counts().filter(|&exits| exits == 1).count() as f64)
+    walking(inputs, column, |survey| survey.routes().exit_counts().filter(|&exits| exits == 1).count() as f64)
 }

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::prints::{self, Prints, Shape};
-use super::{Column, Formula, Kind, Metric};
+use super::fingerprint::{self, Fingerprints, Shape};
+use super::{Column, Formula, Inputs, Kind, Metric};
+use crate::Result;
 use crate::model::Learned;
-use crate::{Generator, Result};
 
 /// The sample's patterns, numbered in the order in which they are met.
 #[derive(Default)]
@@ -18,16 +18,16 @@ struct Expected {
     logs: Vec<f64>,
 }
 
-pub fn new(generator: &Generator, name: &str) -> Result<Box<dyn Metric>> {
-    let learned = prints::sample(generator, name)?;
+pub fn new(inputs: &Inputs<'_>, name: &str) -> Result<Box<dyn Metric>> {
+    let learned = fingerprint::sample(inputs, name)?;
     // The adjacent model learns pairs of neighbours, so those are its patterns.
     let pairs = [[2, 1, 1], [1, 2, 1], [1, 1, 2]];
     let (sizes, most) = match learned.windows.size {
-        [1, 1, 1] => (pairs[..generator.grid().axes()].to_vec(), [2; 3]),
+        [1, 1, 1] => (pairs[..inputs.grid.axes()].to_vec(), [2; 3]),
         size => (vec![size], size),
     };
-    let (expected, wrap) = (Arc::new(Expected::new(learned, &sizes, most)), generator.grid().wrap());
-    let (mut prints, mut counts) = (Prints::default(), vec![0; expected.logs.len()]);
+    let (expected, wrap) = (Arc::new(Expected::new(learned, &sizes, most)), inputs.grid.wrap());
+    let (mut prints, mut counts) = (Fingerprints::default(), vec![0; expected.logs.len()]);
     let column = Column::new(name, Kind::Real, "divergence of pattern frequencies from the sample's, in nats");
     Ok(Formula::boxed(column, move |survey| {
         prints.read(&survey.level.map, wrap, most);
@@ -38,7 +38,7 @@ pub fn new(generator: &Generator, name: &str) -> Result<Box<dyn Metric>> {
 impl Expected {
     fn new(learned: &Learned, sizes: &[[usize; 3]], most: [usize; 3]) -> Self {
         let mut shapes: Vec<_> = sizes.iter().map(|&size| (Shape::new(size), FxHashMap::default())).collect();
-        let (mut prints, mut counts) = (Prints::default(), Vec::<u64>::new());
+        let (mut prints, mut counts) = (Fingerprints::default(), Vec::<u64>::new());
         for image in learned.sample.symmetries(learned.windows.symmetry) {
             prints.read(&image, learned.windows.wrap, most);
             for (shape, numbers) in &mut shapes {
@@ -54,7 +54,7 @@ impl Expected {
     }
 
     /// A pattern that the sample lacks has a void, filled or broken cell in it, and is left out.
-    fn divergence(&self, prints: &Prints, counts: &mut [u32]) -> f64 {
+    fn divergence(&self, prints: &Fingerprints, counts: &mut [u32]) -> f64 {
         counts.fill(0);
         for (shape, numbers) in &self.shapes {
             prints

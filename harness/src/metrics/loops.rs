@@ -3,12 +3,12 @@
 //! A graph has links − sites + regions independent cycles. Those round a square of four sites
 //! enclose nothing, and are taken away.
 
-use super::{Column, Kind, Metric, Survey, walking};
-use crate::{Generator, Result};
+use super::{Column, Inputs, Kind, Metric, Survey, walking};
+use crate::Result;
 
-pub fn new(generator: &Generator, name: &str) -> Result<Box<dyn Metric>> {
+pub fn new(inputs: &Inputs<'_>, name: &str) -> Result<Box<dyn Metric>> {
     let column = Column::new(name, Kind::Count, "independent cycles around obstacles");
-    walking(generator, column, |survey| loops(survey) as f64)
+    walking(inputs, column, |survey| loops(survey) as f64)
 }
 
 fn loops(survey: &mut Survey<'_>) -> usize {

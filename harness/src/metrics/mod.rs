@@ -7,10 +7,10 @@ mod choice;
 mod copied;
 mod dead_ends;
 mod divergence;
+mod fallbacks;
+mod fingerprint;
 mod loops;
-mod mended;
 mod path_length;
-mod prints;
 mod regions;
 mod share;
 mod survey;
@@ -18,15 +18,55 @@ mod west_east;
 
 use std::sync::Arc;
 
-pub(crate) use share::tile_weights;
-use survey::Notes;
-pub use survey::Survey;
+use wavemill_engine::{Grid, TileId};
 
+use survey::Scratch;
+pub use survey::{Setting, Survey};
+
+use crate::demands::End;
+use crate::model::Learned;
 pub use crate::walk::{Regions, Routes};
-use crate::{Generator, Level, Result};
+use crate::{Level, Result, Tileset};
 
-/// Makes the metric of this name for a generator, or says why it cannot apply.
-type Maker = fn(&Generator, &str) -> Result<Box<dyn Metric>>;
+/// What metrics are made from.
+pub struct Inputs<'a> {
+    /// The shape of the maps.
+    pub grid: Grid,
+    /// Their tiles.
+    pub tileset: &'a Tileset,
+    /// Each tile's weight. The heaviest have their shares in the default set.
+    pub weights: Vec<f64>,
+    /// The sample, if the rules were learned from one.
+    pub sample: Option<&'a Learned>,
+    /// The tile that marks the cells outside a mask.
+    pub void: Option<TileId>,
+    /// The ends of the path that the maps have, if any.
+    pub path: &'a [End],
+    /// Whether the maps have a start and a goal marker.
+    pub has_start_and_goal: bool,
+    /// Those of `filled`, `broken` and `background` that can be above 0. They are recorded even if not asked for.
+    pub fallbacks: Vec<&'static str>,
+}
+
+impl<'a> Inputs<'a> {
+    /// For maps of which only the grid and the tiles are known.
+    pub fn new(grid: Grid, tileset: &'a Tileset) -> Self {
+        let weights = vec![1.0; tileset.tiles.len()];
+        Self {
+            grid,
+            tileset,
+            weights,
+            sample: None,
+            void: None,
+            path: &[],
+            has_start_and_goal: false,
+            fallbacks: Vec::new(),
+        }
+    }
+}
+
+/// Makes the metric of this name, or says why it cannot apply.
+type Maker = fn(&Inputs<'_>, &str) -> Result<Box<dyn Metric>>;
 
 /// Each metric besides the shares: its name, whether it is in the default set, and its maker.
 const BUILT_IN: &[(&str, bool, Maker)] = &[
@@ -110,30 +150,26 @@ impl<F: FnMut(&mut Survey<'_>) -> f64 + Clone + Send + Sync + 'static> Metric fo
 }
 
 /// A metric that needs walkable tiles.
-fn walking(generator: &Generator, column: Column, measure: fn(&mut Survey<'_>) -> f64) -> Result<Box<dyn Metric>> {
-    crate::walk::require_walkable(generator.tileset(), &column.name)?;
+fn walking(inputs: &Inputs<'_>, column: Column, measure: fn(&mut Survey<'_>) -> f64) -> Result<Box<dyn Metric>> {
+    crate::walk::require_walkable(inputs.tileset, &column.name)?;
     Ok(Formula::boxed(column, measure))
 }
 
 /// The metrics of a batch, shared by its threads.
 #[derive(Clone)]
 pub struct Metrics {
-    generator: Generator,
+    setting: Arc<Setting>,
     columns: Arc<[Column]>,
     metrics: Arc<[Box<dyn Metric>]>,
 }
 
 impl Metrics {
-    /// The metrics that the recipe asks for, or the default set, and also those named in `needed`.
-    pub fn new(generator: &Generator, needed: &[String]) -> Result<Self> {
-        Self::with(generator, needed, &[])
-    }
-
-    /// The same, and also metrics of your own, whose names the recipe and `needed` may then use.
-    pub fn with(generator: &Generator, needed: &[String], own: &[Box<dyn Metric>]) -> Result<Self> {
-        let metrics = choice::choose(generator, needed, own).map_err(|error| generator.source().locate(error))?;
+    /// The metrics that are `asked` for, or else the default set, with those that are `needed` and your `own`.
+    pub fn choose(inputs: &Inputs<'_>, asked: &[String], needed: &[String], own: &[Box<dyn Metric>]) -> Result<Self> {
+        let metrics = choice::choose(inputs, asked, needed, own)?;
         let columns = metrics.iter().map(|metric| metric.column()).collect();
-        Ok(Self { generator: generator.clone(), columns, metrics: metrics.into() })
+        let setting = Arc::new(Setting { grid: inputs.grid, tileset: inputs.tileset.clone() });
+        Ok(Self { setting, columns, metrics: metrics.into() })
     }
 
     /// The columns, in the order in which they are measured.
@@ -146,7 +182,7 @@ impl Metrics {
         Measurer {
             metrics: self.metrics.iter().map(|metric| metric.fork()).collect(),
             values: vec![0.0; self.metrics.len()],
-            notes: Notes::new(&self.generator),
+            scratch: Scratch::new(&self.setting),
         }
     }
 
@@ -164,19 +200,50 @@ impl Metrics {
 pub struct Measurer {
     metrics: Vec<Box<dyn Metric>>,
     values: Vec<f64>,
-    notes: Notes,
+    scratch: Scratch,
 }
 
 impl Measurer {
     /// A finite value for each column.
     ///
     /// # Panics
-    /// If the level does not have the generator's size and tiles.
+    /// If the level does not have the size and the tiles that the metrics were made for.
     pub fn measure(&mut self, level: &Level) -> &[f64] {
-        let mut survey = self.notes.survey(level);
+        let mut survey = self.scratch.survey(level);
         for (metric, value) in self.metrics.iter_mut().zip(&mut self.values) {
             *value = Some(metric.measure(&mut survey)).filter(|value| value.is_finite()).unwrap_or(0.0);
         }
         &self.values
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use wavemill_engine::Map;
+
+    use super::*;
+
+    /// Some metrics of a map drawn in rows, with `.` walkable.
+    fn measure(rows: &[&str], names: &str) -> Result<Vec<f64>> {
+        let mut tileset = Tileset::default();
+        let tiles = rows.concat().chars().map(|glyph| tileset.intern(&glyph.to_string())).collect::<Result<_>>()?;
+        tileset.tiles.iter_mut().for_each(|tile| tile.walkable = tile.name == ".");
+        let grid = Grid::new(&[rows[0].len(), rows.len()])?;
+        let metrics = Metrics::choose(&Inputs::new(grid, &tileset), &[names.to_owned()], &[], &[])?;
+        let level = Level { map: Map { size: grid.size(), tiles }, ..Level::default() };
+        Ok(metrics.measurer().measure(&level).to_vec())
+    }
+
+    #[test]
+    fn a_grid_a_tileset_and_a_map_are_enough_to_measure() {
+        let rows = ["...#.", ".#.##", "....#", "#####"];
+        let values = measure(&rows, "regions,largest_region,loops,dead_ends,path_length,share.#").unwrap();
+        assert_eq!(values, [2.0, 9.0, 1.0, 1.0, 5.0, 0.5]);
+    }
+
+    #[test]
+    fn a_metric_says_which_input_it_lacks() {
+        assert!(measure(&["#."], "copied").unwrap_err().message().contains("sample"));
+        assert!(measure(&["##"], "loops").unwrap_err().message().contains("walkable"));
     }
 }

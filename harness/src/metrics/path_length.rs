@@ -1,24 +1,34 @@
 //! `path_length`: the steps from the start to the goal, or else across the largest region.
 
-use super::{Column, Kind, Metric, Survey, walking};
+use super::{Column, Formula, Inputs, Kind, Metric, Survey};
+use crate::Result;
+use crate::demands::End;
 use crate::walk::{self, GOAL, START};
-use crate::{Generator, Result};
 
-pub fn new(generator: &Generator, name: &str) -> Result<Box<dyn Metric>> {
-    let about = match (generator.demands().paths().next(), generator.source().recipe.finishing.start_goal) {
-        (Some(_), _) | (_, Some(true)) => "steps on the shortest walk from start to goal",
-        _ => "steps across the largest region (approximate: may fall short where the region has loops)",
+pub fn new(inputs: &Inputs<'_>, name: &str) -> Result<Box<dyn Metric>> {
+    walk::require_walkable(inputs.tileset, name)?;
+    let about = if inputs.has_start_and_goal || !inputs.path.is_empty() {
+        "steps on the shortest walk from start to goal"
+    } else {
+        "steps between the two cells of the largest region that are farthest apart"
     };
-    walking(generator, Column::new(name, Kind::Count, about), |survey| steps(survey).map_or(0.0, f64::from))
+    let path = inputs.path.to_vec();
+    let column = Column::new(name, Kind::Count, about);
+    Ok(Formula::boxed(column, move |survey| steps(survey, &path).map_or(0.0, f64::from)))
 }
 
-fn steps(survey: &mut Survey<'_>) -> Option<u32> {
-    let (generator, level) = (survey.generator, survey.level);
+fn steps(survey: &mut Survey<'_>, path: &[End]) -> Option<u32> {
+    let level = survey.level;
     let marked = |name| {
-        level.markers.iter().find(|marker| marker.name == name).map(|marker| generator.grid().site(marker.position))
+        let marker = level.markers.iter().find(|marker| marker.name == name)?;
+        Some(survey.generator.grid().site(marker.position))
     };
-    match marked(START).zip(marked(GOAL)).map(Into::into).or_else(|| walk::path_ends(generator, level)) {
+    let ends = match (marked(START), marked(GOAL)) {
+        (Some(start), Some(goal)) => Some([start, goal]),
+        _ => walk::ends_of(path, survey.generator.tileset(), &level.map),
+    };
+    match ends {
         Some([start, goal]) => survey.routes().distance(start, goal),
-        None => survey.walk().across().map(|(_, steps)| steps),
+        None => survey.walk().diameter(),
     }
 }

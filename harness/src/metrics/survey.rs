@@ -1,28 +1,48 @@
 //! What metrics share about one level: each fact is worked out once, and only if it is asked for.
 
-use wavemill_engine::TileId;
+use std::sync::Arc;
+
+use wavemill_engine::{Grid, TileId};
 
 use crate::walk::{Regions, Routes, Walk};
-use crate::{Generator, Level};
+use crate::{Level, Tileset};
 
 /// Up to this many tiles, a vector pass for each beats one pass that adds to a table.
 const FEW_TILES: usize = 10;
 
+/// The grid and the tiles that the levels of one generator have in common.
+pub struct Setting {
+    pub(super) grid: Grid,
+    pub(super) tileset: Tileset,
+}
+
+impl Setting {
+    /// The shape of the maps.
+    pub fn grid(&self) -> &Grid {
+        &self.grid
+    }
+
+    /// The tiles.
+    pub fn tileset(&self) -> &Tileset {
+        &self.tileset
+    }
+}
+
 /// The memory that surveys reuse.
-pub struct Notes {
-    generator: Generator,
+pub struct Scratch {
+    setting: Arc<Setting>,
     counts: Vec<u32>,
     walk: Option<Walk>,
 }
 
-impl Notes {
-    pub fn new(generator: &Generator) -> Self {
-        Self { generator: generator.clone(), counts: vec![0; generator.tileset().tiles.len()], walk: None }
+impl Scratch {
+    pub fn new(setting: &Arc<Setting>) -> Self {
+        Self { setting: setting.clone(), counts: vec![0; setting.tileset.tiles.len()], walk: None }
     }
 
     pub fn survey<'a>(&'a mut self, level: &'a Level) -> Survey<'a> {
-        let Self { generator, counts, walk } = self;
-        Survey { level, generator, counts, walk, counted: false, walked: false }
+        let Self { setting, counts, walk } = self;
+        Survey { level, generator: setting, counts, walk, counted: false, walked: false }
     }
 }
 
@@ -30,8 +50,8 @@ impl Notes {
 pub struct Survey<'a> {
     /// The level.
     pub level: &'a Level,
-    /// What made it.
-    pub generator: &'a Generator,
+    /// The grid and the tiles of the generator that made it.
+    pub generator: &'a Setting,
     counts: &'a mut [u32],
     walk: &'a mut Option<Walk>,
     counted: bool,

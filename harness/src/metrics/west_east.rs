@@ -1,11 +1,11 @@
 //! `west_east`: whether a walk joins the first and the last walkable cell, taken column by column.
 
-use super::{Column, Kind, Metric, Survey, walking};
-use crate::{Generator, Result};
+use super::{Column, Inputs, Kind, Metric, Survey, walking};
+use crate::Result;
 
-pub fn new(generator: &Generator, name: &str) -> Result<Box<dyn Metric>> {
+pub fn new(inputs: &Inputs<'_>, name: &str) -> Result<Box<dyn Metric>> {
     let column = Column::new(name, Kind::Flag, "a walk joins the westernmost and the easternmost walkable cell");
-    walking(generator, column, |survey| is_crossable(survey).into())
+    walking(inputs, column, |survey| is_crossable(survey).into())
 }
 
 fn is_crossable(survey: &mut Survey<'_>) -> bool {

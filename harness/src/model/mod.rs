@@ -103,6 +103,17 @@ impl Model {
         Ok(model)
     }
 
+    /// For each tile, the weights of the values that hold it, added up.
+    pub(crate) fn tile_weights(&self) -> Vec<f64> {
+        let mut weights = vec![0.0; self.tileset.tiles.len()];
+        for (value, weight) in self.rules.weights().iter().enumerate() {
+            for &tile in self.rules.tiles_of(value) {
+                weights[usize::from(tile)] += weight;
+            }
+        }
+        weights
+    }
+
     /// The problem of filling `grid` under these rules alone.
     pub fn problem(&self, grid: Grid) -> Problem {
         let mut problem = Problem::new(self.rules.clone(), grid);

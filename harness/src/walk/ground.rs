@@ -88,7 +88,7 @@ impl Ground {
     }
 
     pub fn read(&mut self, tiles: &[TileId]) {
-        assert_eq!(tiles.len(), self.grid.sites(), "the map is not of the generator's size");
+        assert_eq!(tiles.len(), self.grid.sites(), "the map is not of the grid's size");
         let Self { walkable, open, standing, has_edges, .. } = self;
         let traits = &*self.traits;
         let layer = (self.grid.size()[0] * self.grid.size()[1]) as isize;

@@ -5,24 +5,26 @@
 //! climb one level in a step if the cell above the lower place is walkable too.
 
 mod bits;
+mod diameter;
 mod ground;
 mod regions;
 mod routes;
 
 use wavemill_engine::{Grid, Map};
 
+use diameter::Diameter;
 use ground::Ground;
 pub use regions::Regions;
 pub use routes::Routes;
 
+pub use crate::level::{GOAL, START};
+
 use crate::demands::End;
 use crate::formats::Native;
-use crate::{Error, Generator, Level, Result, Tileset};
+use crate::{Error, Result, Tileset};
 
-/// The name of the marker at which a level begins.
-pub const START: &str = "start";
-/// The name of the marker at which a level ends.
-pub const GOAL: &str = "goal";
+/// The most searches for two sites that are far apart. Only a region that wraps or is a ring needs more to be sure.
+const MAX_SEARCHES: usize = 64;
 
 /// Walks on one map after another, reusing its memory. Each part is worked out when first asked for.
 #[derive(Clone)]
@@ -30,14 +32,15 @@ pub struct Walk {
     ground: Ground,
     regions: Regions,
     routes: Routes,
+    diameter: Diameter,
     has_regions: bool,
     has_routes: bool,
 }
 
 impl Walk {
     pub fn new(grid: Grid, tileset: &Tileset) -> Self {
-        let (regions, routes) = Default::default();
-        Self { ground: Ground::new(grid, tileset), regions, routes, has_regions: false, has_routes: false }
+        let (regions, routes, diameter) = Default::default();
+        Self { ground: Ground::new(grid, tileset), regions, routes, diameter, has_regions: false, has_routes: false }
     }
 
     /// Turns to another map.
@@ -65,38 +68,54 @@ impl Walk {
         &mut self.routes
     }
 
-    /// Two sites far apart in the largest region, and the steps between them.
+    /// Two sites far apart in the largest region, and the steps between them, in time proportional to the map.
     pub fn across(&mut self) -> Option<([usize; 2], u32)> {
+        self.farthest_pair(MAX_SEARCHES)
+    }
+
+    /// The steps between the two sites of the largest region that are farthest apart.
+    pub fn diameter(&mut self) -> Option<u32> {
+        self.farthest_pair(usize::MAX).map(|(_, steps)| steps)
+    }
+
+    fn farthest_pair(&mut self, max_searches: usize) -> Option<([usize; 2], u32)> {
         let regions = self.regions();
         let within = regions.first_site(regions.largest()?);
-        Some(self.routes().far_apart(within))
+        self.routes();
+        Some(self.diameter.find(&mut self.routes, within, max_searches))
     }
 }
 
-/// The sites of a level's start and goal, where the recipe has a `path`: its first and last end. Of
-/// several sites with an end's tile, the start takes the first and the goal the last.
-pub fn path_ends(generator: &Generator, level: &Level) -> Option<[usize; 2]> {
-    let (ends, tiles) = (generator.demands().paths().next()?, &level.map.tiles);
+/// The sites of a map's start and goal: the first and last end of a path. Of several sites with an
+/// end's tile, the start takes the first and the goal the last.
+pub fn ends_of(ends: &[End], tileset: &Tileset, map: &Map) -> Option<[usize; 2]> {
+    let tiles = &map.tiles;
     let site = |end: &End, is_goal: bool| match end {
         End::Site(site) => Some(*site),
         End::Tiles(wanted) if is_goal => tiles.iter().rposition(|tile| wanted.contains(tile)),
         End::Tiles(wanted) => tiles.iter().position(|tile| wanted.contains(tile)),
     };
     // In 3D an end may be in mid-air, and the walker lands below it.
-    let layer = level.map.size[0] * level.map.size[1];
-    let fall = |site: &usize| site.checked_sub(layer).filter(|&below| generator.tileset()[tiles[below]].walkable);
+    let layer = map.size[0] * map.size[1];
+    let fall = |site: &usize| site.checked_sub(layer).filter(|&below| tileset[tiles[below]].walkable);
     let landing = |site| std::iter::successors(site, fall).last();
     Some([landing(site(ends.first()?, false))?, landing(site(ends.last()?, true))?])
 }
 
-/// Refuses `what`, which needs a walk, if no tile is walkable.
+/// Refuses `what`, which needs a walk, if no tile is walkable or it is not known where one leads.
 pub fn require_walkable(tileset: &Tileset, what: &str) -> Result<()> {
-    let refuse = || {
-        Error::input(format!("`{what}` needs walkable tiles, and this source names none"))
-.help(match tileset.native {
- Native::Tiled(_) => "name what blocks a walk with --blocking NAME (a layer, class, property or terrain), or call that layer `Collision`",
- _ => "add --walkable TILE for each tile that a walk may stand on",
-})
+    if tileset.has_walkable() {
+        return Ok(());
+    }
+    let help = match tileset.native {
+        Native::Tiled(_) => {
+            "name what blocks a walk with --blocking NAME (a layer, class, property or terrain), or call that layer `Collision`"
+        }
+        _ => "add --walkable TILE for each tile that a walk may stand on",
     };
-    tileset.has_walkable().then_some(()).ok_or_else(refuse)
+    Err(Error::input(format!("`{what}` needs walkable tiles, and this source names none")).help(help))
+}
+
+pub fn path_ends(generator: &crate::Generator, level: &crate::Level) -> Option<[usize; 2]> {
+    ends_of(generator.demands().paths().next()?, generator.tileset(), &level.map)
 }

@@ -7,8 +7,6 @@ use super::ground::Ground;
 
 /// The distance of a site that no walk reaches.
 pub const FAR: u32 = u32::MAX;
-/// The most sweeps spent looking for two sites that are far apart.
-const MOST_SWEEPS: usize = 6;
 
 /// The steps that a walker can take on a map.
 #[derive(Clone, Default)]
@@ -75,21 +73,6 @@ impl Routes {
     pub fn distance(&mut self, from: usize, to: usize) -> Option<u32> {
         self.distances_from(from);
         Some(self.distances[to]).filter(|&steps| steps != FAR)
-    }
-
-    /// Two sites far apart in the region of `within`, and the steps between them. It goes to the
-    /// farthest site, and on to the farthest from there, for as long as the distance grows.
-    pub fn far_apart(&mut self, within: usize) -> ([usize; 2], u32) {
-        let mut best = ([within; 2], 0);
-        for _ in 0..MOST_SWEEPS {
-            let from = best.0[1];
-            let to = self.distances_from(from).last().map_or(from, |&site| site as usize);
-            if self.distances[to] == best.1 {
-                break;
-            }
-            best = ([from, to], self.distances[to]);
-        }
-        best
     }
 
     /// Measures distances afresh from one site, and returns its region's sites, nearest first.

@@ -89,9 +89,7 @@ fn walks_equal_naive_ones_with_any_size_wrap_and_edges_and_in_3d() {
                 assert_eq!(value("loops"), naive::islands_of_wall(&generator, &level.map) as f64);
             }
             if largest.len() <= 40 {
-                let (found, exact) = (value("path_length") as usize, graph.diameter(&largest));
-                let is_tree = graph.links(&largest) < largest.len();
-                assert!(found <= exact && exact <= if is_tree { found } else { 2 * found }, "{found} of {exact}");
+                assert_eq!(value("path_length") as usize, graph.diameter(&largest));
             }
         }
     }
@@ -185,8 +183,8 @@ fn path_length_runs_between_the_ends_of_a_path() {
     }
     let about =
         |generator| Metrics::new(generator, &["path_length".into()]).unwrap().columns().last().unwrap().about.clone();
-    assert!(!about(&generator).contains("approximate"));
-    assert!(about(&free("walkable = 'floor'")).contains("approximate"));
+    assert!(about(&generator).contains("start to goal"));
+    assert!(about(&free("walkable = 'floor'")).contains("farthest apart"));
 }
 
 #[test]

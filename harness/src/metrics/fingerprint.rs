@@ -2,15 +2,16 @@
 
 use wavemill_engine::Map;
 
+use super::Inputs;
 use crate::model::Learned;
-use crate::{Error, Generator, Result};
+use crate::{Error, Result};
 
 /// The base of the polynomial along each axis. Each is 3 or 5 modulo 8, so has the longest period.
 const BASES: [u64; 3] = [0x9e37_79b9_7f4a_7c15, 0xbf58_476d_1ce4_e5bb, 0x94d0_49bb_1331_11eb];
 
-/// The generator's sample, which the metric `name` needs.
-pub fn sample<'a>(generator: &'a Generator, name: &str) -> Result<&'a Learned> {
-    generator.model().learned.as_ref().ok_or_else(|| {
+/// The sample, which the metric `name` needs.
+pub fn sample<'a>(inputs: &Inputs<'a>, name: &str) -> Result<&'a Learned> {
+    inputs.sample.ok_or_else(|| {
         Error::input(format!("`{name}` compares a map with its sample, and this source states its rules"))
             .help("learn the rules from a sample (.png, .txt, .csv, .tmx), or leave the metric out")
     })
@@ -18,7 +19,7 @@ pub fn sample<'a>(generator: &'a Generator, name: &str) -> Result<&'a Learned> {
 
 /// The running hashes of one map after another.
 #[derive(Clone, Default)]
-pub struct Prints {
+pub struct Fingerprints {
     size: [usize; 3],
     wrap: [bool; 3],
     /// The table's sides: the map's, its wrapped margin, and a row and a column of zeros before them.
@@ -27,7 +28,7 @@ pub struct Prints {
     table: Vec<u64>,
 }
 
-/// A box's size, made ready for one [`Prints`].
+/// A box's size, made ready for one [`Fingerprints`].
 #[derive(Clone, Copy)]
 pub struct Shape {
     size: [usize; 3],
@@ -40,7 +41,7 @@ impl Shape {
     }
 }
 
-impl Prints {
+impl Fingerprints {
     /// Turns to a map, whose boxes will be no larger than `most`.
     pub fn read(&mut self, map: &Map, wrap: [bool; 3], most: [usize; 3]) {
         let reach: [usize; 3] =
