@@ -35,7 +35,7 @@ pub use distinct::Distinct;
 pub use merge::merge;
 pub use options::Options;
 pub use piece::Piece;
-pub(crate) use range::axis;
+pub(crate) use range::{axis, heat_map};
 pub(crate) use spread::Spread;
 pub use spread::{Distribution, Histogram};
 pub use summary::{End, Rejections, Summary, Winner};

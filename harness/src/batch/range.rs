@@ -21,6 +21,23 @@ pub(crate) fn axis(name: &str, metric: &Distribution) -> Axis {
     }
 }
 
+/// How many `points` lie in each pair of bins of two metrics. The axes cover all the bins, so plots can share them.
+pub(crate) fn heat_map(
+    (x_name, x): (&str, &Distribution),
+    (y_name, y): (&str, &Distribution),
+    points: impl Iterator<Item = (f64, f64)>,
+) -> Plot {
+    let bins_per_box = |metric: &Distribution| metric.histogram.counts.len().div_ceil(BOXES);
+    let box_of = |metric: &Distribution, value: f64| metric.histogram.bin(value) / bins_per_box(metric);
+    let span = |metric: &Distribution, index| metric.histogram.span(index * bins_per_box(metric), bins_per_box(metric));
+    let mut counts = BTreeMap::from([((0, 0), 0), ((box_of(x, x.max), box_of(y, y.max)), 0)]);
+    for (across, up) in points {
+        *counts.entry((box_of(x, across), box_of(y, up))).or_insert(0) += 1;
+    }
+    let boxes: Vec<_> = counts.into_iter().map(|((across, up), count)| (span(x, across), span(y, up), count)).collect();
+    plot::heat_map(axis(x_name, x), axis(y_name, y), &boxes)
+}
+
 /// The plot with its caption, unless fewer than two metrics vary. `sample` has each job's metrics in turn.
 pub(super) fn expressive_range(summary: &Summary, sample: &[f64], asked: &[String]) -> Option<(String, Plot)> {
     let jobs: Vec<&[f64]> = sample.chunks(summary.metrics.len().max(1)).collect();
@@ -29,19 +46,11 @@ pub(super) fn expressive_range(summary: &Summary, sample: &[f64], asked: &[Strin
         _ => telling_pair(summary, &jobs)?,
     };
     let [(x_name, x), (y_name, y)] = [summary.metrics.get_index(pair[0])?, summary.metrics.get_index(pair[1])?];
-    let joined = |metric: &Distribution| metric.histogram.counts.len().div_ceil(BOXES);
-    let first_bin = |metric: &Distribution, value: f64| {
-        ((value - metric.histogram.start) / metric.histogram.width) as usize / joined(metric) * joined(metric)
-    };
-    let mut counts = BTreeMap::new();
-    jobs.iter()
-        .for_each(|job| *counts.entry((first_bin(x, job[pair[0]]), first_bin(y, job[pair[1]]))).or_insert(0) += 1);
-    let span = |metric: &Distribution, bin| metric.histogram.span(bin, joined(metric));
-    let boxes: Vec<_> = counts.into_iter().map(|((i, j), count)| (span(x, i), span(y, j), count)).collect();
     let which = if (jobs.len() as u64) < summary.solved { "the first" } else { "all" };
     let count = crate::report::text::count(jobs.len() as u64);
     let caption = format!("Expressive range: `{y_name}` against `{x_name}`, in {which} {count} solved maps");
-    Some((caption, plot::heat_map(axis(x_name, x), axis(y_name, y), &boxes)))
+    let points = jobs.iter().map(|job| (job[pair[0]], job[pair[1]]));
+    Some((caption, heat_map((x_name, x), (y_name, y), points)))
 }
 
 /// The ranked metric or else one of shape, and the metric that follows it least.

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::range::expressive_range;
 use super::{End, Summary, axis};
-use crate::formats::{picture, png};
+use crate::formats::{picture, png, shell};
 use crate::metrics::Kind;
 use crate::report::text::{count, mean, number, percent, rate_of, seconds};
 use crate::report::{Axis, Page, Picture, plot, sheet};
@@ -48,7 +48,7 @@ impl Report<'_> {
         if !has_winners && !levels.is_empty() {
             self.gallery(page.section("The first maps"), levels)?;
         }
-        page.save(&self.folder.join(REPORT))
+        disk::write(&self.folder.join(REPORT), &page.to_bytes()?)
     }
 
     fn findings(&self, page: &mut Page) {
@@ -167,10 +167,6 @@ impl Report<'_> {
                 return Ok(());
             }
         };
-        let is_text = ["txt", "csv"].contains(&self.generator.tileset().native.extension());
-        if is_text && levels.iter().any(|stored| !stored.level.markers.is_empty()) {
-            page.text("Text files hold tiles alone. For the markers too, `wavemill export` these as json or tmx.");
-        }
         if pictures.len() < levels.len() {
             page.text(format!("These are the first {} of {}.", pictures.len(), levels.len()));
         }
@@ -219,11 +215,7 @@ impl Report<'_> {
         let tests = require.iter().map(|requirement| ("require", Some(requirement.to_string())));
         let words = flags.into_iter().chain(tests).chain(choosing).filter_map(|(flag, value)| {
             let value = value?;
-            Some(format!(
-                " --{flag}{}{}",
-                if value.starts_with('-') { '=' } else { ' ' },
-                shlex::try_quote(&value).ok()?
-            ))
+            Some(format!(" --{flag}{}{}", if value.starts_with('-') { '=' } else { ' ' }, shell::quoted(&value)))
         });
         format!("wavemill batch {}{}", self.generator.source().arguments(), words.collect::<String>())
     }

@@ -59,6 +59,11 @@ pub struct Histogram {
 }
 
 impl Histogram {
+    /// The index of the bin that holds a value.
+    pub(crate) fn bin(&self, value: f64) -> usize {
+        (((value - self.start) / self.width) as usize).min(self.counts.len().saturating_sub(1))
+    }
+
     /// What `count` bins from the one at `index` cover.
     pub(crate) fn span(&self, index: usize, count: usize) -> Range<f64> {
         self.start + self.width * index as f64..self.start + self.width * (index + count) as f64

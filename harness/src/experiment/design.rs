@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use wavemill_engine::Recover;
 
 use super::{Effort, Row, file, samples};
-use crate::formats::shell::quoted;
+use crate::formats::shell::{self, quoted};
 use crate::{Error, Files, Recipe, Result, Source, files};
 
 const MAX_ROWS: usize = 10_000;
@@ -74,7 +74,7 @@ impl Experiment {
                 None => experiment.entries.extend(entries(name)?),
             }
             let name = name.to_string_lossy();
-            experiment.words.push(quoted(&if name.starts_with('-') { format!("./{name}") } else { name.into() }));
+            experiment.words.push(shell::path(&name));
         }
         Ok(experiment)
     }

@@ -1,10 +1,8 @@
 //! The files of a study: its tables as CSV, its report and its plots.
 
-use std::fmt::Write as _;
-use std::io::Write;
+use std::io::{BufWriter, Write};
 use std::path::Path;
 
-use askama::Template;
 use indexmap::IndexSet;
 use serde_json::Value;
 
@@ -12,8 +10,7 @@ use super::row::{CONTRADICTIONS, DECISIONS, PER_ATTEMPT, STATUSES, STEPS};
 use super::tables::DIFFERENCE_COLUMNS;
 use super::{Comparison, Experiment, Record};
 use crate::disk::{NamedFile, OutFolder};
-use crate::formats::csv::inert;
-use crate::formats::shell;
+use crate::formats::{shell, table};
 use crate::report::Page;
 use crate::{Cancel, Error, Result, store};
 
@@ -49,40 +46,35 @@ impl Comparison {
 
     /// A line for each job, never all in memory. `path` is for messages.
     fn write_jobs(&self, out: &mut dyn Write, path: &Path) -> Result<()> {
-        let unwritable = |error: csv::Error| Error::io(path, error);
+        let unwritable = |error: std::io::Error| Error::io(path, error);
         let metrics = self.metric_names();
         let mut header = vec!["row"];
         header.extend(self.rows[0].settings.keys().map(String::as_str));
         header.extend(["seed", "status", CONTRADICTIONS, DECISIONS, STEPS, "seconds"]);
         header.extend(&metrics);
-        let mut writer = csv::Writer::from_writer(out);
-        writer.write_record(header.iter().map(|name| inert(name).into_owned())).map_err(unwritable)?;
+        let mut writer = BufWriter::new(out);
+        writeln!(writer, "{}", table::row(header)).map_err(unwritable)?;
 
         let measures = [&[CONTRADICTIONS, DECISIONS, STEPS, PER_ATTEMPT][..], &metrics].concat();
-        let mut number = String::new();
         for (index, row) in self.rows.iter().enumerate() {
-            let mut line = csv::StringRecord::from(vec![index.to_string()]);
-            line.extend(row.settings.values().map(|value| inert(value).into_owned()));
-            let leading_cells = line.len();
+            let leading_cells = table::row([&index.to_string()].into_iter().chain(row.settings.values()));
             let columns: Vec<Option<usize>> = measures.iter().map(|name| row.measure_index(name)).collect();
             let mut jobs = self.jobs_of(index);
             let mut seed = self.first_seed;
             while let Some(record) = jobs.next_record()? {
-                line.truncate(leading_cells);
-                line.push_field(&seed.to_string());
-                line.push_field(STATUSES[record[row.measures.len()] as usize].name());
+                let status = STATUSES[record[row.measures.len()] as usize].name();
+                write!(writer, "{leading_cells},{seed},{status}").map_err(unwritable)?;
                 for column in &columns {
-                    number.clear();
-                    if let Some(value) = column.map(|column| record[column]).filter(|value| !value.is_nan()) {
-                        write!(number, "{value}").expect("a string takes any text");
+                    match column.map(|column| record[column]) {
+                        Some(value) if !value.is_nan() => write!(writer, ",{value}").map_err(unwritable)?,
+                        _ => write!(writer, ",").map_err(unwritable)?,
                     }
-                    line.push_field(&number);
                 }
-                writer.write_byte_record(line.as_byte_record()).map_err(unwritable)?;
+                writeln!(writer).map_err(unwritable)?;
                 seed += 1;
             }
         }
-        writer.flush().map_err(|error| Error::io(path, error))
+        writer.flush().map_err(unwritable)
     }
 }
 
@@ -102,9 +94,9 @@ pub(super) fn command_into(command: &str, folder: &OutFolder) -> String {
 
 pub(super) fn save(folder: &OutFolder, rows: &[Record], differences: &[Record], page: &Page) -> Result<()> {
     let mut files: Vec<NamedFile> = vec![
-        (SUMMARY.to_owned(), csv(rows, &[])?),
-        (DIFFERENCES.to_owned(), csv(differences, &DIFFERENCE_COLUMNS)?),
-        (REPORT.to_owned(), page.render().map_err(Error::input)?.into_bytes()),
+        (SUMMARY.to_owned(), csv(rows, &[])),
+        (DIFFERENCES.to_owned(), csv(differences, &DIFFERENCE_COLUMNS)),
+        (REPORT.to_owned(), page.to_bytes()?),
     ];
     for (name, svg) in page.plot_files() {
         files.push((format!("{PLOTS}{name}"), svg.into_bytes()));
@@ -113,18 +105,18 @@ pub(super) fn save(folder: &OutFolder, rows: &[Record], differences: &[Record], 
 }
 
 /// Records under a header of every column that any has. The header has `always` even with no record.
-fn csv(records: &[Record], always: &[&str]) -> Result<Vec<u8>> {
+fn csv(records: &[Record], always: &[&str]) -> Vec<u8> {
     let mut columns: IndexSet<&str> = records.iter().flat_map(Record::keys).map(String::as_str).collect();
     columns.extend(always);
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    writer.write_record(columns.iter().map(|name| inert(name).into_owned())).map_err(Error::input)?;
+    let mut file = Vec::new();
+    table::push_row(&mut file, &columns);
     for record in records {
         let cells = columns.iter().map(|&name| match record.get(name) {
             None | Some(Value::Null) => String::new(),
-            Some(Value::String(text)) => inert(text).into_owned(),
+            Some(Value::String(text)) => text.clone(),
             Some(number) => number.to_string(),
         });
-        writer.write_record(cells).map_err(Error::input)?;
+        table::push_row(&mut file, cells);
     }
-    writer.into_inner().map_err(Error::input)
+    file
 }

@@ -6,7 +6,7 @@ use super::findings::noun;
 use super::row::is_time;
 use super::sweep::Sweep;
 use super::{Comparison, Row};
-use crate::batch::{self, Distribution, Histogram, Spread};
+use crate::batch::{self, Distribution, Spread};
 use crate::metrics::{Column, Kind};
 use crate::report::plot::{self, MAX_SERIES, Series};
 use crate::report::{Axis, Page};
@@ -86,12 +86,9 @@ impl Comparison {
         let Some(y) = binned.next() else { return };
         page.heading("Expressive range");
         for row in &rows {
-            let corners = (0..y.count()).flat_map(|up| (0..x.count()).map(move |across| (across, up)));
-            let mut boxes: Vec<_> = corners.map(|(across, up)| (x.range(across), y.range(up), 0)).collect();
-            for (across, up) in x.of(row).zip(y.of(row)) {
-                boxes[across + x.count() * up].2 += 1;
-            }
-            page.plot(format!("Expressive range: {}", row.label), plot::heat_map(x.axis(), y.axis(), &boxes));
+            let points = row.kept(x.name).into_iter().zip(row.kept(y.name));
+            let plot = batch::heat_map((x.name, &x.pooled), (y.name, &y.pooled), points);
+            page.plot(format!("Expressive range: {}", row.label), plot);
         }
     }
 
@@ -118,8 +115,7 @@ impl<'a> Bins<'a> {
 
     /// The bin of each of a row's first maps.
     fn of(&self, row: &Row) -> impl Iterator<Item = usize> {
-        let Histogram { start, width, .. } = self.pooled.histogram;
-        row.kept(self.name).into_iter().map(move |value| (((value - start) / width) as usize).min(self.count() - 1))
+        row.kept(self.name).into_iter().map(|value| self.pooled.histogram.bin(value))
     }
 
     fn count(&self) -> usize {

@@ -15,13 +15,13 @@ pub fn cell(text: &str) -> String {
     }
 }
 
-/// Appends a row of cells.
+/// A row of cells, without its line break.
+pub fn row(cells: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    cells.into_iter().map(|text| cell(text.as_ref())).collect::<Vec<_>>().join(",")
+}
+
+/// Appends a row of cells to a file.
 pub fn push_row(file: &mut Vec<u8>, cells: impl IntoIterator<Item = impl AsRef<str>>) {
-    for (column, text) in cells.into_iter().enumerate() {
-        if column > 0 {
-            file.push(b',');
-        }
-        file.extend(cell(text.as_ref()).bytes());
-    }
+    file.extend(row(cells).bytes());
     file.push(b'\n');
 }

@@ -10,14 +10,12 @@ mod svg;
 mod tests;
 pub mod text;
 
-use std::path::Path;
-
 use askama::Template;
 use base64::Engine;
 use image::{RgbaImage, imageops};
 
 use crate::formats::{picture, png};
-use crate::{Error, Level, Result, Tileset, disk};
+use crate::{Error, Level, Result, Tileset};
 pub use axis::Axis;
 pub use plot::Plot;
 
@@ -173,9 +171,9 @@ impl Page {
         files
     }
 
-    /// Writes the page.
-    pub fn save(&self, path: &Path) -> Result<()> {
-        disk::write(path, self.render().map_err(|error| Error::io(path, error))?.as_bytes())
+    /// The page's file.
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        self.render().map(String::into_bytes).map_err(Error::input)
     }
 
     fn add(&mut self, block: Block) -> &mut Self {
