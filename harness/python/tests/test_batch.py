@@ -92,6 +92,11 @@ def test_compare_gives_the_commands_rows(command):
     assert list(frame.columns) == list(theirs.columns) and len(frame) == 8
     pd.testing.assert_frame_equal(frame[settled], theirs[settled])
     assert frame.attrs["findings"] and Path("ours/report.html").exists()
+    jobs = [pd.read_csv(f"{folder}/jobs.csv").drop(columns="seconds") for folder in ("ours", "theirs")]
+    pd.testing.assert_frame_equal(*jobs)
+    assert np.allclose(jobs[0].groupby("row")["steps"].mean(), frame["steps"])
+    assert len(pd.read_csv("ours/differences.csv")) == frame.attrs["tests"]
+    assert Path("ours/plots/contradicted.svg").read_text() == Path("theirs/plots/contradicted.svg").read_text()
 
 
 def test_compare_varies_any_option_over_arrays_and_dicts():

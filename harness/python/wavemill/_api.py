@@ -86,7 +86,8 @@ def compare(
 
     The options are those of `wavemill compare --help`. One that takes a single value spans the grid when it
     is given a list, as in `heuristic=["entropy", "scanline"]`. The frame's `attrs` hold the `findings` and
-    the `differences` that exceed noise. `client` and `progress` are as for `batch`.
+    the `differences` that exceed noise. With `out`, it also writes jobs.csv, differences.csv, the report and
+    its plots. `client` and `progress` are as for `batch`.
     """
     import pandas
 
