@@ -1,6 +1,7 @@
 //! The solver against naive code, and its kernels, modes and ways of running against each other.
 
 use std::collections::BTreeSet;
+use std::io::Write;
 use std::sync::Arc;
 
 use proptest::prelude::*;
@@ -118,25 +119,6 @@ proptest! {
     }
 
     #[test]
-    fn all_kernels_and_instruction_sets_give_the_same_maps_and_dead_cells(seed: u64) {
-        let problem = random_problem(seed, &[2, 4, 12, 30, 64, 65, 128, 200, 257, 512, 600, 1024]);
-        let mut usual = solver(problem.clone());
-        let expected = [0, 1, 2].map(|seed| result(&mut usual, seed));
-        for kernel in [KernelKind::Direct, KernelKind::Tables, KernelKind::Shuffle, KernelKind::Counters] {
-            for vectors in [Vectors::Widest, Vectors::UpTo256Bits, Vectors::Baseline] {
-                let mut other = solver(Problem { tuning: Tuning { kernel: Some(kernel), vectors }, ..problem.clone() });
-                if other.plan().kernel() != kernel {
-                    continue;
-                }
-                // In another order, so that nothing may carry over from job to job.
-                for seed in [2, 0, 1] {
-                    prop_assert_eq!(&result(&mut other, seed), &expected[seed as usize], "{:?} on {:?}", kernel, vectors);
-                }
-            }
-        }
-    }
-
-    #[test]
     fn a_job_is_the_same_under_every_mode_up_to_its_first_contradiction(seed: u64) {
         let mut problem = random_problem(seed, &[3, 5, 8, 20]);
         let results = MODES.map(|recover| {
@@ -167,6 +149,59 @@ proptest! {
     }
 }
 
+/// Whether this processor has the byte permutations that the shuffle kernel needs.
+fn has_wide_permutes() -> bool {
+    #[cfg(target_arch = "x86_64")]
+    return is_x86_feature_detected!("avx512vbmi2") && is_x86_feature_detected!("gfni");
+    #[cfg(not(target_arch = "x86_64"))]
+    false
+}
+
+#[test]
+fn all_kernels_and_instruction_sets_give_the_same_maps_and_dead_cells() {
+    let kernels = [KernelKind::Direct, KernelKind::Tables, KernelKind::Shuffle, KernelKind::Counters];
+    let mut maps_compared = [0; 4];
+    for seed in 0..200 {
+        let problem = random_problem(seed, &[2, 4, 12, 30, 64, 65, 128, 200, 257, 512, 600, 1024]);
+        let mut usual = solver(problem.clone());
+        let expected = [0, 1, 2].map(|seed| result(&mut usual, seed));
+        for (kernel, compared) in kernels.into_iter().zip(&mut maps_compared) {
+            for vectors in [Vectors::Widest, Vectors::UpTo256Bits, Vectors::Baseline] {
+                let mut other = solver(Problem { tuning: Tuning { kernel: Some(kernel), vectors }, ..problem.clone() });
+                // A kernel suits only some rules, so the tally below shows that each had its turn.
+                if other.plan().kernel() != kernel {
+                    continue;
+                }
+                // In another order, so that nothing may carry over from job to job.
+                for job in [2, 0, 1] {
+                    assert_eq!(result(&mut other, job), expected[job as usize], "{seed}: {kernel:?} on {vectors:?}");
+                    *compared += usize::from(expected[job as usize].1.is_some());
+                }
+            }
+        }
+    }
+    for (kernel, compared) in kernels.into_iter().zip(maps_compared) {
+        if kernel == KernelKind::Shuffle && !has_wide_permutes() {
+            // Written past the test harness, which would hide it.
+            writeln!(std::io::stderr(), "note: the shuffle kernel is not tested: it needs AVX-512").unwrap();
+        } else {
+            assert!(compared >= 50, "{kernel:?} made only {compared} maps");
+        }
+    }
+}
+
+#[test]
+fn the_random_problems_end_in_every_way() {
+    for value_counts in [&[1, 2, 3, 5, 12, 13, 40, 70, 130][..], &[3, 5, 8, 20], &[3, 5, 8, 20, 70]] {
+        let outcomes: Vec<Outcome> =
+            (0..200).map(|seed| solver(random_problem(seed, value_counts)).solve(seed)).collect();
+        let solved = || outcomes.iter().filter(|outcome| outcome.status == Status::Solved);
+        assert!(solved().count() >= 60, "{value_counts:?}: {} solved", solved().count());
+        assert!(solved().any(|outcome| outcome.contradictions > 0), "{value_counts:?}");
+        assert!(outcomes.iter().any(|outcome| outcome.status == Status::Impossible), "{value_counts:?}");
+    }
+}
+
 #[test]
 fn tables_of_nibbles_and_of_single_bits_agree_with_the_counters() {
     for values in [1100, 4500] {
@@ -177,7 +212,10 @@ fn tables_of_nibbles_and_of_single_bits_agree_with_the_counters() {
         let mut tables =
             solver(Problem { tuning: Tuning { kernel: Some(KernelKind::Tables), ..Tuning::default() }, ..problem });
         assert_eq!(counters.plan().kernel(), KernelKind::Counters);
-        assert_eq!(result(&mut counters, 1), result(&mut tables, 1));
+        assert_eq!(tables.plan().kernel(), KernelKind::Tables);
+        let expected = result(&mut counters, 1);
+        assert!(expected.0.decisions > 0);
+        assert_eq!(result(&mut tables, 1), expected);
     }
 }
 

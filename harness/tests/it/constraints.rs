@@ -65,6 +65,7 @@ fn every_constraint_holds_under_both_models_every_recovery_mode_and_wrap() {
         "weight = ['0..6,..:water=9', '7..,..:water=0']".to_owned(),
         "mirror = 'x'\nconnect = true\ncount = 'water=20%..'\npin = '3,3=grass'".to_owned(),
     ];
+    let mut solved = std::collections::BTreeMap::<_, usize>::new();
     for (source, options) in ["beach", "island"].iter().flat_map(|source| options.iter().map(move |one| (source, one)))
     {
         for (recover, wrap) in ["auto", "repair", "backtrack", "restart", "none"]
@@ -81,7 +82,8 @@ fn every_constraint_holds_under_both_models_every_recovery_mode_and_wrap() {
             for seed in 0..4 {
                 match worker.run(seed).status {
                     Status::Solved => {
-                        verify(&generator, worker.level()).unwrap_or_else(|fault| panic!("{options}\n{fault}"))
+                        verify(&generator, worker.level()).unwrap_or_else(|fault| panic!("{options}\n{fault}"));
+                        *solved.entry((*source, *recover)).or_default() += 1;
                     }
                     status => assert!(
                         status != Status::Impossible && *recover != "auto",
@@ -91,6 +93,8 @@ fn every_constraint_holds_under_both_models_every_recovery_mode_and_wrap() {
             }
         }
     }
+    // Each mode ran 64 jobs on each source, or more.
+    assert!(solved.len() == 10 && solved.values().all(|&count| count >= 16), "{solved:?}");
 }
 
 #[test]

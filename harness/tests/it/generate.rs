@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use proptest::prelude::*;
 use wavemill::engine::{GENERATOR_VERSION, Random, Status, Vectors};
 use wavemill::verify::verify;
 use wavemill::{Generator, Recipe, Source};
@@ -112,30 +111,29 @@ fn pairs_are_allowed(generator: &Generator, tiles: &[u16]) -> bool {
     })
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 300,
-        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
-
-    #[test]
-    fn solved_maps_verify_and_damaged_ones_do_so_only_if_the_rules_allow_them(seed: u64) {
+#[test]
+fn solved_maps_verify_and_damaged_ones_do_so_only_if_the_rules_allow_them() {
+    let mut solved = 0;
+    let mut rejected = 0;
+    for seed in 0..300 {
         let random = &mut Random::new(seed, 0);
         let generator = random_recipe(&Folder::new(), random);
         let mut worker = generator.worker();
         if worker.run(seed).status != Status::Solved {
-            return Ok(());
+            continue;
         }
+        solved += 1;
         let mut level = worker.level().clone();
-        prop_assert_eq!(verify(&generator, &level), Ok(()));
+        assert_eq!(verify(&generator, &level), Ok(()), "seed {seed}");
         if generator.model().rules.footprint() == [1; 3] {
             let site = random.below(level.map.tiles.len());
             level.map.tiles[site] = random.below(generator.tileset().tiles.len()) as u16;
-            prop_assert_eq!(verify(&generator, &level).is_ok(), pairs_are_allowed(&generator, &level.map.tiles));
+            let is_allowed = pairs_are_allowed(&generator, &level.map.tiles);
+            assert_eq!(verify(&generator, &level).is_ok(), is_allowed, "seed {seed}");
+            rejected += usize::from(!is_allowed);
         }
     }
+    assert!(solved >= 150 && rejected >= 30, "{solved} solved, {rejected} rejected");
 }
 
 #[test]
