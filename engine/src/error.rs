@@ -26,6 +26,12 @@ pub enum Error {
         /// The most bytes allowed.
         limit: u64,
     },
+    /// The system would not give the memory that one solver needs.
+    #[error("one job would need {} MB of address space, and this process cannot have that much", needed >> 20)]
+    OutOfMemory {
+        /// Bytes per solver, counting those that are reserved and never touched.
+        needed: u64,
+    },
     /// Parts of a problem that do not fit together.
     #[error("{0}")]
     Mismatch(&'static str),

@@ -1,10 +1,15 @@
 //! How the solver's cells lie under the map's sites, and where each cell's neighbours are.
 //!
 //! A pattern covers several sites, so on an axis that does not wrap there are fewer cells than
-//! sites, and the last cell speaks for the rest of its pattern.
+//! sites, and the last cell gives the tiles of the rest of its pattern. The same goes at a mask's outline.
+
+mod outline;
+
+use outline::Outline;
+pub use outline::{Overlap, Place};
 
 use crate::grid::positions;
-use crate::{Error, Grid};
+use crate::{Error, Grid, Problem};
 
 /// For each kind of cell, what to add to its number to step in each direction. Where the grid has no
 /// neighbour, the step is the number of cells, which leads to a stand-in past the last.
@@ -14,12 +19,15 @@ pub struct Layout {
     pub sites: Grid,
     pub cells: Grid,
     footprint: [usize; 3],
+    /// Whether each site has the cell of the same number.
     same_grid: bool,
+    pub outline: Outline,
     pub steps: Box<Steps>,
 }
 
 impl Layout {
-    pub fn new(sites: Grid, footprint: [usize; 3], overhang: [bool; 3]) -> Result<Self, Error> {
+    pub fn new(problem: &Problem) -> Result<Self, Error> {
+        let (sites, footprint, overhang) = (problem.grid, problem.rules.footprint(), problem.overhang);
         let side = |axis: usize| match sites.wrap()[axis] || overhang[axis] {
             true => sites.size()[axis],
             false => sites.size()[axis].saturating_sub(footprint[axis] - 1).max(1),
@@ -38,7 +46,15 @@ impl Layout {
                 };
             }
         }
-        Ok(Self { sites, cells, footprint, same_grid: cells == sites, steps })
+        let mut layout =
+            Self { sites, cells, footprint, same_grid: cells == sites, outline: Outline::default(), steps };
+        if let Some((void, _)) = &problem.void
+            && footprint != [1; 3]
+        {
+            layout.outline = Outline::new(&layout, void, overhang, problem.search.filler.is_some())?;
+            layout.same_grid &= layout.outline.moved.is_empty();
+        }
+        Ok(layout)
     }
 
     /// Each cell's kind: a bit for each direction in which it lies on the grid's edge.
@@ -52,14 +68,21 @@ impl Layout {
         })
     }
 
-    /// The cell that speaks for a site, and the site's offset in that cell's pattern.
+    /// The cell that gives a site its tile, and the site's offset in that cell's pattern.
     #[inline]
-    pub fn place(&self, site: usize) -> (usize, usize) {
-        if self.same_grid { (site, 0) } else { self.place_at(self.sites.position(site)) }
+    pub fn place(&self, site: usize) -> Place {
+        if self.same_grid {
+            return (site, 0);
+        }
+        match self.outline.moved.get(&site) {
+            Some(&place) => place,
+            None => self.place_at(self.sites.position(site)),
+        }
     }
 
+    /// The same for a position, as it would be without a mask.
     #[inline]
-    pub fn place_at(&self, at: [usize; 3]) -> (usize, usize) {
+    pub fn place_at(&self, at: [usize; 3]) -> Place {
         let cell: [usize; 3] = std::array::from_fn(|axis| at[axis].min(self.cells.size()[axis] - 1));
         let [x, y, z] = std::array::from_fn(|axis| at[axis] - cell[axis]);
         (self.cells.site(cell), (z * self.footprint[1] + y) * self.footprint[0] + x)
@@ -79,20 +102,26 @@ impl Layout {
     }
 
     /// Every cell whose pattern covers a site, with the site's offset in it.
-    pub fn covering(&self, site: usize) -> impl Iterator<Item = (usize, usize)> {
+    pub fn covering(&self, site: usize) -> impl Iterator<Item = Place> {
         let at = self.sites.position(site);
         positions(self.footprint).enumerate().filter_map(move |(offset, back)| {
             Some((self.cells.shifted(at, back.map(|back| -(back as isize)))?, offset))
         })
     }
 
-    /// The site at a cell's own position.
+    /// A site to which the cell gives its tile: away from a mask's outline, that at its own position.
     #[inline]
     pub fn site_of(&self, cell: usize) -> usize {
-        if self.same_grid { cell } else { self.sites.site(self.cells.position(cell)) }
+        if self.same_grid {
+            return cell;
+        }
+        match self.outline.gained.get(&cell) {
+            Some(sites) => sites[0],
+            None => self.sites.site(self.cells.position(cell)),
+        }
     }
 
-    /// Calls `visit` with each site that a cell speaks for.
+    /// Calls `visit` with each site to which a cell gives its tile.
     #[inline]
     pub fn each_site_of(&self, cell: usize, mut visit: impl FnMut(usize)) {
         if self.same_grid {
@@ -103,8 +132,12 @@ impl Layout {
         let reach = |axis: usize| at[axis]..if last(axis) { self.sites.size()[axis] } else { at[axis] + 1 };
         for z in reach(2) {
             for y in reach(1) {
-                reach(0).for_each(|x| visit(self.sites.site([x, y, z])));
+                let sites = reach(0).map(|x| self.sites.site([x, y, z]));
+                sites.filter(|site| !self.outline.moved.contains_key(site)).for_each(&mut visit);
             }
+        }
+        if let Some(sites) = self.outline.gained.get(&cell) {
+            sites.iter().copied().for_each(visit);
         }
     }
 }

@@ -1,16 +1,16 @@
 //! What is worked out once for a problem and shared, read-only, by all its solvers.
 
+mod memory;
+
 use std::sync::Arc;
 
 use crate::agenda::Tour;
+use crate::constraints::Overlaps;
 use crate::kernel::Tables;
 use crate::layout::Layout;
 use crate::rank::{Ranker, integer_weights};
 use crate::start::Start;
 use crate::{Error, KernelKind, Limit, Pick, Problem, Rules};
-
-/// The most memory that one solver may need.
-const MEMORY_LIMIT: u64 = 4 << 30;
 
 /// A problem made ready to solve: tables built, limits propagated.
 pub struct Plan {
@@ -19,6 +19,8 @@ pub struct Plan {
     pub(crate) tables: Arc<Tables>,
     pub(crate) tour: Option<Arc<Tour>>,
     pub(crate) start: Start,
+    /// The constraint that a mask adds under the overlapping model, where it needs one.
+    pub(crate) overlaps: Option<Overlaps>,
     /// Each cell's index into `zone_weights`, which begin with the rules' own. Empty without zones.
     zone_of: Vec<u16>,
     zone_weights: Vec<Vec<u32>>,
@@ -29,14 +31,12 @@ impl Plan {
     pub fn new(problem: Problem) -> Result<Arc<Self>, Error> {
         validate(&problem)?;
         let (rules, search) = (&problem.rules, problem.search);
-        let layout = Arc::new(Layout::new(problem.grid, rules.footprint(), problem.overhang)?);
+        let layout = Arc::new(Layout::new(&problem)?);
         let cells = layout.cells.sites();
         let level = problem.tuning.vectors.level();
         let kind = KernelKind::choose(rules, cells, level, problem.tuning.kernel);
-        let needed = solver_bytes(rules, cells, kind);
-        if needed > MEMORY_LIMIT {
-            return Err(Error::Memory { needed, limit: MEMORY_LIMIT });
-        }
+        let overlaps = (!layout.outline.overlaps.is_empty()).then(|| Overlaps::new(&layout.outline.overlaps));
+        memory::check(&problem, &layout, kind)?;
         let weights = integer_weights(rules.weights());
         let ranker = Ranker::new(search.heuristic, &weights);
         let pick_weights = if search.pick == Pick::Uniform { vec![1; weights.len()] } else { weights };
@@ -49,7 +49,7 @@ impl Plan {
         let tables = Arc::new(Tables::new(rules, kind, ranker, pick_weights, level));
         let start = Start::new(&problem, &layout, &tables);
         let tour = search.heuristic.tour(&layout.cells).map(Arc::new);
-        Ok(Arc::new(Self { problem, layout, tables, tour, start, zone_of, zone_weights }))
+        Ok(Arc::new(Self { problem, layout, tables, tour, start, overlaps, zone_of, zone_weights }))
     }
 
     /// The problem that the plan was made from.
@@ -63,19 +63,21 @@ impl Plan {
     }
 
     /// A site that the rules and limits leave nothing for, before any decision. Every job of such a
-    /// plan is [`Status::Impossible`](crate::Status::Impossible), or gives up if there is a filler.
+    /// plan is [`Status::Impossible`](crate::Status::Impossible), or gives up if there is a filler or
+    /// a pattern must hang over a mask's outline.
     pub fn dead_site(&self) -> Option<usize> {
         self.start.dead.map(|cell| self.layout.site_of(cell))
     }
 
     /// About how many bytes the shared tables take.
     pub fn shared_bytes(&self) -> u64 {
-        self.tables.bytes()
+        let tour = self.tour.as_ref().map_or(0, |tour| 2 * size_of_val(&tour.cells[..]));
+        self.tables.bytes() + self.start.bytes() + (tour + size_of_val(&self.zone_of[..])) as u64
     }
 
-    /// About how many bytes each solver takes, leaving out constraints and an undo trail.
+    /// About how many bytes each solver takes at most, with its constraints and its undo trail.
     pub fn solver_bytes(&self) -> u64 {
-        solver_bytes(&self.problem.rules, self.layout.cells.sites(), self.kernel())
+        memory::solver_bytes(&self.problem, &self.layout, self.kernel())
     }
 
     /// The steps after which a contradiction ends a job.
@@ -83,13 +85,15 @@ impl Plan {
         self.problem.search.budget.unwrap_or(4_000_000 + 1_000 * self.layout.cells.sites() as u64)
     }
 
+    /// Whether a search that runs out of options has proved that there is no map. A filler could have
+    /// gone elsewhere, and a pattern that hangs over a mask's outline could have lain otherwise.
+    pub(crate) fn is_exact(&self) -> bool {
+        self.problem.search.filler.is_none() && !self.layout.outline.overhangs
+    }
+
     pub(crate) fn weights_at(&self, cell: usize) -> &[u32] {
         &self.zone_weights[self.zone_of.get(cell).map_or(0, |&zone| usize::from(zone))]
     }
-}
-
-fn solver_bytes(rules: &Rules, cells: usize, kind: KernelKind) -> u64 {
-    cells as u64 * (8 * rules.words() as u64 + 18) + kind.solver_bytes(rules, cells)
 }
 
 fn validate(problem: &Problem) -> Result<(), Error> {

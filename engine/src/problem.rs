@@ -59,7 +59,7 @@ pub enum Limit {
         /// What is allowed.
         tiles: Vec<TileId>,
     },
-    /// Only these values, or the filler, in the cells that speak for the sites.
+    /// Only these values, or the filler, in the cells at the sites' positions, or at the far edges in the last cells.
     Values {
         /// Where.
         sites: Vec<usize>,

@@ -141,6 +141,15 @@ impl Rules {
         self.with_patterns([1; 3], tiles)
     }
 
+    /// The same rules with other weights, one per value.
+    pub fn with_weights(self, weights: Vec<f64>) -> Result<Self, Error> {
+        Self::check(&weights)?;
+        if weights.len() != self.values() {
+            return Err(Error::Mismatch("each value needs one weight"));
+        }
+        Ok(Self { weights, ..self })
+    }
+
     /// How many values there are.
     pub fn values(&self) -> usize {
         self.weights.len()

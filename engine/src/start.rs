@@ -96,7 +96,7 @@ impl Start {
                 let mut allowed = vec![0; words];
                 values.iter().for_each(|&value| bits::insert(&mut allowed, value));
                 for &site in sites {
-                    let (cell, _) = wave.layout.place(site);
+                    let (cell, _) = wave.layout.place_at(problem.grid.position(site));
                     bits::narrow(wave.domain_mut(cell), &allowed);
                 }
             }
@@ -106,6 +106,10 @@ impl Start {
     fn push(&mut self, end: usize, domain: &[u64], tables: &Tables) {
         self.runs.push((end, tables.ranker.level_of(domain)));
         self.domains.extend_from_slice(domain);
+    }
+
+    pub fn bytes(&self) -> u64 {
+        (size_of_val(&self.runs[..]) + size_of_val(&self.domains[..]) + self.unfillable.len() / 8) as u64
     }
 
     pub fn may_fill(&self, cell: usize) -> bool {

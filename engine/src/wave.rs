@@ -92,7 +92,7 @@ impl Wave {
         bits::count(self.domain(self.layout.place(site).0)) <= 1
     }
 
-    /// The values still possible in the cell that speaks for the site.
+    /// The values still possible in the cell that gives the site its tile.
     pub fn values(&self, site: usize) -> impl Iterator<Item = usize> + Clone {
         bits::members(self.domain(self.layout.place(site).0))
     }
@@ -278,10 +278,17 @@ impl Wave {
                     .enumerate()
                     .for_each(|(x, (tile, domain))| *tile = tile_at(x, domain, 0)),
             }
-            // The last cell speaks for the rest of its pattern.
+            // The last cell gives the tiles of the rest of its pattern.
             for (past, tile) in (1..).zip(far) {
                 *tile = tile_at(own - 1 + past, &domains[(own - 1) * self.words..], past);
             }
+        }
+        for (&site, &(cell, offset)) in &self.layout.outline.moved {
+            let (unmasked, _) = self.layout.place_at(self.grid().position(site));
+            filled -= usize::from(bits::is_empty(self.domain(unmasked)));
+            let value = bits::first(self.domain(cell));
+            filled += usize::from(value.is_none());
+            map.tiles[site] = value.map_or(self.filler.unwrap_or(0), |value| self.rules.tiles_of(value)[offset]);
         }
         self.void.iter_ones().for_each(|site| map.tiles[site] = self.void_tile);
         filled

@@ -211,7 +211,7 @@ impl From<wavemill_engine::Error> for Error {
             Size => converted
                 .at_key(&["size"])
                 .help("ask for a smaller --size, or make a large world in windows with --origin"),
-            Memory { .. } => converted
+            Memory { .. } | OutOfMemory { .. } => converted
                 .help("ask for a smaller --size, or for fewer patterns with a lower --pattern-size or --symmetry"),
             Values(1..) => converted
                 .help("lower --pattern-size or --symmetry, use --model adjacent, or reduce the sample's colours"),

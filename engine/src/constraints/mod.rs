@@ -7,6 +7,7 @@
 mod connect;
 mod count;
 mod mirror;
+mod overlaps;
 mod pace;
 mod passage;
 mod route;
@@ -17,6 +18,7 @@ mod steering;
 pub use connect::Connect;
 pub use count::Count;
 pub use mirror::Mirror;
+pub(crate) use overlaps::Overlaps;
 pub use passage::Passage;
 pub use route::Route;
 pub use run::Run;

@@ -17,6 +17,7 @@ use crate::{CellOrder, Map, Pick, Picker, Plan, Random, TileMask, Wave};
 use recover::Attempt;
 pub use recover::Tactic;
 use repair::Repair;
+pub(crate) use trail::MAX_TRAIL_BYTES;
 use trail::Trail;
 use watch::Watchers;
 
@@ -29,7 +30,7 @@ pub enum Status {
     Solved,
     /// A cell died or a constraint failed, and the job was not allowed to recover.
     Contradiction,
-    /// The budget ran out, or a filler spoiled the proof. A map may still exist.
+    /// The budget ran out, or a filler or a narrow mask spoiled the proof. A map may still exist.
     GaveUp,
     /// It was proved that no map exists, for any seed.
     Impossible,
@@ -105,7 +106,7 @@ impl Solver {
             finished: true,
             attempt: Attempt::default(),
             given: Vec::new(),
-            watchers: Watchers::new(problem),
+            watchers: Watchers::new(&plan),
             order: problem.order.as_ref().map(|order| order.fork()),
             picker: problem.picker.as_ref().map(|picker| picker.fork()).or_else(least_used),
             trail: Trail::default(),

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Solver, Status, Trouble};
-use crate::{Plan, Random, Recover, bits};
+use crate::{Heuristic, Plan, Random, Recover, bits};
 
 /// Rows in the band that a sweep decides before it admits more.
 const SWEEP_ROWS: usize = 2;
@@ -84,7 +84,9 @@ impl Solver {
         let sweeps = attempt.tactic == Tactic::Sweep;
         self.attempt = Attempt { tactic: Tactic::Stop, first_step: self.wave.steps, ..attempt };
         self.random = Random::new(self.seed, attempt.number);
-        let ranked = sweeps || self.plan.problem().search.heuristic.is_ranked();
+        let heuristic = self.plan.problem().search.heuristic;
+        // A random order encloses holes even within a band, so its sweep goes cell by cell.
+        let ranked = if sweeps { heuristic != Heuristic::Random } else { heuristic.is_ranked() };
         self.wave.reset(&self.plan.start, ranked, if sweeps { 0 } else { cells });
         self.wave.logging = self.watchers.any();
         // What the limits force is no choice of the search, however poor it is.
@@ -168,7 +170,7 @@ impl Solver {
         match attempt.tactic {
             Tactic::Stop | Tactic::Restart => self.begin(attempt.then(Tactic::Restart)),
             Tactic::Backtrack if self.trail.backtrack(&mut self.wave) => Ok(()),
-            Tactic::Backtrack if attempt.pruned => {
+            Tactic::Backtrack if attempt.pruned || self.trail.has_forgotten => {
                 self.begin(Attempt { refusals: 0, ..attempt.then(Tactic::Backtrack) })
             }
             Tactic::Backtrack => Err(self.exhausted()),
@@ -244,9 +246,9 @@ impl Solver {
         fills
     }
 
-    /// The status when nothing is left to try. A filler could have gone elsewhere, so it spoils the proof.
+    /// The status when nothing is left to try.
     fn exhausted(&self) -> Status {
-        if self.plan.problem().search.filler.is_some() { Status::GaveUp } else { Status::Impossible }
+        if self.plan.is_exact() { Status::Impossible } else { Status::GaveUp }
     }
 
     fn count(&mut self, site: usize) {

@@ -2,11 +2,18 @@
 //!
 //! Invariant: `recorded` holds each cell's domain as of its last entry, so the propagation loop need
 //! only say which cells changed.
+//!
+//! The trail is bounded: when it is full it forgets its older half, whose decisions then stand.
 
 use crate::{Wave, bits};
 
 /// How many cells at which decisions failed are remembered.
 const SUSPECTS: usize = 16;
+/// The size at which the trail is full.
+pub const MAX_TRAIL_BYTES: usize = 16 << 20;
+/// The bytes of an entry besides its domain, and of a level. Fixed, so that all platforms forget alike.
+const ENTRY_BYTES: usize = 4;
+const LEVEL_BYTES: usize = 24;
 
 struct Level {
     entries: usize,
@@ -24,6 +31,8 @@ pub struct Trail {
     suspects: Vec<usize>,
     /// Whether nothing has been undone since the last decision.
     just_decided: bool,
+    /// Whether some decisions can no longer be undone, so that running out of them proves nothing.
+    pub has_forgotten: bool,
 }
 
 impl Trail {
@@ -34,11 +43,29 @@ impl Trail {
         self.domains.clear();
         self.levels.clear();
         self.suspects.clear();
+        self.has_forgotten = false;
     }
 
     pub fn open_level(&mut self, cell: usize, value: usize) {
+        let bytes = ENTRY_BYTES * self.cells.len() + 8 * self.domains.len() + LEVEL_BYTES * self.levels.len();
+        if bytes > MAX_TRAIL_BYTES {
+            self.forget_older_half();
+        }
         self.levels.push(Level { entries: self.cells.len(), cell, value });
         self.just_decided = true;
+    }
+
+    fn forget_older_half(&mut self) {
+        let words = self.domains.len() / self.cells.len().max(1);
+        let levels = self.levels.partition_point(|level| level.entries < self.cells.len() / 2);
+        let entries = self.levels.get(levels).map_or(self.cells.len(), |level| level.entries);
+        self.levels.drain(..levels);
+        self.cells.drain(..entries);
+        self.domains.drain(..entries * words);
+        for level in &mut self.levels {
+            level.entries -= entries;
+        }
+        self.has_forgotten |= levels > 0;
     }
 
     /// The cell to decide next, if a failure is still unresolved. Going back there at once passes

@@ -3,7 +3,7 @@
 //! Invariant: each constraint has accepted every change before its place in `changed`.
 
 use crate::constraints::{Conflict, Constraint, Steering};
-use crate::{Problem, Wave};
+use crate::{Plan, Wave};
 
 pub struct Watchers {
     constraints: Vec<(Box<dyn Constraint>, usize)>,
@@ -16,8 +16,11 @@ pub struct Watchers {
 }
 
 impl Watchers {
-    pub fn new(problem: &Problem) -> Self {
-        let constraints = problem.constraints.iter().map(|constraint| (constraint.fork(), 0)).collect();
+    pub fn new(plan: &Plan) -> Self {
+        let problem = plan.problem();
+        let own = problem.constraints.iter().map(|constraint| constraint.fork());
+        let overlaps = plan.overlaps.iter().map(Constraint::fork);
+        let constraints = overlaps.chain(own).map(|constraint| (constraint, 0)).collect();
         let mut watchers = Self {
             constraints,
             has_order: problem.order.is_some(),
