@@ -1,13 +1,15 @@
 //! Turning demands into the engine's limits, zones and constraints.
 
+mod weights;
+
 use std::sync::Arc;
 
-use indexmap::IndexSet;
 use wavemill_engine::constraints::{Connect, Count, Mirror, Passage, Route, Run, Spacing};
-use wavemill_engine::{Limit, Pick, Problem, TileId, Zone};
+use wavemill_engine::{Limit, Problem, TileId};
 
 use super::{Demand, Demands, End, Kind};
-use crate::model::{Model, weight_factor};
+use crate::model::Model;
+use weights::Factor;
 
 impl Demands {
     /// Adds the mask, the filler and every demand to a problem.
@@ -29,13 +31,16 @@ impl Demands {
             let walkable = model.tileset.iter().filter(|(_, tile)| tile.walkable);
             Passage::new(rules, &walkable.map(|(id, tile)| (id, tile.opens)).collect::<Vec<_>>())
         };
-        let (mut weights, mut counts, constraints) = (Vec::new(), Vec::new(), &mut problem.constraints);
+        let mut factors = Vec::new();
+        let mut counts = Vec::new();
+        let mut mirrors = Vec::new();
+        let constraints = &mut problem.constraints;
         for demand in demands {
             match &demand.kind {
                 Kind::Limit { sites, tiles } => {
                     problem.limits.push(Limit::Tiles { sites: sites.clone(), tiles: tiles.clone() });
                 }
-                Kind::Weight { sites, tiles, factor } => weights.push((&sites[..], &tiles[..], *factor)),
+                Kind::Weight { sites, tiles, factor } => factors.push(Factor { sites, tiles, factor: *factor }),
                 Kind::Connect => constraints.push(Arc::new(Connect::new(&grid, passage()))),
                 Kind::Count { tiles, min, max } => counts.push((tiles.clone(), *min, *max)),
                 Kind::Run { tiles, longest, axes } => {
@@ -44,7 +49,10 @@ impl Demands {
                 Kind::Spacing { tiles: [first, second], distance } => {
                     constraints.push(Arc::new(Spacing::new(rules, first, second, *distance)));
                 }
-                Kind::Mirror { axis, images } => constraints.push(Arc::new(Mirror::new(rules, &grid, *axis, images))),
+                Kind::Mirror { axis, images } => {
+                    constraints.push(Arc::new(Mirror::new(rules, &grid, *axis, images)));
+                    mirrors.push((*axis, images));
+                }
                 Kind::Path(ends) => {
                     let (mut sites, mut all_tiles) = (Vec::new(), Vec::new());
                     for end in ends {
@@ -61,11 +69,20 @@ impl Demands {
             }
         }
         let kinds = model.tileset.tiles.len() - usize::from(self.void.is_some());
-        counts.extend(hopeless_count(&counts, kinds, self.cells(&grid)));
-        for (tiles, min, max) in counts {
-            constraints.push(Arc::new(Count::new(rules, &tiles, min..=max)));
+        let cells = self.cells(&grid);
+        if rules.weights().contains(&0.0) {
+            for (axis, images) in mirrors {
+                mirror_limits(axis, images, problem);
+            }
+            for (tiles, ..) in counts.iter().filter(|(_, min, _)| *min > 0) {
+                weights::admit(tiles, problem);
+            }
         }
-        add_zones(&weights, model, problem);
+        weights::scale(&factors, model.tileset.tiles.len(), cells, problem);
+        counts.extend(hopeless_count(&counts, kinds, cells));
+        for (tiles, min, max) in counts {
+            problem.constraints.push(Arc::new(Count::new(&problem.rules, &tiles, min..=max)));
+        }
     }
 }
 
@@ -88,35 +105,22 @@ fn hopeless_count(counts: &[Bounded], kinds: usize, cells: usize) -> Option<Boun
     (least > cells || union.len() == kinds && most < cells).then_some((union, least, most))
 }
 
-/// Adds a zone for each way in which the areas overlap. Where they do, their factors multiply.
-fn add_zones(areas: &[(&[usize], &[TileId], f64)], model: &Model, problem: &mut Problem) {
-    if areas.is_empty() {
-        return;
-    }
-    // Zone k + 1 is an earlier zone with one more area laid over it, and zone 0 is the rest of the map.
-    let (mut zone_of, mut zones) = (vec![0; problem.grid.sites()], IndexSet::new());
-    for (area, (sites, ..)) in areas.iter().enumerate() {
-        for run in sites.chunk_by(|&a, &b| zone_of[a] == zone_of[b]).collect::<Vec<_>>() {
-            let zone = zones.insert_full((zone_of[run[0]], area)).0 + 1;
-            run.iter().for_each(|&site| zone_of[site] = zone);
+/// Adds the mirror image of each limit on tiles. The mirror implies it, but only a limit can place a tile of weight 0.
+fn mirror_limits(axis: usize, images: &[TileId], problem: &mut Problem) {
+    let grid = problem.grid;
+    let is_void = |site: &usize| problem.void.as_ref().is_some_and(|(void, _)| void.binary_search(site).is_ok());
+    let opposite = |&site: &usize| {
+        let mut at = grid.position(site);
+        at[axis] = grid.size()[axis] - 1 - at[axis];
+        grid.site(at)
+    };
+    let mut mirrored = Vec::new();
+    for limit in &problem.limits {
+        if let Limit::Tiles { sites, tiles } = limit {
+            let sites = sites.iter().filter(|site| !is_void(site)).map(opposite).collect();
+            let tiles = tiles.iter().map(|&tile| images[usize::from(tile)]).collect();
+            mirrored.push(Limit::Tiles { sites, tiles });
         }
     }
-    let mut members = vec![Vec::new(); zones.len() + 1];
-    zone_of.iter().enumerate().for_each(|(site, &zone)| members[zone].push(site));
-    for (mut zone, sites) in members.into_iter().enumerate().skip(1).filter(|(_, sites)| !sites.is_empty()) {
-        let mut factors = vec![1.0f64; model.tileset.tiles.len()];
-        while zone > 0 {
-            let (below, area) = zones[zone - 1];
-            let (_, tiles, factor) = areas[area];
-            for &tile in tiles {
-                factors[usize::from(tile)] = (factors[usize::from(tile)] * factor).clamp(1e-100, 1e100);
-            }
-            zone = below;
-        }
-        let weights = model.rules.weights().iter().enumerate().map(|(value, &weight)| {
-            let weight = if problem.search.pick == Pick::Uniform { 1.0 } else { weight };
-            weight * weight_factor(model.rules.tiles_of(value), &factors)
-        });
-        problem.zones.push(Zone { sites, weights: weights.collect() });
-    }
+    problem.limits.extend(mirrored);
 }

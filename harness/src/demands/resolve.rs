@@ -8,6 +8,8 @@ use super::{Demand, Demands, End, Kind, select};
 use crate::recipe::{self, Amount, Area, Border, Constraints, Periodic, Size, Written};
 use crate::{Error, Result, Tileset};
 
+const MILLION: u128 = 1_000_000;
+
 /// Every demand of a recipe. `base` has its mask and filler, and `painted` its painted cells.
 pub fn all(
     asked: &Constraints,
@@ -168,16 +170,20 @@ impl Resolver<'_> {
         Ok(Kind::Spacing { tiles, distance: spacing.distance })
     }
 
-    /// Percentages round inwards, and a range that then holds no whole number takes the next above.
+    /// A range of percentages rounds inwards, even if no whole number is then left. A single one rounds up.
     fn count(&self, count: &recipe::Count) -> Result<Kind> {
         let cells = self.base.cells(self.grid);
-        let of_map = |amount, rounding: u64| match amount {
-            Amount::Cells(cells) => cells,
-            Amount::Millionths(share) => ((share as u64 * cells as u64 + rounding) / 1_000_000) as usize,
+        let millionths = |amount| match amount {
+            Amount::Cells(number) => number as u128 * MILLION,
+            Amount::Millionths(share) => share as u128 * cells as u128,
         };
         let [low, high] = count.bounds;
-        let (min, max) = (low.map_or(0, |low| of_map(low, 999_999)), high.map_or(usize::MAX, |high| of_map(high, 0)));
-        let max = if low <= high { max.max(min) } else { max };
+        let min = low.map_or(0, |low| millionths(low).div_ceil(MILLION) as usize);
+        let max = match high {
+            None => usize::MAX,
+            Some(_) if low == high => min,
+            Some(high) => (millionths(high) / MILLION) as usize,
+        };
         let tiles = select(self.tileset, &count.tiles).map_err(|error| match count.tiles.ends_with(['<', '>']) {
             true => error.help("write TILE=10.. for at least 10, and TILE=..10 for at most 10"),
             false => error,

@@ -17,15 +17,15 @@ use super::{Periodic, one_or_many};
 #[serde(default, rename_all = "kebab-case")]
 pub struct Constraints {
     /// Fix a cell, as in 3,4=water, or an area, as in 0..9,4=water. 'water|sand' allows either
-    #[arg(long, value_name = "X,Y=TILE")]
+    #[arg(long, value_name = "X,Y=TILE", allow_hyphen_values = true)]
     #[serde(deserialize_with = "one_or_many")]
     pub pin: Vec<Written<Pin>>,
     /// Keep a tile off the map, or out of a cell or an area
-    #[arg(long, value_name = "[X,Y=]TILE")]
+    #[arg(long, value_name = "[X,Y=]TILE", allow_hyphen_values = true)]
     #[serde(deserialize_with = "one_or_many")]
     pub ban: Vec<Written<Ban>>,
     /// Fix the outermost ring, or one side: north, east, south, west, and in 3D sides, ground or sky
-    #[arg(long, value_name = "[SIDE=]TILE")]
+    #[arg(long, value_name = "[SIDE=]TILE", allow_hyphen_values = true)]
     #[serde(deserialize_with = "one_or_many")]
     pub border: Vec<Written<Border>>,
     /// The map's outline: text with `.` outside it, or a PNG that is transparent or black outside it
@@ -35,36 +35,36 @@ pub struct Constraints {
     #[arg(long, value_name = "FILE")]
     pub paint: Option<PathBuf>,
     /// What a character or colour of the painted file stands for, as in 'W=water|sand'
-    #[arg(long, value_name = "MARK=TILE")]
+    #[arg(long, value_name = "MARK=TILE", allow_hyphen_values = true)]
     #[serde(deserialize_with = "one_or_many")]
     pub legend: Vec<Written<Legend>>,
     /// A tile, new or known, that goes wherever no other fits
-    #[arg(long, value_name = "TILE")]
+    #[arg(long, value_name = "TILE", allow_hyphen_values = true)]
     pub filler: Option<String>,
     /// All walkable cells form one region
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     pub connect: Option<bool>,
     /// A walk joins these cells, or these tiles, as in start:goal
-    #[arg(long, value_name = "X,Y:X,Y")]
+    #[arg(long, value_name = "X,Y:X,Y", allow_hyphen_values = true)]
     #[serde(deserialize_with = "one_or_many")]
     pub path: Vec<Written<Route>>,
     /// How many cells hold a tile: water=10..40, water=25%.., water=..5 or key=1
-    #[arg(long, value_name = "TILE=MIN..MAX")]
+    #[arg(long, value_name = "TILE=MIN..MAX", allow_hyphen_values = true)]
     #[serde(deserialize_with = "one_or_many")]
     pub count: Vec<Written<Count>>,
     /// At most N of a tile in a line; TILE=N:x limits rows alone
-    #[arg(long, value_name = "TILE=N")]
+    #[arg(long, value_name = "TILE=N", allow_hyphen_values = true)]
     #[serde(deserialize_with = "one_or_many")]
     pub max_run: Vec<Written<MaxRun>>,
     /// At least N steps between two of a tile, or with A:B=N between the one and the other
-    #[arg(long, value_name = "TILE=N")]
+    #[arg(long, value_name = "TILE=N", allow_hyphen_values = true)]
     #[serde(deserialize_with = "one_or_many")]
     pub spacing: Vec<Written<Spacing>>,
     /// Make the map its own mirror image: x (left and right), y or xy
     #[arg(long, value_name = "AXES")]
     pub mirror: Option<Periodic>,
     /// Multiply a tile's weight, everywhere or in an area, as in 0..19,..:water=8
-    #[arg(long, value_name = "[X,Y:]TILE=FACTOR")]
+    #[arg(long, value_name = "[X,Y:]TILE=FACTOR", allow_hyphen_values = true)]
     #[serde(deserialize_with = "one_or_many")]
     pub weight: Vec<Written<Reweigh>>,
 }

@@ -23,7 +23,7 @@ pub struct Finishing {
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     pub start_goal: Option<bool>,
     /// Markers to space out on reachable cells, such as treasure=5; repeat for more
-    #[arg(long, value_name = "NAME=COUNT")]
+    #[arg(long, value_name = "NAME=COUNT", allow_hyphen_values = true)]
     #[serde(deserialize_with = "one_or_many")]
     pub marker: Vec<MarkerSpec>,
     /// The fewest steps between a marker and any other; by default they are as far apart as fits

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 #[serde(default, rename_all = "kebab-case")]
 pub struct Measuring {
     /// A tile that a walk may stand on; repeat for more
-    #[arg(long, value_name = "TILE")]
+    #[arg(long, value_name = "TILE", allow_hyphen_values = true)]
     #[serde(deserialize_with = "super::one_or_many")]
     pub walkable: Vec<String>,
     /// The metrics to compute: none, default, all, share, share.TILE, regions, largest_region, connected,

@@ -11,10 +11,10 @@ use super::one_or_many;
 #[serde(default, rename_all = "kebab-case")]
 pub struct TiledOptions {
     /// Take the rules from this Wang set (terrain set) of a .tmx or .tsx file
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
     pub wang_set: Option<String>,
     /// A layer, or a tile's class, property, terrain or id, that stops a walk (repeatable)
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
     #[serde(deserialize_with = "one_or_many")]
     pub blocking: Vec<String>,
 }

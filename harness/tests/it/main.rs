@@ -1,6 +1,7 @@
 //! Tests of the library and the command line, as one program so that they link once.
 
 mod animation;
+mod asked;
 mod batch;
 mod choosing;
 mod constraints;
