@@ -1,7 +1,7 @@
 //! Reading files. Every input is read through [`Files`], which remembers it, so that a
 //! run can be hashed, stored and sent to other machines whole.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -68,6 +68,17 @@ impl Files {
                 .help("save the file as UTF-8"));
         }
         Ok(text.into_owned())
+    }
+
+    /// The files in a folder that have this extension, in order. One that cannot be listed has none.
+    pub(crate) fn list(&self, folder: &Path, wanted: &str) -> Vec<PathBuf> {
+        let is_inside = |path: &PathBuf| path.parent().is_some_and(|parent| key(parent) == key(folder));
+        let mut paths: BTreeSet<PathBuf> = self.lock().keys().map(PathBuf::from).filter(is_inside).collect();
+        if !self.sealed {
+            let entries = std::fs::read_dir(folder.clean()).into_iter().flatten().flatten();
+            paths.extend(entries.map(|entry| entry.path().clean()));
+        }
+        paths.into_iter().filter(|path| extension(path) == wanted).collect()
     }
 
     /// Everything read so far, by path.

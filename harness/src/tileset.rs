@@ -9,6 +9,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use wavemill_engine::{Direction, MAX_VALUES, TileId};
 
 use crate::formats::Native;
+use crate::formats::tiled::Template;
 use crate::formats::vox::Voxels;
 use crate::recipe::Colour;
 use crate::{Error, Result};
@@ -96,6 +97,8 @@ pub struct Tileset {
     pub tiles: Vec<Tile>,
     /// The source's own format, with whatever is needed to write it again.
     pub native: Native,
+    /// The Tiled map that levels are painted from, whose objects and properties they keep.
+    pub painted_map: Option<Arc<Template>>,
     ids: FxHashMap<String, TileId>,
 }
 

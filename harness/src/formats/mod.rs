@@ -107,11 +107,12 @@ const FORMATS: &[(&str, Option<Reader>, Writer)] = &[
     ("png", Some(png::read), png::write),
     ("txt", Some(text::read), text::write),
     ("csv", Some(csv::read), csv::write),
-    ("tmx", Some(tiled::read), tiled::write),
+    ("tmx", Some(tiled::read), tiled::write_xml),
+    ("tmj", Some(tiled::read), tiled::write_json),
     ("vox", Some(vox::read), vox::write),
     ("mid", Some(midi::read), midi::write),
     ("midi", Some(midi::read), midi::write),
-    ("json", None, json::write),
+    ("json", Some(tiled::read), json::write),
 ];
 
 impl Output<'_> {
@@ -121,7 +122,7 @@ impl Output<'_> {
         let holds_markers = match extension {
             "json" => true,
             // Tiled's objects have no height.
-            "tmx" => self.level.map.size[2] == 1,
+            "tmx" | "tmj" => self.level.map.size[2] == 1,
             "png" => png::has_room_for_markers(self.level, self.tileset),
             _ => false,
         };
@@ -157,7 +158,7 @@ fn reader(path: &Path) -> Result<Reader> {
 
 /// Refuses a file that is neither a tileset nor a sample.
 pub(crate) fn check_source(path: &Path) -> Result<()> {
-    if ["xml", "tsx"].contains(&&*files::extension(path)) { Ok(()) } else { reader(path).map(drop) }
+    if ["xml", "tsx", "tsj"].contains(&&*files::extension(path)) { Ok(()) } else { reader(path).map(drop) }
 }
 
 /// Reads a sample in the format that the path's extension names.

@@ -90,6 +90,14 @@ fn draw(generator: &Generator, level: &Level) -> RgbaImage {
     picture::draw(level, generator.tileset()).unwrap()
 }
 
+/// Some attributes of each element with this name, in the order of the file.
+fn attributes(document: &roxmltree::Document<'_>, name: &str, keys: &[&str]) -> Vec<String> {
+    let elements = document.descendants().filter(|node| node.has_tag_name(name));
+    elements
+        .map(|node| keys.iter().map(|&key| node.attribute(key).unwrap_or("")).collect::<Vec<_>>().join(" "))
+        .collect()
+}
+
 fn walkable(path: PathBuf, options: &str) -> String {
     let generator = generator(path, options);
     sample(&generator)
@@ -150,16 +158,17 @@ fn layers_groups_tilesets_and_flips_all_come_back() {
 
     assert_eq!(read(&path), ["0", "0+more:1h", "0", "1", "1", "_+2d"]);
     assert!(!folder.read("far/away/level.tmx").contains("game.json"));
-    let written = tiled::Loader::new().load_tmx_map(path).unwrap();
-    assert_eq!(written.properties["seed"], tiled::PropertyValue::IntValue(7));
-    assert_eq!(written.properties["loops"], tiled::PropertyValue::FloatValue(2.5));
-    assert_eq!(written.properties["music"], tiled::PropertyValue::StringValue("a & <b>".into()));
-    let layers: Vec<_> = written.layers().collect();
-    assert_eq!(layers.iter().map(|layer| &layer.name).collect::<Vec<_>>(), ["grass", "high", "things", "markers"]);
-    assert_eq!(layers[1].opacity, 0.5);
-    assert_eq!(layers[2].as_object_layer().unwrap().objects().len(), 0);
-    let start = layers[3].as_object_layer().unwrap().get_object(0).unwrap();
-    assert_eq!((&*start.name, start.x, start.y), ("<start>", 10.0, 6.0));
+    let text = folder.read("far/away/level.tmx");
+    let written = roxmltree::Document::parse(&text).unwrap();
+    assert_eq!(
+        attributes(&written, "property", &["name", "type", "value"]),
+        ["music  a & <b>", "seed int 7", "loops float 2.5"]
+    );
+    let layers =
+        written.root_element().children().filter_map(|layer| layer.attribute("id").and(layer.attribute("name")));
+    assert_eq!(layers.collect::<Vec<_>>(), ["grass", "high", "things", "markers"]);
+    assert_eq!(attributes(&written, "group", &["opacity"]), ["0.5"]);
+    assert_eq!(attributes(&written, "object", &["name", "x", "y"]), ["<start> 10 6"]);
 }
 
 #[test]
@@ -407,9 +416,9 @@ fn bad_maps_are_refused_with_the_cause() {
         (good.replace(r#"tilewidth="4""#, r#"tilewidth="0""#), "0×4 pixels"),
         (good.replace("tiles.tsx", "gone.tsx"), "gone.tsx: no such file"),
         (good.replace(TILESET, vast), "limit of 262144 tiles"),
-        (good.replace("</layer></map>", ""), "ends inside <layer>"),
+        (good.replace("</layer></map>", ""), "cut short at line 1"),
         (with_data(far).replace("<map", r#"<map infinite="1""#), "limit of 16777216 cells"),
-        (map(&"<group>".repeat(9999)), "nests more than"),
+        (map(&("<group>".repeat(9999) + &"</group>".repeat(9999))), "nests more than"),
         (map(TILESET), "no tiles"),
         (String::new(), "no XML"),
     ];

@@ -1,40 +1,42 @@
 //! The tiles of a stored run, from their names alone: a name spells out its stack.
 
-use super::gid::{Catalogue, Gid};
-use super::load::Loaded;
-use super::stacks::{self, Layers};
+use super::data::{Catalogue, Gid};
+use super::document::Document;
+use super::{is_map, is_tileset, stacks};
 use crate::formats::Native;
-use crate::{Source, Tileset, files};
+use crate::{Source, Tileset};
 
 /// A tile for each of `names` in order, if the source is a Tiled file that can still be loaded. `current` is
 /// today's reading of it, which knows the stacks of tiles that a recipe has renamed.
 pub(crate) fn stored_tileset(source: &Source, names: &[String], current: Option<&Tileset>) -> Option<Tileset> {
     let path = source.recipe.source.as_deref()?;
     let wang_set = source.recipe.tiled.wang_set.as_deref();
-    let (loaded, is_wang) = match files::extension(path).as_str() {
-        "tmx" => (Loaded::map(&source.files, path).ok()?, wang_set.is_some()),
-        "tsx" => (Loaded::tileset(&source.files, path).ok()?, true),
-        _ => return None,
-    };
+    let is_wang = wang_set.is_some() || is_tileset(&source.files, path);
+    if !is_wang && !is_map(path) {
+        return None;
+    }
+    let mut document = Document::map_or_tileset(&source.files, path).ok()?;
     let layout = match current.map(|current| &current.native) {
         Some(Native::Tiled(layout)) => Some(layout),
         _ => None,
     };
-    let depth = if is_wang { 1 } else { loaded.tile_layers().len() };
+    let depth = if is_wang { 1 } else { document.tile_layers().count() };
     let mut all_stacks = Vec::new();
     for name in names {
         let known = layout.zip(current.and_then(|current| current.id(name)));
         let stack = match known {
             Some((layout, id)) => Some((0..depth).map(|layer| layout.gid(id, layer)).collect()),
-            None => parse_stack(&loaded.catalogue, name, depth),
+            None => parse_stack(&document.template.catalogue, name, depth),
         };
         // A filler comes last, and has no stack.
         let Some(stack) = stack else { break };
         all_stacks.push(stack);
     }
     let layer_name = layout.and_then(|layout| layout.layers.first()).map(String::as_str).or(wang_set);
-    let layers = if is_wang { Layers::One(layer_name.unwrap_or("tiles")) } else { Layers::Own };
-    let mut tileset = stacks::tileset(source, &loaded, layers, all_stacks).ok()?;
+    if is_wang {
+        document.replace_layers(layer_name.unwrap_or("tiles"));
+    }
+    let mut tileset = stacks::tileset(source, document, all_stacks).ok()?;
     for (id, name) in (0..).zip(names).take(tileset.tiles.len()) {
         if tileset[id].name != *name {
             tileset.rename(id, name);
@@ -43,7 +45,7 @@ pub(crate) fn stored_tileset(source: &Source, names: &[String], current: Option<
     Some(tileset)
 }
 
-/// The inverse of [`stacks::name`].
+/// The inverse of [`Catalogue::name`].
 fn parse_stack(catalogue: &Catalogue, name: &str, depth: usize) -> Option<Vec<Gid>> {
     let mut stack = vec![Gid::EMPTY; depth];
     if name != "empty" {
@@ -67,6 +69,6 @@ fn parse_gid(catalogue: &Catalogue, name: &str) -> Option<Gid> {
         }
     }
     let id: u32 = rest.rsplit(':').next()?.parse().ok()?;
-    let mut candidates = catalogue.0.iter().filter_map(|(first, _)| Some(Gid(first.checked_add(id)? | flips)));
-    candidates.find(|&gid| catalogue.name(gid) == name)
+    let mut candidates = catalogue.0.iter().filter_map(|entry| Some(Gid(entry.first_gid.checked_add(id)? | flips)));
+    candidates.find(|&gid| catalogue.name(&[gid]) == name)
 }

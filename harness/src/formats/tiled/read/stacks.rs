@@ -8,55 +8,34 @@ use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 use wavemill_engine::TileId;
 
-use super::Layout;
-use super::assets::Assets;
-use super::element::Element;
-use super::gid::{Catalogue, Gid, switches};
-use super::load::Loaded;
-use super::scene::Scene;
+use super::data::catalogue::Marks;
+use super::data::{Catalogue, Gid, Layout};
+use super::document::Document;
 use crate::formats::Native;
 use crate::tileset::Art;
 use crate::{Error, Result, Source, Tileset};
 
 /// The layers, classes and properties that stop a walk, unless the recipe names others.
-const USUALLY_BLOCKING: [&str; 9] =
+const DEFAULT_BLOCKING: [&str; 9] =
     ["blocking", "blocked", "collision", "collisions", "collides", "solid", "obstacle", "obstacles", "walls"];
 /// Past this many pixels in all, tiles go without portraits. Levels are drawn without them anyway.
-const MOST_PORTRAIT_PIXELS: usize = 1 << 25;
-
-/// The layers that the stacks stand on.
-pub enum Layers<'a> {
-    /// The map's own.
-    Own,
-    /// One new layer with this name, in their place.
-    One(&'a str),
-}
+const MAX_PORTRAIT_PIXELS: usize = 1 << 25;
 
 /// A tile for each stack, in order.
-pub fn tileset(source: &Source, loaded: &Loaded, layers: Layers<'_>, stacks: Vec<Vec<Gid>>) -> Result<Tileset> {
-    let (assets, mut blank) = Assets::gather(&source.files, loaded);
-    let (lineages, names, labels) = match layers {
-        Layers::Own => {
-            let lineages = loaded.layers();
-            let tiled = lineages.iter().filter(|lineage| lineage.iter().any(|layer| layer.as_tile_layer().is_some()));
-            let labels = tiled.map(|lineage| lineage.iter().flat_map(layer_labels).collect()).collect();
-            (lineages, loaded.tile_layers().into_iter().map(|(name, _)| name).collect(), labels)
-        }
-        Layers::One(name) => {
-            blank.children.retain(|child| ["properties", "tileset"].contains(&child.name.as_str()));
-            blank.children.push(Element::new("layer").with("name", name));
-            (Vec::new(), vec![name.to_owned()], vec![Vec::new()])
-        }
-    };
-    let scene = Scene::new(&source.files, loaded, &lineages, &stacks);
-    let layout = Arc::new(Layout { blank, assets, catalogue: loaded.catalogue.clone(), layers: names, stacks, scene });
+pub fn tileset(source: &Source, document: Document, stacks: Vec<Vec<Gid>>) -> Result<Tileset> {
+    let (layers, labels): (_, Vec<_>) =
+        document.tile_layers().map(|layer| (layer.name.clone(), layer.labels.clone())).unzip();
+    let scene = document.scene(&source.files, &stacks);
+    let layout = Arc::new(Layout { template: document.template, layers, stacks, scene });
 
-    let Layout { catalogue, stacks, scene, .. } = &*layout;
+    let Layout { stacks, scene, .. } = &*layout;
+    let catalogue = &layout.template.catalogue;
     let walkable = walkable(source, catalogue, &labels, stacks)?;
-    let has_portraits = stacks.len() <= MOST_PORTRAIT_PIXELS / (scene.cell[0] * scene.cell[1]) as usize;
+    let [width, height] = scene.geometry.cell;
+    let has_portraits = stacks.len() <= MAX_PORTRAIT_PIXELS / (width * height) as usize;
     let mut tileset = Tileset::new(Native::Tiled(layout.clone()));
     for (stack, walkable) in stacks.iter().zip(walkable) {
-        let id = tileset.intern(&name(catalogue, stack))?;
+        let id = tileset.intern(&catalogue.name(stack))?;
         let tile = &mut tileset[id];
         (tile.groups, tile.walkable) = (groups(&layout, stack), walkable);
         if has_portraits {
@@ -66,7 +45,40 @@ pub fn tileset(source: &Source, loaded: &Loaded, layers: Layers<'_>, stacks: Vec
     pair_mirrors(&mut tileset, stacks, |stack, flip| {
         stack.iter().map(|&gid| if gid.is_empty() { gid } else { Gid(gid.0 ^ flip) }).collect()
     });
+    let shapes: Vec<Vec<Shape>> =
+        stacks.iter().map(|stack| stack.iter().map(|&gid| Shape::of(catalogue, gid)).collect()).collect();
+    pair_mirrors(&mut tileset, &shapes, |stack, flip| stack.iter().map(|shape| shape.flipped(flip)).collect());
     Ok(tileset)
+}
+
+/// What a tile is, as far as a mirror goes.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Shape {
+    /// Its tileset's index, and its marks in each Wang set that has it.
+    Terrains(usize, Vec<(String, Marks)>),
+    /// A tile without terrains, such as a prop, which stays as it is.
+    Plain(Gid),
+}
+
+impl Shape {
+    fn of(catalogue: &Catalogue, gid: Gid) -> Self {
+        let marks = catalogue.marks(gid).into_iter();
+        let marks: Vec<_> = marks.map(|(set, marks)| (set.name.clone(), marks.flipped(gid.flips()))).collect();
+        match catalogue.locate(gid) {
+            Some((index, _)) if !marks.is_empty() => Self::Terrains(index, marks),
+            _ => Self::Plain(gid),
+        }
+    }
+
+    fn flipped(&self, flip: u32) -> Self {
+        let mut image = self.clone();
+        if let Self::Terrains(_, sets) = &mut image {
+            for (_, marks) in sets {
+                *marks = marks.flipped(flip);
+            }
+        }
+        image
+    }
 }
 
 /// Makes tiles each other's mirror image where one's key is the other's, `flipped`. Those that have
@@ -87,17 +99,10 @@ pub fn pair_mirrors<K: Hash + Eq + Clone>(tileset: &mut Tileset, keys: &[K], fli
     }
 }
 
-/// The ids from the bottom layer up, as in `3+_+17h`.
-pub fn name(catalogue: &Catalogue, stack: &[Gid]) -> String {
-    match stack.iter().rposition(|gid| !gid.is_empty()) {
-        Some(top) => stack[..=top].iter().map(|&gid| catalogue.name(gid)).collect::<Vec<_>>().join("+"),
-        None => "empty".to_owned(),
-    }
-}
-
 /// A stack answers to what its top tile is, to `has:` and what any of its tiles has, and to `layer:`
 /// and each layer that it is on.
-fn groups(Layout { catalogue, layers, .. }: &Layout, stack: &[Gid]) -> Vec<String> {
+fn groups(Layout { template, layers, .. }: &Layout, stack: &[Gid]) -> Vec<String> {
+    let catalogue = &template.catalogue;
     let pieces = || stack.iter().copied().zip(layers).filter(|(gid, _)| !gid.is_empty());
     let top = pieces().next_back().into_iter().flat_map(|(gid, _)| labels(catalogue, gid, true));
     let held = pieces().flat_map(|(gid, _)| labels(catalogue, gid, false)).map(|label| format!("has:{label}"));
@@ -109,14 +114,9 @@ fn groups(Layout { catalogue, layers, .. }: &Layout, stack: &[Gid]) -> Vec<Strin
 fn labels(catalogue: &Catalogue, gid: Gid, only_covering: bool) -> Vec<String> {
     let Some(tile) = catalogue.tile(gid) else { return Vec::new() };
     let terrains = catalogue.terrains(gid).into_iter().filter(|&(_, covers)| covers || !only_covering);
-    let words = [(&*tile.user_type, true)].into_iter().chain(switches(&tile.properties));
+    let words = [(&*tile.class, true)].into_iter().chain(tile.switches.iter().map(|(name, &on)| (name.as_str(), on)));
     let words = words.filter(|&(word, on)| on && !word.is_empty()).chain(terrains);
     words.map(|(word, _)| word.to_owned()).chain([catalogue.id(gid)]).collect()
-}
-
-fn layer_labels(layer: &tiled::Layer<'_>) -> Vec<String> {
-    let words = [(&*layer.name, true), (&*layer.user_type, true)].into_iter().chain(switches(&layer.properties));
-    words.filter(|&(word, on)| on && !word.is_empty()).map(|(word, _)| word.to_owned()).collect()
 }
 
 /// Whether a walk may stand on each stack. None is walkable if the map says nothing on the matter.
@@ -132,14 +132,14 @@ fn walkable(source: &Source, catalogue: &Catalogue, layers: &[Vec<String>], stac
         return Err(error.help("leave one of them out"));
     }
     let blocking =
-        if named.is_empty() { USUALLY_BLOCKING.to_vec() } else { named.iter().map(String::as_str).collect() };
+        if named.is_empty() { DEFAULT_BLOCKING.to_vec() } else { named.iter().map(String::as_str).collect() };
     let blocks =
         |labels: &Vec<String>| labels.iter().any(|label| blocking.iter().any(|name| name.eq_ignore_ascii_case(label)));
     let blocked_layers: Vec<bool> = layers.iter().map(blocks).collect();
     let verdict = |(&gid, labels): (&Gid, &Vec<String>)| {
         let tile = catalogue.tile(gid)?;
-        let stated = switches(&tile.properties).into_iter().find(|(name, _)| name.eq_ignore_ascii_case("walkable"));
-        if blocks(labels) { Some(false) } else { stated.map(|(_, on)| on) }
+        let stated = tile.switches.iter().find(|(name, _)| name.eq_ignore_ascii_case("walkable"));
+        if blocks(labels) { Some(false) } else { stated.map(|(_, &on)| on) }
     };
     let verdicts: Vec<Option<bool>> = used.iter().zip(&tile_labels).map(verdict).collect();
 

@@ -6,24 +6,24 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use wavemill_engine::{MAX_VALUES, Map, Patterns, TileId, Windows};
 
-use super::gid::Gid;
-use super::load::Loaded;
-use super::stacks::{self, Layers};
+use super::data::Gid;
+use super::document::{Document, Objects};
+use super::stacks;
 use crate::model::Sample;
 use crate::recipe::{Learning, ModelKind};
 use crate::{Error, Result, Source};
 
 /// The most patterns in a model that nobody asked for.
-const MOST_PATTERNS: usize = 4096;
+const MAX_PATTERNS: usize = 4096;
 
 pub(crate) fn read(source: &Source, path: &Path) -> Result<Sample> {
-    let loaded = Loaded::map(&source.files, path)?;
+    let document = Document::map(&source.files, path, Objects::Drop)?;
     if source.recipe.learning.symmetry.is_some_and(|symmetry| symmetry > 1) {
         let error = Error::input("a Tiled map cannot be turned or mirrored: its tiles would face the wrong way");
         let help = "leave `symmetry` out, and draw the turned parts in the map; flipped tiles are kept";
         return Err(source.locate(error.at_key(&["symmetry"]).help(help)));
     }
-    let cells = loaded.cells()?;
+    let cells = &document.cells;
     let mut distinct = IndexSet::<&[Gid], FxBuildHasher>::default();
     let mut map = Map { size: [cells.size[0], cells.size[1], 1], tiles: Vec::new() };
     for stack in cells.stacks() {
@@ -34,7 +34,7 @@ pub(crate) fn read(source: &Source, path: &Path) -> Result<Sample> {
         }
     }
     let distinct = distinct.into_iter().map(<[Gid]>::to_vec).collect();
-    let tileset = stacks::tileset(source, &loaded, Layers::Own, distinct).map_err(|error| source.locate(error))?;
+    let tileset = stacks::tileset(source, document, distinct).map_err(|error| source.locate(error))?;
     let side = [3, 2].into_iter().find(|&side| repeats(&map, side));
     let model = Some(if side.is_some() { ModelKind::Overlapping } else { ModelKind::Adjacent });
     let defaults = Learning { model, pattern_size: side.or(Some(2)), ..Learning::default() };
@@ -49,6 +49,6 @@ fn repeats(map: &Map, side: usize) -> bool {
         let is_mixed = |pattern: &Map| pattern.tiles.iter().any(|&tile| tile != pattern.tiles[0]);
         let counts = found.patterns.iter().zip(&found.counts).filter(|(pattern, _)| is_mixed(pattern));
         let (once, all) = counts.fold((0, 0), |(once, all), (_, &count)| (once + u64::from(count == 1), all + count));
-        2 * once < all && found.patterns.len() <= MOST_PATTERNS
+        2 * once < all && found.patterns.len() <= MAX_PATTERNS
     })
 }

@@ -5,9 +5,8 @@ use std::path::Path;
 use rustc_hash::FxHashMap;
 use wavemill_engine::TileId;
 
-use super::gid::Gid;
-use super::load::Loaded;
-use super::{Layout, stacks};
+use super::data::{Catalogue, Gid, Layout};
+use super::document::{Document, Objects};
 use crate::formats::Native;
 use crate::{Error, Result, Source, Tileset};
 
@@ -16,23 +15,24 @@ type Allowed = Option<Vec<TileId>>;
 
 /// A partly drawn map: its size, and what each site allows.
 pub(crate) fn paint(source: &Source, path: &Path, tileset: &Tileset) -> Result<([usize; 3], Vec<Allowed>)> {
-    let drawn = Loaded::map(&source.files, path)?;
-    if drawn.map.infinite() {
-        let error = drawn.origin.blame(&drawn.blank, "an infinite map has no corner to paint from");
+    let document = Document::map(&source.files, path, Objects::Keep)?;
+    if document.template.map.is_on("infinite") {
+        let error = document.origin.blame(&document.template.map, "an infinite map has no corner to paint from");
         return Err(error.help("untick Infinite in Tiled's map properties"));
     }
-    let cells = drawn.cells()?;
-    let names: Vec<String> = drawn.tile_layers().into_iter().map(|(name, _)| name).collect();
+    let cells = &document.cells;
+    let drawn = &document.template.catalogue;
+    let names: Vec<String> = document.tile_layers().map(|layer| layer.name.clone()).collect();
     let mut known = FxHashMap::<&[Gid], Allowed>::default();
     let mut sites = Vec::new();
     for (site, stack) in cells.stacks().enumerate() {
         if !known.contains_key(stack) {
             let allowed = match (&tileset.native, stack.iter().rfind(|gid| !gid.is_empty())) {
                 (_, None) => Ok(None),
-                (Native::Tiled(layout), _) => matching(layout, &drawn, &names, stack).map(Some),
+                (Native::Tiled(layout), _) => matching(layout, drawn, &names, stack).map(Some),
                 // A map that wavemill wrote from other tiles has their names as classes.
                 (_, Some(&top)) => {
-                    let class = drawn.catalogue.tile(top).map(|tile| tile.user_type.clone()).unwrap_or_default();
+                    let class = drawn.tile(top).map(|tile| tile.class.clone()).unwrap_or_default();
                     tileset.id(&class).map_or_else(|| tileset.select(&class), |id| Ok(vec![id])).map(Some)
                 }
             };
@@ -45,7 +45,7 @@ pub(crate) fn paint(source: &Source, path: &Path, tileset: &Tileset) -> Result<(
 }
 
 /// The source's stack that is just what was drawn, or else all that agree on the layers drawn on.
-fn matching(layout: &Layout, drawn: &Loaded, names: &[String], stack: &[Gid]) -> Result<Vec<TileId>> {
+fn matching(layout: &Layout, drawn: &Catalogue, names: &[String], stack: &[Gid]) -> Result<Vec<TileId>> {
     let mut wanted = vec![Gid::EMPTY; layout.layers.len()];
     for (index, &gid) in stack.iter().enumerate().filter(|(_, gid)| !gid.is_empty()) {
         wanted[layer(&layout.layers, names, index)?] = translate(layout, drawn, gid)?;
@@ -56,7 +56,7 @@ fn matching(layout: &Layout, drawn: &Loaded, names: &[String], stack: &[Gid]) ->
     let agrees = |known: &[Gid]| known.iter().zip(&wanted).all(|(known, wanted)| wanted.is_empty() || known == wanted);
     let found: Vec<TileId> = (0..).zip(&layout.stacks).filter(|(_, known)| agrees(known)).map(|(id, _)| id).collect();
     if found.is_empty() {
-        let error = Error::input(format!("the source has no cell with `{}`", stacks::name(&layout.catalogue, &wanted)));
+        let error = Error::input(format!("the source has no cell with `{}`", layout.template.catalogue.name(&wanted)));
         return Err(error.help("paint with tiles that the source uses, on the same layers and with the same flips"));
     }
     Ok(found)
@@ -71,12 +71,17 @@ fn layer(layers: &[String], names: &[String], index: usize) -> Result<usize> {
 }
 
 /// The same tile in the source, whose tilesets may come in another order.
-fn translate(layout: &Layout, drawn: &Loaded, gid: Gid) -> Result<Gid> {
-    let (index, id) = drawn.catalogue.locate(gid).unwrap_or_default();
-    let (name, sets) = (&drawn.catalogue.0[index].1.name, &layout.catalogue.0);
-    let found = sets.get(index).into_iter().chain(sets).find(|(_, tileset)| tileset.name == *name);
-    let (first, tileset) = found.ok_or_else(|| Error::unknown("tileset", name, sets.iter().map(|set| &set.1.name)))?;
-    let missing =
-        || Error::input(format!("the source's tileset `{name}` has no tile {id}")).help("use the same tileset");
-    tileset.get_tile(id).map(|_| Gid((first + id) | gid.flips())).ok_or_else(missing)
+fn translate(layout: &Layout, drawn: &Catalogue, gid: Gid) -> Result<Gid> {
+    let (index, id) = drawn.locate(gid).unwrap_or_default();
+    let name = &drawn.0[index].name;
+    let sets = &layout.template.catalogue.0;
+    let Some(set) = sets.get(index).into_iter().chain(sets).find(|set| set.name == *name) else {
+        return Err(Error::unknown("tileset", name, sets.iter().map(|set| &set.name)));
+    };
+    if set.tile(id).is_none() {
+        return Err(
+            Error::input(format!("the source's tileset `{name}` has no tile {id}")).help("use the same tileset")
+        );
+    }
+    Ok(Gid((set.first_gid + id) | gid.flips()))
 }
