@@ -8,9 +8,9 @@ use wavemill_engine::{Grid, Outcome, Plan, Problem, Status, TileId};
 
 use crate::demands::Demands;
 use crate::finish::Finisher;
-use crate::method::{self, Pin, Strategy, Worker};
+use crate::method::{self, Definition, Pin, Strategy, Worker};
 use crate::model::Model;
-use crate::{Cancel, Error, Level, Result, Source, Tileset};
+use crate::{Cancel, Error, Level, Result, Source, Stages, Tileset};
 
 /// Turns seeds into levels. Built once; clones are cheap and share it.
 #[derive(Clone)]
@@ -43,29 +43,29 @@ impl Generator {
 
     fn build(source: Source, customise: impl FnOnce(&Tileset, &mut Problem)) -> Result<Self> {
         let build = || {
-            let model = Model::build(&source)?;
-            let grid = source.recipe.shape.grid(model.rules.axes(), model.usual_size)?;
-            Self::from_model(&source, model, grid, customise)
+            let definition = Definition::read(&source)?;
+            let grid = source.recipe.shape.grid(definition.model.rules.axes(), definition.model.usual_size)?;
+            Self::from_definition(&source, definition, grid, customise)
         };
         build().map_err(|error| source.locate(error))
     }
 
-    /// A generator of maps on `grid`, for a source whose model is already built.
-    pub(crate) fn from_model(
+    /// A generator of maps on `grid`, for a source that is already read.
+    pub(crate) fn from_definition(
         source: &Source,
-        mut model: Model,
+        Definition { mut model, stages }: Definition,
         mut grid: Grid,
         customise: impl FnOnce(&Tileset, &mut Problem),
     ) -> Result<Self> {
         let build = || -> Result<Self> {
-            let source = &*method::admit(source, &model)?;
+            let source = &*method::admit(source, &model, stages.is_some())?;
             let demands = Demands::new(source, &mut model, &mut grid)?;
             model.tileset.complete_glyphs();
             let mut problem = method::problem(source, &model, grid);
             problem.search = source.recipe.solving.search();
             demands.apply(&model, &mut problem);
             customise(&model.tileset, &mut problem);
-            let strategy = Strategy::choose(source, &model, problem)?;
+            let strategy = Strategy::choose(source, &model, stages, problem)?;
             let is_whole = matches!(strategy, Strategy::Whole(_));
             Finisher::validate(&source.recipe.finishing, &model.tileset, &grid, is_whole)?;
             let (model, demands) = (Arc::new(model), Arc::new(demands));
@@ -141,6 +141,14 @@ impl Generator {
         }
     }
 
+    /// The layout and the kinds of room, if the recipe has stages.
+    pub fn stages(&self) -> Option<&Stages> {
+        match &self.0.strategy {
+            Strategy::Stages(staged) => Some(&staged.stages),
+            _ => None,
+        }
+    }
+
     pub(crate) fn strategy(&self) -> &Strategy {
         &self.0.strategy
     }
@@ -148,8 +156,7 @@ impl Generator {
     /// A worker, which runs job after job on one thread.
     pub fn worker(&self) -> Worker {
         let Parts { source, model, demands, grid, .. } = &*self.0;
-        let weights = || self.model().tile_weights();
-        Worker::new(self.clone(), Finisher::new(&source.recipe.finishing, model, demands, *grid, self.plan(), weights))
+        Worker::new(self.clone(), Finisher::new(&source.recipe.finishing, model, demands, *grid, self.plan()))
     }
 
     /// One seed's level, or an error that says why there is none. For many seeds use a [`Worker`].

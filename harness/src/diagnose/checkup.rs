@@ -7,6 +7,7 @@ use wavemill_engine::Error::{Memory as TooMuchMemory, Values};
 use super::Severity::{self, Note, Warning};
 use super::effort::Effort;
 use super::{Finding, Memory, Pilot, Trial, placing, rules, sample, words};
+use crate::method::Definition;
 use crate::model::Model;
 use crate::report::text::{count, rate};
 use crate::{Error, Exit, Generator, Result, Source, formats};
@@ -62,7 +63,7 @@ pub fn check(source: Source, jobs: Option<u64>) -> Result<Checkup> {
         Err(error) => checkup.examine_refused(error)?,
     }
     if let Some(model) = &checkup.model {
-        checkup.patterns += if model.stages().is_none() { model.rules.values() } else { 0 };
+        checkup.patterns += if model.has_rules() { model.rules.values() } else { 0 };
         checkup.tiles = model.tileset.tiles.iter().map(|tile| tile.name.clone()).collect();
         checkup.findings.splice(0..0, sample::findings(model));
     }
@@ -83,7 +84,7 @@ impl Checkup {
         let effort = if jobs.is_some() { Effort::UNLIMITED } else { Effort::new(&model.rules) };
         self.memory = Memory::of(&generator);
         self.findings.extend(self.memory.and_then(Memory::finding));
-        match model.stages() {
+        match generator.stages() {
             Some(stages) => stages.sources().for_each(|source| self.examine_stage(source)),
             None => self.examine_rules(&generator)?,
         }
@@ -94,7 +95,7 @@ impl Checkup {
             _ if jobs == Some(0) => {}
             _ => {
                 let pilot = || Pilot::run(&generator, jobs.unwrap_or(PILOT_JOBS), effort);
-                self.pilot = model.stages().is_none().then(pilot).transpose()?;
+                self.pilot = model.has_rules().then(pilot).transpose()?;
                 self.findings.extend(of_runs(&generator, self.pilot.as_ref(), &trial));
                 self.trial = Some(trial);
             }
@@ -142,7 +143,7 @@ impl Checkup {
                 (self.patterns, self.tiles) = (patterns, tileset.tiles.into_iter().map(|tile| tile.name).collect());
             }
             _ => {
-                let model = Model::build(&self.source)?;
+                let model = Definition::read(&self.source)?.model;
                 self.findings.extend(rules::findings(&model, &FxHashSet::default()));
                 self.model = Some(model);
             }

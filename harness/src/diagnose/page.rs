@@ -83,7 +83,7 @@ impl Checkup {
                 self.patterns,
                 "with its weight, heaviest first",
             )?;
-        } else if model.stages().is_none() {
+        } else if model.has_rules() {
             let (pairs, bytes) = pairs(model);
             files.push(("rules.csv".to_owned(), bytes));
             let which = if pairs == MAX_PAIRS { "the first" } else { "all" };

@@ -7,9 +7,9 @@ use wavemill_engine::{Direction, TileId};
 use super::Severity::{Note, Warning};
 use super::{Finding, words};
 use crate::model::Model;
+use crate::model::StatedRules;
 use crate::model::socket::Socket;
 use crate::tileset::Art;
-use crate::verify::Law;
 
 /// The most findings about sockets.
 const MAX_SOCKETS: usize = 12;
@@ -33,7 +33,7 @@ pub fn tile_of(model: &Model, value: usize) -> TileId {
 
 /// The socket on one side of a tile, if it has sockets.
 pub fn socket(model: &Model, tile: TileId, way: Direction) -> Option<&Socket> {
-    let Law::Listed { sockets, .. } = &model.law else { return None };
+    let StatedRules::Listed { sockets, .. } = &model.law else { return None };
     sockets.get(usize::from(tile))?.get(way.index())
 }
 

@@ -75,7 +75,7 @@ impl Checkup {
         most_names: usize,
         by_socket: bool,
     ) -> Option<(Vec<String>, Vec<Vec<String>>)> {
-        let model = self.model.as_ref().filter(|model| model.stages().is_none())?;
+        let model = self.model.as_ref().filter(|model| model.has_rules())?;
         let (rules, tileset) = (&model.rules, &model.tileset);
         let mut values = vec![Vec::new(); tileset.tiles.len()];
         (0..rules.values()).for_each(|value| values[usize::from(tile_of(model, value))].push(value));

@@ -65,18 +65,11 @@ pub struct Connector {
 }
 
 impl Connector {
-    pub fn new(
-        model: &Arc<Model>,
-        demands: &Arc<Demands>,
-        plan: &Arc<Plan>,
-        weights: Vec<f64>,
-        fix: Fix,
-        may_force: bool,
-    ) -> Self {
+    pub fn new(model: &Arc<Model>, demands: &Arc<Demands>, plan: &Arc<Plan>, fix: Fix, may_force: bool) -> Self {
         Self {
             fix,
             may_force,
-            editor: Editor::new(model, demands, plan.problem(), weights),
+            editor: Editor::new(model, demands, plan.problem()),
             fill: Fill::default(),
             carve: Carve::default(),
             check: ConstraintCheck::new(model, demands, plan.problem()),

@@ -83,7 +83,7 @@ pub struct Editor {
 }
 
 impl Editor {
-    pub fn new(model: &Arc<Model>, demands: &Demands, problem: &Problem, weights: Vec<f64>) -> Self {
+    pub fn new(model: &Arc<Model>, demands: &Demands, problem: &Problem) -> Self {
         let nearest = Nearest::default();
         let heuristic = Arc::new(nearest.clone());
         let patch_model = model.clone();
@@ -100,7 +100,7 @@ impl Editor {
         Self {
             model: model.clone(),
             grid: problem.grid,
-            palette: Palette::new(model, demands, problem, weights),
+            palette: Palette::new(model, demands, problem),
             map: Map::default(),
             random: Random::new(0, 0),
             cancel: Cancel::default(),

@@ -76,12 +76,10 @@ impl Finisher {
         demands: &Arc<Demands>,
         grid: Grid,
         plan: Option<&Arc<Plan>>,
-        tile_weights: impl FnOnce() -> Vec<f64>,
     ) -> Option<Self> {
         let may_force = options.break_rules != Some(false);
         let connector = options.mending().zip(plan);
-        let connector =
-            connector.map(|(fix, plan)| Connector::new(model, demands, plan, tile_weights(), fix, may_force));
+        let connector = connector.map(|(fix, plan)| Connector::new(model, demands, plan, fix, may_force));
         let placer = has_markers(options).then(|| MarkerPlacer::new(options, grid));
         if connector.is_none() && placer.is_none() {
             return None;

@@ -79,8 +79,9 @@ pub struct Palette {
 }
 
 impl Palette {
-    pub fn new(model: &Arc<Model>, demands: &Demands, problem: &Problem, weights: Vec<f64>) -> Self {
+    pub fn new(model: &Arc<Model>, demands: &Demands, problem: &Problem) -> Self {
         let tileset = &model.tileset;
+        let weights = model.tile_weights();
         let ends = || demands.paths().flatten();
         let is_end = |tile| ends().any(|end| matches!(end, End::Tiles(tiles) if tiles.contains(tile)));
         let ids: Vec<TileId> = tileset.iter().map(|(id, _)| id).collect();

@@ -17,6 +17,23 @@ use crate::{Recipe, Result, Source};
 
 pub use worker::{Pin, Worker};
 
+/// What a source defines: its tiles and rules, or its tiles and stages.
+#[derive(Clone)]
+pub struct Definition {
+    pub model: Model,
+    pub stages: Option<Arc<stages::Stages>>,
+}
+
+impl Definition {
+    pub fn read(source: &Source) -> Result<Self> {
+        let structure = &source.recipe.structure;
+        if structure.layout.is_some() || !structure.rooms.is_empty() {
+            return stages::read(source);
+        }
+        Ok(Self { model: Model::build(source)?, stages: None })
+    }
+}
+
 /// How a generator makes its maps. It is shared by all threads.
 pub enum Strategy {
     /// One search over the whole map.
@@ -31,9 +48,14 @@ pub enum Strategy {
 
 impl Strategy {
     /// The strategy that the recipe calls for.
-    pub fn choose(source: &Source, model: &Model, problem: Problem) -> Result<Self> {
-        Ok(match (model.stages(), source.recipe.structure.origin) {
-            (Some(stages), _) => Self::Stages(stages::Staged::new(stages, &problem)?),
+    pub fn choose(
+        source: &Source,
+        model: &Model,
+        stages: Option<Arc<stages::Stages>>,
+        problem: Problem,
+    ) -> Result<Self> {
+        Ok(match (stages, source.recipe.structure.origin) {
+            (Some(stages), _) => Self::Stages(stages::Staged::new(&stages, &problem)?),
             (_, Some(origin)) => Self::World(world::Window::new(model, &problem, origin)?),
             _ => Self::Whole(Plan::new(problem)?),
         })
@@ -41,9 +63,9 @@ impl Strategy {
 }
 
 /// The source as its strategy takes it, unless it has options that the strategy cannot honour.
-pub fn admit<'a>(source: &'a Source, model: &Model) -> Result<Cow<'a, Source>> {
-    match (model.stages(), source.recipe.structure.origin) {
-        (Some(_), _) => stages::refuse_options(&source.recipe).map(|()| Cow::Borrowed(source)),
+pub fn admit<'a>(source: &'a Source, model: &Model, has_stages: bool) -> Result<Cow<'a, Source>> {
+    match (has_stages, source.recipe.structure.origin) {
+        (true, _) => stages::refuse_options(&source.recipe).map(|()| Cow::Borrowed(source)),
         (_, Some(_)) => world::admit(source, model).map(Cow::Owned),
         _ => Ok(Cow::Borrowed(source)),
     }

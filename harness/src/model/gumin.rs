@@ -8,11 +8,10 @@ use roxmltree::Node;
 use rustc_hash::FxHashSet;
 use wavemill_engine::{Direction, Rules, TileId};
 
-use super::{Model, decorate, transform};
+use super::{Model, StatedRules, decorate, transform};
 use crate::formats::xml::Xml;
 use crate::formats::{self, Native};
 use crate::recipe::Weight;
-use crate::verify::Law;
 use crate::{Error, Result, Source, Tileset, files};
 
 /// Each symmetry class, and the variant that each transform of variant 0 gives.
@@ -113,7 +112,7 @@ pub fn model(source: &Source, path: &Path) -> Result<Model> {
     Ok(Model {
         tileset,
         rules,
-        law: Law::Listed { pairs, sockets: Vec::new() },
+        law: StatedRules::Listed { pairs, sockets: Vec::new() },
         learned: None,
         usual_size: [24, 24, 1],
     })

@@ -5,10 +5,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 use wavemill_engine::{Direction, Map, Patterns, Rules, Windows};
 
-use super::{Bottom, Learned, Model, Sample, decorate, weight_factor, wrapping};
+use super::{Bottom, Learned, Model, Sample, StatedRules, decorate, weight_factor, wrapping};
 use crate::formats::Native;
 use crate::recipe::ModelKind;
-use crate::verify::Law;
 use crate::{Error, Result, Source};
 
 /// The largest side of a pattern.
@@ -53,7 +52,7 @@ pub fn model(source: &Source, sample: Sample) -> Result<Model> {
         }
         ModelKind::Overlapping => overlapping(&sample, axes, windows, &factors, ground)?,
     };
-    let law = Law::sampled(sample.clone(), axes, windows);
+    let law = StatedRules::sampled(sample.clone(), axes, windows);
     Ok(Model {
         tileset,
         rules: Arc::new(rules),

@@ -6,11 +6,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use wavemill_engine::{Direction, Rules, TileId};
 
 use super::socket::Socket;
-use super::{Model, decorate, transform};
+use super::{Model, Pair, StatedRules, decorate, transform};
 use crate::formats::{self, Native};
 use crate::recipe::TileSpec;
 use crate::tileset::Art;
-use crate::verify::{Law, Pair};
 use crate::{Error, Result, Source, Tileset};
 
 /// The order in which a recipe writes sockets.
@@ -107,7 +106,7 @@ pub fn model(source: &Source) -> Result<Model> {
     let all_pairs = pairs.iter().map(|&(a, way, b)| (a.into(), way, b.into())).chain(socket_pairs(&sockets, axes));
     let rules = Arc::new(Rules::from_pairs(axes, &weights, all_pairs)?);
     let usual_size = [[64, 1, 1], [24, 24, 1], [12, 12, 8]][axes - 1];
-    Ok(Model { tileset, rules, law: Law::Listed { pairs, sockets }, learned: None, usual_size })
+    Ok(Model { tileset, rules, law: StatedRules::Listed { pairs, sockets }, learned: None, usual_size })
 }
 
 /// The tile's distinct variants, and which of them each transform gives.

@@ -9,10 +9,9 @@ use wavemill_engine::{Direction, Grid, Limit, MAX_VALUES, Rules, TileId};
 
 use super::harmony::Harmony;
 use super::music::{Pitch, Score};
-use super::{Model, decorate};
+use super::{Model, StatedRules, decorate};
 use crate::formats::Native;
 use crate::recipe::{Colour, MelodySpec};
-use crate::verify::Law;
 use crate::{Error, Result, Source, Tileset};
 
 /// The bars in a melody that has no chords, when no size is asked for.
@@ -89,7 +88,7 @@ pub fn model(source: &Source, spec: &MelodySpec) -> Result<Model> {
     let bars = USUAL_BARS.next_multiple_of(harmony.chords.len().max(1));
     let usual_size = [bars * harmony.bar(), 1, 1];
     tileset.native = Native::Melody(Arc::new(score));
-    let law = Law::Listed { pairs, sockets: Vec::new() };
+    let law = StatedRules::Listed { pairs, sockets: Vec::new() };
     Ok(Model { tileset, rules: Arc::new(rules.with_tiles(tiles)), law, learned: None, usual_size })
 }
 

@@ -10,6 +10,7 @@ mod listed;
 pub(crate) mod melody;
 pub(crate) mod music;
 pub(crate) mod socket;
+pub(crate) mod stated;
 pub(crate) mod transform;
 pub(crate) mod wrapping;
 
@@ -18,9 +19,9 @@ use std::sync::Arc;
 use wavemill_engine::{Grid, Map, Problem, Rules, TileId, Windows};
 
 pub use ground::Bottom;
+pub use stated::{Pair, StatedRules};
 
 use crate::recipe::{Learning, ModelKind};
-use crate::verify::Law;
 use crate::{Error, Recipe, Result, Source, Tileset, files, formats};
 
 /// A source's tiles and rules.
@@ -31,7 +32,7 @@ pub struct Model {
     /// The rules, compiled for the solver.
     pub rules: Arc<Rules>,
     /// The rules as the source states them, for the verifier.
-    pub law: Law,
+    pub law: StatedRules,
     /// The sample that the rules were learned from, and how.
     pub learned: Option<Learned>,
     /// The size of a map when none is asked for.
@@ -70,14 +71,17 @@ pub struct Sample {
 }
 
 impl Model {
-    /// Reads a source's tiles and compiles its rules.
+    /// Reads a source's tiles and compiles its rules. A recipe in stages has none of its own, and is refused.
     pub fn build(source: &Source) -> Result<Self> {
         let recipe = &source.recipe;
+        if recipe.structure.layout.is_some() || !recipe.structure.rooms.is_empty() {
+            let error = Error::input("a recipe in stages has no rules of its own");
+            return Err(error.help("build a `Generator` from it, or the model of its layout or of a room"));
+        }
         if let Some((spec, path)) = recipe.melody.as_ref().zip(recipe.source.as_ref()) {
             formats::midi::check_table(spec, path)?;
         }
-        let special = crate::method::stages::model(source).or_else(|| formats::tiled::wang_model(source));
-        let mut model = match (special, &recipe.source) {
+        let model = match (formats::tiled::wang_model(source), &recipe.source) {
             (Some(model), _) => model?,
             (_, None) => {
                 recipe.melody.as_ref().map_or_else(|| listed::model(source), |spec| melody::model(source, spec))?
@@ -85,9 +89,24 @@ impl Model {
             (_, Some(path)) if files::extension(path) == "xml" => gumin::model(source, path)?,
             (_, Some(path)) => learned::model(source, formats::read(source, path)?)?,
         };
-        if model.stages().is_none() {
-            refuse_options_of_other_files(recipe)?;
-        }
+        refuse_options_of_other_files(recipe)?;
+        model.complete(recipe)
+    }
+
+    /// The tiles of a map that is put together from parts with rules of their own. Any two may be neighbours.
+    pub(crate) fn of_tiles(tileset: Tileset, usual_size: [usize; 3], recipe: &Recipe) -> Result<Self> {
+        let rules = Arc::new(Rules::from_sockets(2, &vec![1.0; tileset.tiles.len()], |_, _| ((), ()))?);
+        Self { tileset, rules, law: StatedRules::None, learned: None, usual_size }.complete(recipe)
+    }
+
+    /// Whether the source states rules of its own.
+    pub fn has_rules(&self) -> bool {
+        !matches!(self.law, StatedRules::None)
+    }
+
+    /// Applies the options that speak of any source's tiles.
+    fn complete(self, recipe: &Recipe) -> Result<Self> {
+        let mut model = self;
         if model.learned.is_none() {
             refuse_sample_options(&recipe.learning)?;
         }

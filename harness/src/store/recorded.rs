@@ -9,6 +9,7 @@ use serde_json::{Map, Value, json};
 use wavemill_engine::Grid;
 
 use super::{MANIFEST, Manifest, damaged, tiles};
+use crate::method::Definition;
 use crate::model::Model;
 use crate::recipe::Periodic;
 use crate::{Bundle, Error, Generator, Recipe, Result, Source};
@@ -124,8 +125,8 @@ fn without_solver(manifest: &Manifest, bundle: &Bundle, mut options: Options, re
 /// The source's model, leaving out each option that the run's version ignored and this one refuses.
 fn lenient_model(bundle: &Bundle, mut options: Options) -> Option<Model> {
     loop {
-        let error = match open(bundle, &options).and_then(|source| Model::build(&source)) {
-            Ok(model) => return Some(model),
+        let error = match open(bundle, &options).and_then(|source| Definition::read(&source)) {
+            Ok(definition) => return Some(definition.model),
             Err(error) => error,
         };
         let key = error.blamed_key().0.first().filter(|key| *key != "source")?;

@@ -1,54 +1,14 @@
-//! Rules as a source states them, and checking a map's tiles against them.
-
-use std::sync::{Arc, OnceLock};
+//! Checking a map's tiles against the rules as their source states them.
 
 use rustc_hash::FxHashSet;
 use wavemill_engine::{Direction, Map, TileId, Windows};
 
 use super::Violation;
-use crate::Stages;
 use crate::model::socket::{Hand, Socket};
-
-/// `(a, direction, b)`: `b` may stand east of, south of or above `a`.
-pub type Pair = (TileId, Direction, TileId);
-
-/// A box's size, and its tiles.
-type Window = ([usize; 3], Vec<TileId>);
-
-/// Rules as a source states them.
-#[derive(Debug, Clone)]
-pub enum Law {
-    /// Neighbours are a listed pair, or have sockets that meet.
-    Listed {
-        /// The listed pairs.
-        pairs: FxHashSet<Pair>,
-        /// Each tile's sockets by direction, where it has some.
-        sockets: Vec<Vec<Socket>>,
-    },
-    /// Every window of the map is a window of the sample.
-    Sampled {
-        /// The sample.
-        sample: Map,
-        /// The windows' sizes.
-        shapes: Vec<[usize; 3]>,
-        /// The sample's wrap and symmetry.
-        windows: Windows,
-        /// The sample's windows, once they are needed.
-        allowed: OnceLock<FxHashSet<Window>>,
-        /// Its pairs of neighbours, once they are needed.
-        pairs: OnceLock<FxHashSet<Window>>,
-    },
-    /// Each room keeps to the law of its own source, and their borders and doors line up.
-    Staged(Arc<Stages>),
-}
+use crate::model::stated::{PAIRS, Window};
+pub use crate::model::{Pair, StatedRules as Law};
 
 impl Law {
-    /// The law of a sample. Windows of one tile stand for the adjacent model, which keeps to pairs.
-    pub(crate) fn sampled(sample: Map, axes: usize, windows: Windows) -> Self {
-        let shapes = if windows.size == [1; 3] { PAIRS[..axes].to_vec() } else { vec![windows.size] };
-        Self::Sampled { sample, shapes, windows, allowed: OnceLock::new(), pairs: OnceLock::new() }
-    }
-
     /// Checks every pair or window of `map` that has no site marked in `exempt`.
     pub fn check(&self, map: &Map, axes: usize, wrap: [bool; 3], exempt: &[bool]) -> Result<(), Violation> {
         self.check_unless(map, axes, wrap, |sites| sites.iter().any(|&site| exempt[site]))
@@ -65,7 +25,7 @@ impl Law {
         let shapes = match self {
             Self::Listed { .. } => &PAIRS[..axes],
             Self::Sampled { shapes, .. } => shapes,
-            Self::Staged(_) => {
+            Self::None => {
                 let reason = "a map in stages can be checked only with its rooms, by `verify`".into();
                 return Err(Violation { position: [0; 3], reason });
             }
@@ -111,12 +71,10 @@ impl Law {
             Self::Sampled { sample, shapes, windows, allowed, .. } => {
                 allowed.get_or_init(|| windows_of(sample, shapes, *windows)).contains(window)
             }
-            Self::Staged(_) => false,
+            Self::None => false,
         }
     }
 }
-
-const PAIRS: [[usize; 3]; 3] = [[2, 1, 1], [1, 2, 1], [1, 1, 2]];
 
 fn meet(a: &Socket, b: &Socket) -> bool {
     a.name == b.name

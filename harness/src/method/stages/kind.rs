@@ -68,9 +68,9 @@ impl Kind {
         if !(1..=MAX_MERGED).contains(&merge) {
             return refuse("merge", &format!("`merge` cannot be {merge}"), &format!("choose from 1 to {MAX_MERGED}"));
         }
-        let (source, model) =
+        let (source, definition) =
             super::open_part(whole, path, has_doors).map_err(|error| error.at_key(&["rooms", name, "source"]))?;
-        if let Some(inner) = model.stages() {
+        if let Some(inner) = &definition.stages {
             if !spec.border.is_empty() || !spec.door.is_empty() || spec.join.is_some() {
                 let message = format!("room `{name}` has stages, so its own rooms give it its border and doors");
                 return refuse("", &message, "leave out `border`, `door` and `join`");
@@ -81,7 +81,7 @@ impl Kind {
         }
         let generator = |index: usize| {
             let grid = Grid::flat((index % merge + 1) * scale[0], (index / merge + 1) * scale[1])?;
-            super::generator(&source, &model, grid)
+            super::generator(&source, &definition, grid)
         };
         let generators = (0..merge * merge).map(generator).collect::<Result<Vec<_>>>()?;
         Self::new(name, generators[0].tileset().clone(), generators, spec)

@@ -8,12 +8,11 @@ mod tiles;
 use std::path::Path;
 use std::sync::Arc;
 
-use wavemill_engine::{Grid, Problem, Rules};
+use wavemill_engine::{Grid, Problem};
 
-use super::{Strategy, keys_set, post_pass_keys, wraps};
+use super::{Definition, Strategy, keys_set, post_pass_keys, wraps};
 use crate::model::Model;
 use crate::recipe::{LayoutSpec, Size};
-use crate::verify::Law;
 use crate::{Error, Generator, Recipe, Result, Source};
 pub(super) use fill::Builder;
 pub(crate) use kind::Kind;
@@ -30,7 +29,7 @@ const BASE_STEPS: u64 = 50_000;
 
 /// The parts of a recipe in stages.
 pub struct Stages {
-    layout: (Source, Model),
+    layout: (Source, Definition),
     /// The sides of a coarse cell.
     pub(crate) scale: [usize; 2],
     pub(crate) kinds: Vec<Kind>,
@@ -52,23 +51,8 @@ impl Stages {
     }
 }
 
-impl Model {
-    /// The stages, if the recipe has some. [`Self::rules`] then allows any pair of tiles, and is never solved.
-    pub fn stages(&self) -> Option<&Arc<Stages>> {
-        match &self.law {
-            Law::Staged(stages) => Some(stages),
-            _ => None,
-        }
-    }
-}
-
-/// The finished map's tiles and law, if the recipe has stages.
-pub fn model(source: &Source) -> Option<Result<Model>> {
-    let structure = &source.recipe.structure;
-    (structure.layout.is_some() || !structure.rooms.is_empty()).then(|| read(source))
-}
-
-fn read(source: &Source) -> Result<Model> {
+/// Reads a recipe in stages: its parts, and the finished map's tiles.
+pub fn read(source: &Source) -> Result<Definition> {
     let recipe = &source.recipe;
     if recipe.source.is_some() || recipe.melody.is_some() {
         return Err(Error::input("a recipe in stages takes its rules from its layout and its rooms alone")
@@ -88,12 +72,12 @@ fn read(source: &Source) -> Result<Model> {
     check_nesting(source, 0, &mut 0)?;
 
     let layout = open_part(source, path, true).map_err(|error| error.at_key(&["layout", "source"]))?;
-    let (mut kinds, kind_of) = kind::read_all(source, &layout.1.tileset, scale)?;
+    let (mut kinds, kind_of) = kind::read_all(source, &layout.1.model.tileset, scale)?;
     let tileset = tiles::unite(source, &mut kinds)?;
-    let coarse = layout.0.recipe.shape.grid(2, layout.1.usual_size).map_err(|error| layout.0.locate(error))?.size();
-    let rules = Arc::new(Rules::from_sockets(2, &vec![1.0; tileset.tiles.len()], |_, _| ((), ()))?);
-    let law = Law::Staged(Arc::new(Stages { layout, scale, kinds, kind_of }));
-    Ok(Model { tileset, rules, law, learned: None, usual_size: [coarse[0] * scale[0], coarse[1] * scale[1], 1] })
+    let coarse =
+        layout.0.recipe.shape.grid(2, layout.1.model.usual_size).map_err(|error| layout.0.locate(error))?.size();
+    let model = Model::of_tiles(tileset, [coarse[0] * scale[0], coarse[1] * scale[1], 1], recipe)?;
+    Ok(Definition { model, stages: Some(Arc::new(Stages { layout, scale, kinds, kind_of })) })
 }
 
 /// Opens the source of a layout or a room, which searches as the whole recipe does.
@@ -102,34 +86,35 @@ fn open(whole: &Source, path: &Path) -> Result<Source> {
     Source::open_in(whole.files.clone(), path, options)
 }
 
-/// Opens a part and builds its model. With `connects`, its walkable tiles are joined unless it says otherwise.
-fn open_part(whole: &Source, path: &Path, connects: bool) -> Result<(Source, Model)> {
+/// Opens a part and reads it. With `connects`, its walkable tiles are joined unless it says otherwise.
+fn open_part(whole: &Source, path: &Path, connects: bool) -> Result<(Source, Definition)> {
     let mut source = open(whole, path)?;
     let build = || {
-        let (recipe, model) = (&source.recipe, Model::build(&source)?);
+        let recipe = &source.recipe;
+        let definition = Definition::read(&source)?;
         let unfit = ["origin", "mask", "filler"].into_iter().filter(|key| recipe.sets(key));
         let unfit = unfit.chain(wraps(recipe).then_some("periodic")).map(str::to_owned);
         if let Some(key) = unfit.chain(post_pass_keys(recipe)).next() {
             let error = Error::input(format!("`{key}` cannot apply to a layout or a room"));
             return Err(error.at_key(&[&key]).help("leave it out"));
-        } else if model.rules.axes() != 2 {
+        } else if definition.model.rules.axes() != 2 {
             return Err(Error::input("a layout or a room must be 2D").help("use a flat source"));
         }
-        Ok(model)
+        Ok(definition)
     };
-    let model = build().map_err(|error| source.locate(error))?;
-    if connects && model.stages().is_none() && model.tileset.has_walkable() {
+    let definition = build().map_err(|error| source.locate(error))?;
+    if connects && definition.stages.is_none() && definition.model.tileset.has_walkable() {
         source.recipe.constraints.connect.get_or_insert(true);
     }
-    Ok((source, model))
+    Ok((source, definition))
 }
 
 /// A part's generator, for maps on `grid` whatever size the part's own recipe has.
-fn generator(part: &Source, model: &Model, grid: Grid) -> Result<Generator> {
+fn generator(part: &Source, definition: &Definition, grid: Grid) -> Result<Generator> {
     let mut part = part.clone();
     part.recipe.shape.size = Some(Size::of(&grid));
     part.recipe.solving.budget.get_or_insert(BASE_STEPS + STEPS_PER_SITE * grid.sites() as u64);
-    Generator::from_model(&part, model.clone(), grid, |_, _| {})
+    Generator::from_definition(&part, definition.clone(), grid, |_, _| {})
 }
 
 /// Follows the recipes within `source` without building any, so that a loop is refused at once.
@@ -191,8 +176,8 @@ impl Staged {
             let help = format!("try {}x{}", width.next_multiple_of(across), height.next_multiple_of(down));
             return Err(Error::input(message).at_key(&["size"]).help(help));
         }
-        let ((source, model), grid) = (&stages.layout, Grid::flat(width / across, height / down)?);
-        Ok(Self { stages: stages.clone(), layout: generator(source, model, grid)? })
+        let ((source, definition), grid) = (&stages.layout, Grid::flat(width / across, height / down)?);
+        Ok(Self { stages: stages.clone(), layout: generator(source, definition, grid)? })
     }
 
     /// The strategy of a generator, if its recipe has stages.
