@@ -5,9 +5,9 @@ use std::path::Path;
 use indexmap::IndexSet;
 use wavemill_engine::{Grid, Map, TileId};
 
-use super::{Demand, Kind, picture, select};
+use super::{Demand, Kind, mask, picture, select};
+use crate::formats::grid::{self, Header, NameGrid, Options, Role};
 use crate::formats::{self, Native};
-use crate::model::Sample;
 use crate::recipe::{self, Colour, Recipe, Size};
 use crate::{Error, Result, Source, Tile, Tileset, files};
 
@@ -22,6 +22,7 @@ pub struct Drawings<'a> {
 struct Painting {
     marks: Map,
     meanings: Vec<Option<(String, Vec<TileId>)>>,
+    had_header: bool,
 }
 
 impl Painting {
@@ -35,7 +36,8 @@ impl Painting {
             tiles.sort_unstable();
             (tiles.iter().take(4).map(|&tile| &*tileset[tile].name).collect::<Vec<_>>().join("|"), tiles)
         };
-        Ok(Self { marks: Map { size, tiles }, meanings: marks.into_iter().map(|cell| cell.map(meaning)).collect() })
+        let meanings = marks.into_iter().map(|cell| cell.map(meaning)).collect();
+        Ok(Self { marks: Map { size, tiles }, meanings, had_header: false })
     }
 }
 
@@ -48,14 +50,23 @@ impl<'a> Drawings<'a> {
             return Err(error.help("name one with --paint FILE"));
         }
         let mut drawings = Self { mask: None, paint: None };
+        let options = |role| Options { role, has_layers: axes == 3, header: Header::of(&source.recipe) };
+        let mut had_header = false;
         if let Some(path) = &asked.mask {
-            drawings.mask = Some((path, mask(source, path, axes).map_err(|error| error.in_file(path))?));
+            let drawn = grid::read(&source.files, path, options(Role::Mask))?;
+            had_header |= drawn.had_header;
+            drawings.mask = Some((path, mask::inside(drawn, path)?));
         }
         if let Some(path) = &asked.paint {
             let entries = asked.legend.iter().map(|entry| Ok((&*entry.mark, select(tileset, &entry.tiles)?)));
             let legend = entries.collect::<Result<Vec<_>>>().map_err(|error| error.at_key(&["legend"]))?;
-            let painting = painting(source, path, tileset, &legend, grid).map_err(|error| error.in_file(path))?;
+            let painting = painting(source, path, tileset, &legend, grid, options(Role::Paint));
+            let painting = painting.map_err(|error| error.in_file(path))?;
+            had_header |= painting.had_header;
             drawings.paint = Some((path, painting));
+        }
+        if !had_header {
+            refuse_idle_header(source)?;
         }
         let drawn = drawings.paint.as_ref().map(|(_, painting)| &painting.marks);
         if let Some(drawn) = drawn.or(drawings.mask.as_ref().map(|(_, mask)| mask))
@@ -81,7 +92,7 @@ impl<'a> Drawings<'a> {
 
     /// A demand for each mark of the painted file, which lies in the map's first corner.
     pub fn painted(&self, grid: &Grid) -> Result<Vec<Demand>> {
-        let Some((path, Painting { marks, meanings })) = &self.paint else { return Ok(Vec::new()) };
+        let Some((path, Painting { marks, meanings, .. })) = &self.paint else { return Ok(Vec::new()) };
         if (0..3).any(|axis| marks.size[axis] > grid.size()[axis]) {
             let drawn = Size(marks.size[..if marks.size[2] > 1 { 3 } else { 2 }].to_vec());
             let error = Error::input(format!("the painted map is {drawn}, and does not fit in {}", Size::of(grid)));
@@ -119,32 +130,33 @@ fn is_inside(mask: &Map, grid: &Grid, site: usize) -> bool {
     mask.at(std::array::from_fn(|axis| centre(axis) as usize)) == 1
 }
 
-fn mask(source: &Source, path: &Path, axes: usize) -> Result<Map> {
-    let Sample { tileset, mut map, .. } = marks(source, path, axes)?;
-    let has_holes = tileset.tiles.iter().any(|mark| mark.colour.0[3] < 128);
-    let is_inside = |mark: &Tile| match (&tileset.native, mark.colour.0) {
-        (Native::Pixels, [.., alpha]) if has_holes => alpha >= 128,
-        (Native::Pixels, [red, green, blue, _]) => red.max(green).max(blue) >= 128,
-        _ => !["", " ", "."].contains(&&*mark.name) && mark.name.parse() != Ok(0.0),
+/// Refuses `header` unless the sample has one, given that no drawing has.
+fn refuse_idle_header(source: &Source) -> Result<()> {
+    let recipe = &source.recipe;
+    let sample = recipe.source.as_deref().filter(|path| files::extension(path) == "csv");
+    let message = match (Header::of(recipe), sample) {
+        (Header::Unknown | Header::Absent, _) | (Header::Present, Some(_)) => return Ok(()),
+        (Header::Present, None) => "`header` is for .csv files, and no sample, mask or painted file is one",
+        (_, Some(path)) if grid::read(&source.files, path, formats::sample::options(source))?.had_header => {
+            return Ok(());
+        }
+        (Header::Possible, _) => "none of the .csv files begins with a row that names each column",
     };
-    let inside: Vec<bool> = tileset.tiles.iter().map(is_inside).collect();
-    if inside.len() > 1 && !inside.contains(&false) {
-        let (first, second) = (&tileset[0].name, &tileset[1].name);
-        let error = Error::input(format!("no mark means outside: `{first}` and `{second}` are both inside the map"));
-        return Err(error.help("draw the outside with `.` or `0`, or in a PNG leave it transparent or black"));
-    }
-    map.tiles.iter_mut().for_each(|mark| *mark = inside[usize::from(*mark)].into());
-    Ok(map)
+    Err(Error::input(message).at_key(&["header"]).help("leave it out, and remove any line that is no row of the grid"))
 }
+
+/// Each mark of a legend, and its tiles.
+type Legend<'a> = [(&'a str, Vec<TileId>)];
 
 fn painting(
     source: &Source,
     path: &Path,
     tileset: &Tileset,
-    legend: &[(&str, Vec<TileId>)],
+    legend: &Legend<'_>,
     grid: &Grid,
+    options: Options,
 ) -> Result<Painting> {
-    let (extension, axes) = (files::extension(path), grid.axes());
+    let extension = files::extension(path);
     if extension == "tmx" {
         let (size, cells) = formats::tiled::paint(source, path, tileset)?;
         return Painting::of(size, cells, tileset);
@@ -153,54 +165,57 @@ fn painting(
     {
         return Painting::of(size, cells, tileset);
     }
-    let Sample { tileset: drawn, map, .. } = marks(source, path, axes)?;
-    let is_picture = matches!(drawn.native, Native::Pixels);
-    let meaning = |mark: &Tile| {
-        let is_mark = |text: &str| text == mark.name || is_picture && text.parse::<Colour>() == Ok(mark.colour);
-        let is_look = |tile: &Tile| match drawn.native {
-            Native::Pixels => tile.colour == mark.colour,
-            Native::Text => tile.glyph == mark.name,
-            _ => false,
-        };
-        let alike: Vec<TileId> = tileset.iter().filter(|(_, tile)| is_look(tile)).map(|(id, _)| id).collect();
-        match legend.iter().rfind(|(text, _)| is_mark(text)) {
-            Some((_, tiles)) => Ok(Some(tiles.clone())),
-            None if ["?", ""].contains(&&*mark.name) || is_picture && mark.colour.0[3] == 0 => Ok(None),
-            None if !alike.is_empty() => Ok(Some(alike)),
-            None => select(tileset, &mark.name).map(Some),
+    let read = |options| interpret(grid::read(&source.files, path, options)?, path, tileset, legend);
+    match read(options) {
+        // Only the tiles tell a header of words from a painted row.
+        Err(error) if options.header == Header::Possible => {
+            read(Options { header: Header::Present, ..options }).map_err(|_| error)
         }
-    };
-    let meanings = drawn.iter().map(|(id, mark)| match meaning(mark) {
-        Ok(tiles) => Ok(tiles.map(|tiles| (mark.name.clone(), tiles))),
-        Err(error) => {
-            let first = map.positions().find(|&at| map.at(at) == id).unwrap_or_default();
-            let cell = first[..axes.max(2)].iter().map(usize::to_string).collect::<Vec<_>>().join(",");
-            Err(unknown_mark(error, mark, &drawn.native, tileset).in_place(format!("{}, cell {cell}", path.display())))
-        }
-    });
-    Ok(Painting { meanings: meanings.collect::<Result<_>>()?, marks: map })
+        painting => painting,
+    }
+}
+
+fn interpret(drawn: NameGrid, path: &Path, tileset: &Tileset, legend: &Legend<'_>) -> Result<Painting> {
+    let mut meanings = Vec::new();
+    for (id, mark) in drawn.names.iter().enumerate() {
+        let tiles = meaning(mark, &drawn.format, tileset, legend)
+            .map_err(|error| unknown_mark(error, mark, &drawn.format, tileset).in_place(drawn.first_place(id, path)))?;
+        meanings.push(tiles.map(|tiles| (mark.clone(), tiles)));
+    }
+    Ok(Painting { marks: drawn.map, meanings, had_header: drawn.had_header })
+}
+
+/// The tiles that a mark allows, unless it is free.
+fn meaning(mark: &str, format: &Native, tileset: &Tileset, legend: &Legend<'_>) -> Result<Option<Vec<TileId>>> {
+    let colour = if matches!(format, Native::Pixels) { mark.parse::<Colour>().ok() } else { None };
+    let is_mark = |text: &str| text == mark || colour.is_some() && text.parse().ok() == colour;
+    if let Some((_, tiles)) = legend.iter().rfind(|(text, _)| is_mark(text)) {
+        return Ok(Some(tiles.clone()));
+    }
+    if ["?", ""].contains(&mark) || colour.is_some_and(|colour| colour.0[3] == 0) {
+        return Ok(None);
+    }
+    let looks_so = |tile: &Tile| Some(tile.colour) == colour || matches!(format, Native::Text) && tile.glyph == mark;
+    let alike: Vec<TileId> = tileset.iter().filter(|(_, tile)| looks_so(tile)).map(|(id, _)| id).collect();
+    if !alike.is_empty() {
+        return Ok(Some(alike));
+    }
+    let plain = grid::whole_number(mark).filter(|_| tileset.id(mark).is_none());
+    match select(tileset, plain.as_deref().unwrap_or(mark)) {
+        // -1 is a free cell, unless it is a tile.
+        Err(_) if Role::Paint.spells_blank(mark) => Ok(None),
+        tiles => tiles.map(Some),
+    }
 }
 
 /// Lists what the file's format can say, which for text and pictures is not the tiles' names.
-fn unknown_mark(error: Error, mark: &Tile, format: &Native, tileset: &Tileset) -> Error {
+fn unknown_mark(error: Error, mark: &str, format: &Native, tileset: &Tileset) -> Error {
     let (free, look): (_, fn(&Tile) -> String) = match format {
         Native::Pixels => ("transparency", |tile| tile.colour.to_string()),
         Native::Text => ("`?`", |tile| tile.glyph.clone()),
         _ => return error,
     };
     let known: Vec<String> = tileset.tiles.iter().take(16).map(|tile| format!("`{}`", look(tile))).collect();
-    let (known, name) = (known.join(", "), &mark.name);
-    error.help(format!("use {free} for a free cell, a tile such as {known}, or --legend '{name}=TILE'"))
-}
-
-/// Reads a drawing as a sample is read, with a tile for each of its marks.
-fn marks(source: &Source, path: &Path, axes: usize) -> Result<Sample> {
-    let mut source = source.clone();
-    source.recipe.shape.axes = Some(axes);
-    match &*files::extension(path) {
-        "csv" => formats::csv::read_drawing(&source, path),
-        "txt" | "png" => formats::read(&source, path),
-        other => Err(Error::input(format!("a drawing cannot be a .{other} file"))
-            .help("use .txt, .csv or .png, or for --paint also .tmx")),
-    }
+    let known = known.join(", ");
+    error.help(format!("use {free} for a free cell, a tile such as {known}, or --legend '{mark}=TILE'"))
 }

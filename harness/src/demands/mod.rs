@@ -2,6 +2,7 @@
 
 mod apply;
 mod drawing;
+mod mask;
 mod picture;
 mod resolve;
 

@@ -76,10 +76,17 @@ pub fn at_a_glance(generator: &Generator) -> Vec<Finding> {
     findings
 }
 
-/// The tiles that a border or a pin names, which may be at an edge on purpose.
+/// The tiles that a border, a pin or the ground places, which may be at an edge on purpose.
 pub fn placed(generator: &Generator) -> FxHashSet<TileId> {
     let limits = generator.demands().limits().filter(|(sites, _)| sites.len() < generator.grid().sites());
-    limits.flat_map(|(_, tiles)| tiles).copied().collect()
+    let mut placed: FxHashSet<TileId> = limits.flat_map(|(_, tiles)| tiles).copied().collect();
+    if let Some(learned) = &generator.model().learned
+        && learned.ground.is_some()
+    {
+        // Whatever stands on the ground is near the bottom.
+        placed.extend(&learned.sample.tiles);
+    }
+    placed
 }
 
 /// What a search for a patch round each tile finds, and which tiles it did not settle.

@@ -7,7 +7,7 @@ use super::Severity::Warning;
 use super::{Finding, words};
 use crate::Tileset;
 use crate::formats::Native;
-use crate::model::{Learned, Model};
+use crate::model::{Learned, Model, wrapping};
 use crate::recipe::ModelKind;
 use crate::report::text::{count, percent};
 
@@ -82,6 +82,11 @@ pub fn windows(learned: &Learned) -> usize {
 
 fn sparse(model: &Model, learned: &Learned) -> Option<Finding> {
     let (patterns, windows) = (model.rules.values(), windows(learned));
+    // Shapes that are drawn on a background, which wraps, are laid out anew however seldom they repeat.
+    let is_drawing = matches!(model.tileset.native, Native::Text | Native::Csv) && model.rules.axes() == 2;
+    if is_drawing && learned.windows.wrap[0] && wrapping::has_background(&learned.sample) {
+        return None;
+    }
     // In a row, windows of two are pairs, which join up wherever a tile comes twice.
     (learned.windows.size != [2, 1, 1] && patterns as f64 >= SPARSE * windows as f64).then(|| {
         let message = format!(

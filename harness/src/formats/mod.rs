@@ -1,12 +1,14 @@
 //! Reading samples and writing maps. A format is one file here and one line in `FORMATS`.
 
 pub(crate) mod csv;
+pub(crate) mod grid;
 mod json;
 mod markers;
 pub(crate) mod midi;
 pub mod picture;
 pub(crate) mod png;
-pub(crate) mod rows;
+mod rows;
+pub(crate) mod sample;
 pub(crate) mod shell;
 pub(crate) mod table;
 pub mod terminal;
@@ -104,9 +106,9 @@ type Writer = fn(&Output<'_>) -> Result<Encoded>;
 
 /// Each extension, with its reader and its writer.
 const FORMATS: &[(&str, Option<Reader>, Writer)] = &[
-    ("png", Some(png::read), png::write),
-    ("txt", Some(text::read), text::write),
-    ("csv", Some(csv::read), csv::write),
+    ("png", Some(sample::read), png::write),
+    ("txt", Some(sample::read), text::write),
+    ("csv", Some(sample::read), csv::write),
     ("tmx", Some(tiled::read), tiled::write_xml),
     ("tmj", Some(tiled::read), tiled::write_json),
     ("vox", Some(vox::read), vox::write),

@@ -1,17 +1,13 @@
-//! PNG: a sample with a pixel per tile, tile art, and pictures of maps.
+//! PNG: decoding images, and writing pictures of maps.
 
 use std::io::Cursor;
 use std::path::Path;
 
 use image::codecs::png::PngDecoder;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, Limits, RgbaImage};
-use rustc_hash::FxHashMap;
-use wavemill_engine::Map;
 
-use super::{Encoded, Native, Output, picture, rows};
-use crate::model::Sample;
-use crate::recipe::{Colour, Learning};
-use crate::{Error, Files, Level, Result, Source, Tileset};
+use super::{Encoded, Native, Output, picture};
+use crate::{Error, Files, Level, Result, Tileset};
 
 /// The longest side of an image that is read.
 const MOST_SIDE: u32 = 8192;
@@ -21,6 +17,11 @@ const MIN_MARKED_SIDE: u32 = 5;
 /// Decodes a PNG of any colour type. All pixels that are wholly transparent come out the same.
 pub fn image(files: &Files, path: &Path) -> Result<RgbaImage> {
     pixels(header(files, path)?, path)
+}
+
+/// An image's width and height, without decoding it.
+pub fn dimensions(files: &Files, path: &Path) -> Result<(u32, u32)> {
+    Ok(header(files, path)?.dimensions())
 }
 
 /// Reads as far as the image's size, and refuses one past the limit.
@@ -51,27 +52,6 @@ pub fn encode(image: &RgbaImage) -> Result<Vec<u8>> {
     let mut bytes = Cursor::new(Vec::new());
     image.write_to(&mut bytes, ImageFormat::Png).map_err(Error::input)?;
     Ok(bytes.into_inner())
-}
-
-pub fn read(source: &Source, path: &Path) -> Result<Sample> {
-    let header = header(&source.files, path)?;
-    let (width, height) = header.dimensions();
-    rows::check_cells(width as usize * height as usize)?;
-    let image = pixels(header, path)?;
-    let (mut tileset, mut ids) = (Tileset::new(Native::Pixels), FxHashMap::default());
-    let mut map = Map { size: [image.width() as usize, image.height() as usize, 1], tiles: Vec::new() };
-    for colour in image.pixels().map(|pixel| Colour(pixel.0)) {
-        map.tiles.push(match ids.get(&colour) {
-            Some(&id) => id,
-            None => {
-                let id = tileset.intern(&colour.to_string())?;
-                tileset[id].colour = colour;
-                *ids.entry(colour).or_insert(id)
-            }
-        });
-    }
-    let defaults = Learning { symmetry: Some(8), periodic_input: Some(true), ..Learning::default() };
-    Ok(Sample { tileset, map, axes: 2, defaults, usual_size: [48, 48, 1] })
 }
 
 pub fn write(output: &Output<'_>) -> Result<Encoded> {

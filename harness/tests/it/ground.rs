@@ -53,6 +53,29 @@ fn a_levels_ground_lies_along_the_bottom_with_about_as_many_gaps() {
 }
 
 #[test]
+fn the_ground_follows_the_outline_of_a_mask() {
+    let folder = Folder::new();
+    let level = folder.write("level.txt", "--------\n--------\n--------\n---T----\n---T----\nXXXXXXXX\n");
+    let colour = |_, y| image::Rgb(if y == 5 { [90, 60, 0] } else { [0, 150, 255] });
+    image::RgbImage::from_fn(6, 6, colour).save(folder.path("texture.png")).unwrap();
+    let mask = folder.write("mask.txt", "############\n".repeat(6) + "............\n............\n");
+    for (sample, options, ground) in [
+        (level, "", "X"),
+        (folder.path("texture.png"), "symmetry = 1", "#5a3c00"),
+        (folder.path("texture.png"), "symmetry = 1\nperiodic-input = false", "#5a3c00"),
+    ] {
+        let generator = generator(sample, &format!("ground = true\nmask = {mask:?}\n{options}"));
+        let ground = generator.tileset().id(ground).unwrap();
+        let mut level = generator.generate(1).unwrap();
+        verify(&generator, &level).unwrap();
+        assert!(level.map.positions().all(|at| (level.map.at(at) == ground) == (at[1] == 5)), "{options}");
+        // Nothing but sky keeps the rules, and not the ground.
+        level.map.tiles[..72].fill(0);
+        assert!(verify(&generator, &level).unwrap_err().reason.contains("ground is missing"), "{options}");
+    }
+}
+
+#[test]
 fn the_ground_of_a_3d_map_rests_on_its_mask() {
     let folder = Folder::new();
     let sample = folder.write("field.txt", "XX\nXX\n\n..\n..\n\n..\n..\n");
@@ -81,6 +104,16 @@ fn a_small_drawing_on_a_background_gives_its_shapes_and_not_stripes() {
     assert!(maps.iter().all(|map| map.contains(",oo") && !map.contains(&"o".repeat(20))), "{maps:#?}");
     assert!(maps.concat().contains('^'));
     assert_eq!(generator.model().learned.as_ref().unwrap().windows.symmetry, 1);
+}
+
+#[test]
+fn neither_a_ground_nor_a_small_drawing_is_warned_of() {
+    let folder = Folder::new();
+    folder.write("level.txt", LEVEL);
+    folder.write("lake.txt", LAKE);
+    for command in ["generate level.txt --size 30x8 --ground", "generate lake.txt --size 40x12"] {
+        assert_eq!(folder.run(command).stderr, "", "{command}");
+    }
 }
 
 #[test]

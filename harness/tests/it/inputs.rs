@@ -123,7 +123,7 @@ fn a_header_row_is_never_taken_for_tiles_unasked() {
     assert_eq!(read("a.csv", &text, "header = true").unwrap(), read("a.csv", CSV, "").unwrap());
     assert_eq!(read("a.csv", &text, "header = false").unwrap().len(), 4);
     assert_refused("a.csv", format!("0,1,2,3,4,5,6,7\n{}", "0,1,1,0,0,1,1,0\n".repeat(3)), &["header"]);
-    assert_refused("a.csv", ",0,1\n0,a,b\n1,b,a\n", &["a.csv:2", "row numbers"]);
+    assert_eq!(read("a.csv", ",0,1\n0,a,b\n1,b,a\n", "").unwrap(), [["a", "b"], ["b", "a"]]);
 }
 
 #[test]
