@@ -185,7 +185,7 @@ impl Report<'_> {
 
     fn draw(&self, stored: &Stored) -> Result<RgbaImage> {
         let image = picture::draw(&stored.level, self.generator.tileset())?;
-        Ok(crate::report::fitted(&image, crate::report::MOST_SIDE).unwrap_or(image))
+        Ok(crate::report::fitted(&image, crate::report::MAX_SIDE).unwrap_or(image))
     }
 
     /// A line with the level's rank and seed, and one for each metric worth showing.

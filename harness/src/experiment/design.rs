@@ -52,6 +52,8 @@ pub struct Experiment {
     words: Vec<String>,
     /// The options that [`Self::set`] or [`Self::vary`] gave, which a later `vary` would silently undo.
     given: Vec<String>,
+    /// What [`Self::set`] gave, to whose lists the varied items are added.
+    fixed: Recipe,
 }
 
 impl Experiment {
@@ -87,6 +89,7 @@ impl Experiment {
         let values = options.to_json();
         let single = Recipe::keys().into_iter().filter(|key| options.sets(key) && !values[key].is_array());
         self.given.extend(single);
+        self.fixed = options.over(&self.fixed);
         self.words.extend(options.flags().iter().map(|word| quoted(word)));
         Ok(self)
     }
@@ -129,6 +132,19 @@ impl Experiment {
         [("source".to_owned(), self.entries.len())].into_iter().chain(varied).collect()
     }
 
+    /// A row's options, with the items that every row has put before those of each varied list.
+    fn with_fixed_items(&self, options: &Recipe) -> Result<Recipe> {
+        let fixed = self.fixed.to_json();
+        let own = options.to_json();
+        let mut options = options.clone();
+        for key in self.varied.keys() {
+            if let (Some(shared), Some(items)) = (fixed[key].as_array(), own[key].as_array()) {
+                options = option(key, Value::Array([&shared[..], items].concat()))?.over(&options);
+            }
+        }
+        Ok(options)
+    }
+
     /// Every combination, with no job run yet.
     pub(super) fn rows(&self) -> Result<Vec<Row>> {
         let count = self.axes().iter().fold(1_usize, |count, axis| count.saturating_mul(axis.1));
@@ -153,7 +169,11 @@ impl Experiment {
                 let mut options = options.clone();
                 options.solving.recover = options.solving.recover.or(entry.source.recipe.solving.recover);
                 options.solving.recover.get_or_insert(Recover::None);
-                let mut row = Row::new(&name, entry.with(&options)?.source, [&[index][..], place].concat());
+                let mut row = Row::new(
+                    &name,
+                    entry.with(&self.with_fixed_items(&options)?)?.source,
+                    [&[index][..], place].concat(),
+                );
                 for key in self.varied.keys() {
                     row.settings.insert(key.clone(), value_text(&options, key));
                 }

@@ -73,7 +73,7 @@ pub fn compare(
         let row = study.label(task.row);
         let (done, total) = study.progress();
         let report = |ran| progress(Progress { row, done: done + ran, total });
-        study.take(Piece::run(study.machine(), &task, pool, cancel, report))?;
+        study.take(Piece::run(study.prepared(), &task, pool, cancel, report))?;
     }
     study.finish()
 }

@@ -47,12 +47,12 @@ pub(super) struct Job {
 }
 
 /// A row made ready to run.
-pub(super) struct Machine {
+pub(super) struct PreparedRow {
     pub generator: Generator,
     pub metrics: Metrics,
 }
 
-impl Machine {
+impl PreparedRow {
     pub fn new(source: Source, needed: &[String]) -> Result<Self> {
         let generator = Generator::new(source)?;
         Ok(Self { metrics: Metrics::new(&generator, needed)?, generator })
@@ -62,8 +62,8 @@ impl Machine {
 impl Piece {
     /// Runs a task from [`Study::bundle`](super::Study::bundle), without touching the disk.
     pub fn compute(bundle: &Bundle, task: &Task, pool: &Pool, cancel: &Cancel) -> Result<Self> {
-        let machine = Machine::new(Source::from_bundle(bundle)?, &task.needed)?;
-        let piece = Self::run(&machine, task, pool, cancel, |_| {});
+        let prepared = PreparedRow::new(Source::from_bundle(bundle)?, &task.needed)?;
+        let piece = Self::run(&prepared, task, pool, cancel, |_| {});
         if cancel.is_set() { Err(crate::Error::interrupted()) } else { Ok(piece) }
     }
 
@@ -74,7 +74,7 @@ impl Piece {
 
     /// `progress` is told how many of the task's jobs have run.
     pub(super) fn run(
-        machine: &Machine,
+        prepared: &PreparedRow,
         task: &Task,
         pool: &Pool,
         cancel: &Cancel,
@@ -91,7 +91,7 @@ impl Piece {
                 let stop = &stop;
                 scope.spawn(move || (ended.recv_timeout(limit) == Err(RecvTimeoutError::Timeout)).then(|| stop.set()));
             }
-            let start = || JobRunner::new(&machine.generator, Some(&machine.metrics));
+            let start = || JobRunner::new(&prepared.generator, Some(&prepared.metrics));
             let _: ControlFlow<()> = pool.in_order(task.seeds.clone(), &stop, start, Self::of_seeds, |part| {
                 piece.jobs.extend(part.jobs);
                 piece.values.extend(part.values);

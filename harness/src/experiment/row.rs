@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use wavemill_engine::Status;
 
 use super::Timing;
-use super::piece::{Job, Machine};
+use super::piece::{Job, PreparedRow};
 use super::times::Times;
 use crate::metrics::{Column, Kind};
 use crate::recipe::{Size, word_of};
@@ -132,9 +132,9 @@ impl Row {
     }
 
     /// Takes in what is known only once the source has been read.
-    pub(super) fn prepare(&mut self, machine: &Machine) {
-        self.settings["size"] = Size::of(machine.generator.grid()).to_string();
-        let columns = machine.metrics.columns().iter().cloned();
+    pub(super) fn prepare(&mut self, prepared: &PreparedRow) {
+        self.settings["size"] = Size::of(prepared.generator.grid()).to_string();
+        let columns = prepared.metrics.columns().iter().cloned();
         self.measures.extend(columns.map(|column| Measure { column, values: Mean::default() }));
     }
 

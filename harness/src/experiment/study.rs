@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use wavemill_engine::Status;
 
-use super::piece::{Job, Machine};
+use super::piece::{Job, PreparedRow};
 use super::pilot::Pilot;
 use super::row::JOB_MEASURES;
 use super::{Comparison, Ending, Experiment, Margin, Piece, Row, Task};
@@ -37,7 +37,7 @@ pub struct Study {
     time_limit: Option<f64>,
     /// One for each row that has begun. Tasks come from the last.
     schedules: Vec<Schedule>,
-    machine: Option<Machine>,
+    prepared: Option<PreparedRow>,
 }
 
 /// How far a row has been handed out.
@@ -58,7 +58,7 @@ impl Study {
             margin: experiment.effort.margin.clone(),
             time_limit: experiment.effort.time_limit,
             schedules: Vec::new(),
-            machine: None,
+            prepared: None,
         })
     }
 
@@ -146,9 +146,9 @@ impl Study {
         &self.comparison.rows[row].label
     }
 
-    /// The machine for the task that was handed out last.
-    pub(super) fn machine(&self) -> &Machine {
-        self.machine.as_ref().expect("only a row with a machine gets tasks")
+    /// The row of the task that was handed out last.
+    pub(super) fn prepared(&self) -> &PreparedRow {
+        self.prepared.as_ref().expect("only a prepared row gets tasks")
     }
 
     /// The metric that the margin is on, if it is on one.
@@ -172,23 +172,23 @@ impl Study {
             let pilot = self.margin.clone().map(|margin| Pilot::new(margin, &self.seeds));
             self.schedules.push(Schedule { handed_out: 0, seconds: 0.0, pilot });
             // The last row's rules are freed before the next are built.
-            self.machine = None;
+            self.prepared = None;
             match self.prepare(begun) {
-                Ok(machine) => self.machine = Some(machine),
+                Ok(prepared) => self.prepared = Some(prepared),
                 Err(error) => self.comparison.rows[begun].ending = Ending::Failed(error),
             }
         }
     }
 
-    fn prepare(&mut self, row: usize) -> Result<Machine> {
+    fn prepare(&mut self, row: usize) -> Result<PreparedRow> {
         let needed = self.needed();
         let row = &mut self.comparison.rows[row];
-        let machine = Machine::new(row.source.clone(), &needed)?;
-        row.prepare(&machine);
+        let prepared = PreparedRow::new(row.source.clone(), &needed)?;
+        row.prepare(&prepared);
         if let Some(margin) = &self.margin {
             check_rate(row, &margin.rate)?;
         }
-        Ok(machine)
+        Ok(prepared)
     }
 }
 

@@ -20,7 +20,7 @@ pub use axis::Axis;
 pub use plot::Plot;
 
 /// The longest side of a picture in a page.
-pub const MOST_SIDE: u32 = 640;
+pub const MAX_SIDE: u32 = 640;
 const MAX_FILE_STEM: usize = 60;
 
 /// A report. What is added goes to the end of the last section, or under the findings if there is none yet.
@@ -61,7 +61,7 @@ pub struct Picture {
 impl Picture {
     /// A picture with a caption. A large one is scaled down.
     pub fn new(caption: impl ToString, image: &RgbaImage) -> Result<Self> {
-        let smaller = fitted(image, MOST_SIDE);
+        let smaller = fitted(image, MAX_SIDE);
         let image = smaller.as_ref().unwrap_or(image);
         let base64 = base64::engine::general_purpose::STANDARD.encode(png::encode(image)?);
         Ok(Self { caption: caption.to_string(), base64, size: image.dimensions() })
@@ -73,10 +73,10 @@ impl Picture {
     }
 }
 
-/// The image scaled down to have no side longer than `most`, if it needs to be.
-pub fn fitted(image: &RgbaImage, most: u32) -> Option<RgbaImage> {
+/// The image scaled down to have no side longer than `max_side`, if it needs to be.
+pub fn fitted(image: &RgbaImage, max_side: u32) -> Option<RgbaImage> {
     let (width, height) = image.dimensions();
-    let shrink = width.max(height).div_ceil(most);
+    let shrink = width.max(height).div_ceil(max_side);
     (shrink > 1).then(|| imageops::thumbnail(image, width.div_ceil(shrink), height.div_ceil(shrink)))
 }
 
@@ -92,8 +92,13 @@ fn file_stem(caption: &str) -> String {
 impl Page {
     /// An empty page, and the command that makes it again.
     pub fn new(title: impl ToString, command: impl ToString) -> Self {
-        let (title, command) = (title.to_string(), command.to_string());
-        Self { title, command, findings: Vec::new(), headlines: Vec::new(), blocks: Vec::new() }
+        Self {
+            title: title.to_string(),
+            command: command.to_string(),
+            findings: Vec::new(),
+            headlines: Vec::new(),
+            blocks: Vec::new(),
+        }
     }
 
     /// A sentence for the box at the top.
@@ -131,7 +136,9 @@ impl Page {
     /// A table. Columns of numbers are set to the right.
     pub fn table(&mut self, header: &[impl ToString], rows: impl IntoIterator<Item = Vec<String>>) -> &mut Self {
         let mut rows: Vec<Vec<String>> = rows.into_iter().collect();
-        rows.iter_mut().for_each(|row| row.resize(header.len(), String::new()));
+        for row in &mut rows {
+            row.resize(header.len(), String::new());
+        }
         let is_number = |cell: &str| cell.is_empty() || cell.starts_with(|c: char| "0123456789+-–<".contains(c));
         let numeric = |column: usize| column > 0 && rows.iter().all(|row| is_number(&row[column]));
         let header = header.iter().enumerate().map(|(column, name)| (name.to_string(), numeric(column))).collect();

@@ -6,13 +6,16 @@ use plotters::coord::cartesian::Cartesian2d;
 use plotters::prelude::*;
 
 pub use super::svg::Plot;
-use super::svg::{LETTER_WIDTH, STYLES, Sample, Style, Trace, WIDTH};
+use super::svg::{LETTER_WIDTH, STYLES, Sample, Style, Trace};
 use super::{Axis, text};
 use crate::stats::Estimate;
 
 /// The most series that one plot can tell apart.
 pub const MAX_SERIES: usize = STYLES.len();
 
+/// Long names make a plot wider than this, so that its ticks keep their room.
+const MIN_WIDTH: u32 = 440;
+const MIN_X_AXIS_WIDTH: u32 = 310;
 const CURVES_HEIGHT: u32 = 290;
 const HISTOGRAM_HEIGHT: u32 = 230;
 const HEAT_MAP_HEIGHT: u32 = 330;
@@ -29,6 +32,8 @@ const RIGHT_MARGIN: u32 = 24;
 const SERIES_HEIGHT: u32 = 11;
 /// The share of a row's height over which its series are spread.
 const ROW_FILL: f64 = 0.75;
+/// How many pixels each curve is shifted from the last, so that equal points do not hide each other.
+const CURVE_SHIFT: i32 = 3;
 const FONT_SIZE: u32 = 15;
 const TICKS: usize = 7;
 const MAX_NAME_LETTERS: usize = 28;
@@ -70,10 +75,15 @@ pub fn curves(x: Axis, y: Axis, series: &[Series], band: Option<(&str, Estimate)
             chart.draw_series([Rectangle::new([(left, high), (right, low)], BAND.mix(0.7).filled())])?;
             chart.draw_series(LineSeries::new([(left, value), (right, value)], INK.mix(0.7)))?;
         }
-        for (each, style) in styled(series) {
+        for (index, (each, style)) in styled(series).enumerate() {
+            let shift = CURVE_SHIFT * (2 * index as i32 + 1 - series.len() as i32) / 2;
+            let pixel = |point| {
+                let (x, y) = chart.backend_coord(&point);
+                (x + shift, y)
+            };
             let mut points = each.points.clone();
             points.sort_by(|a, b| a.0.total_cmp(&b.0));
-            let whiskers = points.iter().map(|&(x, y)| ends(y).map(|y| chart.backend_coord(&(x, y))));
+            let whiskers = points.iter().map(|&(x, y)| ends(y).map(|y| pixel((x, y))));
             traces.push(Trace { style, whiskers: whiskers.collect(), is_joined: true });
         }
         Ok(())
@@ -175,10 +185,9 @@ fn draw(x: Axis, y: Axis, height: u32, marks: impl FnOnce(&mut Chart<'_, '_>) ->
     if !y_title.is_empty() {
         left += Y_TITLE_WIDTH;
     }
-    // Long names leave less room for the other axis's ticks.
-    let x_ticks = if left > WIDTH / 3 { TICKS - 2 } else { TICKS };
+    let width = MIN_WIDTH.max(MARGIN + left + MIN_X_AXIS_WIDTH + RIGHT_MARGIN);
     let attempt = |svg: &mut String| {
-        let area = SVGBackend::with_string(svg, (WIDTH, height)).into_drawing_area();
+        let area = SVGBackend::with_string(svg, (width, height)).into_drawing_area();
         let mut builder = ChartBuilder::on(&area);
         builder.margin(MARGIN).margin_right(RIGHT_MARGIN).x_label_area_size(X_AXIS_HEIGHT).y_label_area_size(left);
         if height > TALL {
@@ -187,7 +196,7 @@ fn draw(x: Axis, y: Axis, height: u32, marks: impl FnOnce(&mut Chart<'_, '_>) ->
         let mut chart = builder.build_cartesian_2d(x, y)?;
         let font = ("sans-serif", FONT_SIZE).into_font().color(&INK);
         let mut mesh = chart.configure_mesh();
-        mesh.x_desc(x_title).y_desc(y_title).x_labels(x_ticks).y_labels(TICKS).max_light_lines(0);
+        mesh.x_desc(x_title).y_desc(y_title).x_labels(TICKS).y_labels(TICKS).max_light_lines(0);
         mesh.light_line_style(TRANSPARENT).bold_line_style(GRID).axis_style(INK.mix(0.6));
         mesh.label_style(font.clone()).axis_desc_style(font).draw()?;
         marks(&mut chart)?;
@@ -197,5 +206,5 @@ fn draw(x: Axis, y: Axis, height: u32, marks: impl FnOnce(&mut Chart<'_, '_>) ->
     attempt(&mut svg).expect("drawing into a string cannot fail");
     let (_opening_tag, elements) = svg.split_once('>').unwrap_or_default();
     let axes = elements.trim_end().trim_end_matches("</svg>").to_owned();
-    Plot { axes, height, traces: Vec::new(), legend: Vec::new() }
+    Plot { axes, width, height, traces: Vec::new(), legend: Vec::new() }
 }

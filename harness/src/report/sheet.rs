@@ -10,20 +10,20 @@ const INK: Rgba<u8> = Rgba([32, 36, 44, 255]);
 const GAP: u32 = 12;
 const LINE: u32 = 11;
 /// Pictures are scaled by whole factors to have their longest side between these.
-const LEAST_SIDE: u32 = 48;
-const MOST_SIDE: u32 = 512;
+const MIN_SIDE: u32 = 48;
+const MAX_SIDE: u32 = 512;
 /// A longer line of a label is cut short, unless the picture is wider.
-const MOST_LETTERS: u32 = 24;
+const MAX_LETTERS: u32 = 24;
 
 /// The pictures in a grid that is about 3:2, each above its label. A label may have several lines.
 pub fn sheet(pictures: &[(String, RgbaImage)]) -> Result<RgbaImage> {
-    let most = |size: &dyn Fn(&(String, RgbaImage)) -> u32| pictures.iter().map(size).max().unwrap_or(0).max(1);
-    let (width, height) = (most(&|(_, image)| image.width()), most(&|(_, image)| image.height()));
-    let (grow, shrink) = (LEAST_SIDE.div_ceil(width.max(height)), width.max(height).div_ceil(MOST_SIDE));
+    let largest = |size: &dyn Fn(&(String, RgbaImage)) -> u32| pictures.iter().map(size).max().unwrap_or(0).max(1);
+    let (width, height) = (largest(&|(_, image)| image.width()), largest(&|(_, image)| image.height()));
+    let (grow, shrink) = (MIN_SIDE.div_ceil(width.max(height)), width.max(height).div_ceil(MAX_SIDE));
     let scaled = |side: u32| (side * grow).div_ceil(shrink);
-    let letters = most(&|(label, _)| label.lines().map(|line| line.chars().count() as u32).max().unwrap_or(0));
-    let room = scaled(width).max(letters.min(MOST_LETTERS) * GLYPH);
-    let lines = most(&|(label, _)| label.lines().count() as u32);
+    let letters = largest(&|(label, _)| label.lines().map(|line| line.chars().count() as u32).max().unwrap_or(0));
+    let room = scaled(width).max(letters.min(MAX_LETTERS) * GLYPH);
+    let lines = largest(&|(label, _)| label.lines().count() as u32);
     let (across, down) = (room + GAP, scaled(height) + 4 + lines * LINE + GAP);
 
     let count = pictures.len().max(1) as u64;

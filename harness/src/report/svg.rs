@@ -7,7 +7,6 @@ use unicode_width::UnicodeWidthStr;
 
 use super::text;
 
-pub(super) const WIDTH: u32 = 440;
 /// About how wide a letter is.
 pub(super) const LETTER_WIDTH: u32 = 7;
 const LINE_HEIGHT: u32 = 18;
@@ -69,6 +68,7 @@ pub(super) enum Sample {
 pub struct Plot {
     /// SVG elements for the axes, and for any bars and boxes.
     pub(super) axes: String,
+    pub(super) width: u32,
     pub(super) height: u32,
     pub(super) traces: Vec<Trace>,
     pub(super) legend: Vec<(Sample, String)>,
@@ -102,11 +102,11 @@ impl Plot {
             lines.push((y, line));
         }
         let mut keys = Vec::new();
-        let mut x = WIDTH;
+        let mut x = self.width;
         let names = text::labels(self.legend.iter().map(|(_, name)| name.as_str()), MAX_KEY_LETTERS);
         for ((sample, _), name) in self.legend.iter().zip(names) {
             let width = SAMPLE_WIDTH + LETTER_WIDTH * name.width() as u32;
-            if x + width > WIDTH {
+            if x + width > self.width {
                 x = MARGIN;
                 y += LINE_HEIGHT;
             }

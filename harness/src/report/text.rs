@@ -69,13 +69,14 @@ pub(super) fn rounded(value: f64, decimals: usize) -> String {
     format!("{sign}{}", digits.trim_end_matches('.'))
 }
 
-/// At most `most` characters, with the middle left out if need be: names often differ only at the end.
-pub fn shortened(text: &str, most: usize) -> String {
+/// At most `max_letters` characters, with the middle left out if need be: names often differ only at the end.
+pub fn shortened(text: &str, max_letters: usize) -> String {
     let letters: Vec<char> = text.chars().collect();
-    if letters.len() <= most {
+    if letters.len() <= max_letters {
         return text.to_owned();
     }
-    let (head, tail) = (most / 2, most.saturating_sub(1) / 2);
+    let head = max_letters / 2;
+    let tail = max_letters.saturating_sub(1) / 2;
     letters[..head].iter().chain(&['…']).chain(&letters[letters.len() - tail..]).collect()
 }
 

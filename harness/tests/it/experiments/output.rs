@@ -120,3 +120,15 @@ fn an_option_that_a_list_would_undo_is_refused() {
         folder.fails(&format!("compare terrain {flags}"), 2, &["given twice"]);
     }
 }
+
+#[test]
+fn a_repeatable_option_keeps_its_own_items_beside_the_varied_ones() {
+    let folder = Folder::new();
+    let shared = "compare terrain --size 8 --metrics share.sand --jobs 20 --weight sand=9";
+    folder.ok(&format!("{shared} --vary weight=water=1,water=4 --out varied"));
+    folder.ok(&format!("{shared} --weight water=4 --out fixed"));
+    assert_eq!(
+        table(&folder, "varied/summary.csv")[1]["share.sand"],
+        table(&folder, "fixed/summary.csv")[0]["share.sand"]
+    );
+}
