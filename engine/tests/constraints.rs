@@ -9,7 +9,7 @@ use wavemill_engine::{Direction, Grid, Limit, Plan, Problem, Random, Recover, Ru
 
 /// A constraint as plain data.
 #[derive(Debug)]
-enum Demand {
+enum Condition {
     Pin(usize, Vec<TileId>),
     Count(Vec<TileId>, usize, usize),
     Run(Vec<TileId>, usize, usize),
@@ -27,11 +27,11 @@ struct Puzzle {
     allowed: Vec<bool>,
     /// The walkable tiles and their open sides.
     walkable: Vec<(TileId, u8)>,
-    demands: Vec<Demand>,
+    conditions: Vec<Condition>,
 }
 
 impl Puzzle {
-    /// Draws from the first `kinds` kinds of demand.
+    /// Draws from the first `kinds` kinds of condition.
     fn random(seed: u64, most_side: usize, most_tiles: usize, kinds: usize) -> Self {
         let random = &mut Random::new(seed, 1 << 32);
         let sides = [2 + random.below(most_side - 1), 1 + random.below(most_side)];
@@ -44,24 +44,24 @@ impl Puzzle {
         };
         let allowed = (0..2 * tiles * tiles).map(|_| random.below(10) < density).collect();
         let walkable = (1..tiles as TileId).map(|tile| (tile, random.below(32).min(15) as u8)).collect();
-        let demands = (0..1 + random.below(3)).map(|_| match random.below(kinds) {
-            0 => Demand::Pin(random.below(sites), some(random)),
+        let conditions = (0..1 + random.below(3)).map(|_| match random.below(kinds) {
+            0 => Condition::Pin(random.below(sites), some(random)),
             1 => {
                 let min = random.below(sites);
-                Demand::Count(some(random), min, min + random.below(4))
+                Condition::Count(some(random), min, min + random.below(4))
             }
-            2 => Demand::Run(some(random), 1 + random.below(2), random.below(2)),
-            3 => Demand::Spacing(some(random), some(random), 1 + random.below(4)),
+            2 => Condition::Run(some(random), 1 + random.below(2), random.below(2)),
+            3 => Condition::Spacing(some(random), some(random), 1 + random.below(4)),
             4 => {
                 let mut images: Vec<TileId> = (0..tiles as TileId).collect();
                 images.swap(0, random.below(tiles));
-                Demand::Mirror(random.below(2), images)
+                Condition::Mirror(random.below(2), images)
             }
-            5 => Demand::Connect,
-            6 => Demand::Route(vec![random.below(sites), random.below(sites)], Vec::new()),
-            _ => Demand::Route((0..random.below(2)).map(|_| random.below(sites)).collect(), some(random)),
+            5 => Condition::Connect,
+            6 => Condition::Route(vec![random.below(sites), random.below(sites)], Vec::new()),
+            _ => Condition::Route((0..random.below(2)).map(|_| random.below(sites)).collect(), some(random)),
         });
-        Self { grid, tiles, allowed, walkable, demands: demands.collect() }
+        Self { grid, tiles, allowed, walkable, conditions: conditions.collect() }
     }
 
     fn allows(&self, a: usize, axis: usize, b: usize) -> bool {
@@ -77,20 +77,20 @@ impl Puzzle {
     fn problem(&self) -> Problem {
         let rules = Rules::from_fn(2, &vec![1.0; self.tiles], |a, way, b| self.allows(a, way.axis(), b)).unwrap();
         let (mut problem, passage) = (Problem::new(rules.clone(), self.grid), Passage::new(&rules, &self.walkable));
-        for demand in &self.demands {
-            problem.constraints.push(match demand {
-                Demand::Pin(site, tiles) => {
+        for condition in &self.conditions {
+            problem.constraints.push(match condition {
+                Condition::Pin(site, tiles) => {
                     problem.limits.push(Limit::Tiles { sites: vec![*site], tiles: tiles.clone() });
                     continue;
                 }
-                Demand::Count(tiles, min, max) => Arc::new(Count::new(&rules, tiles, *min..=*max)),
-                Demand::Run(tiles, longest, axis) => {
+                Condition::Count(tiles, min, max) => Arc::new(Count::new(&rules, tiles, *min..=*max)),
+                Condition::Run(tiles, longest, axis) => {
                     Arc::new(Run::new(&rules, tiles, *longest, [*axis == 0, *axis == 1, false]))
                 }
-                Demand::Spacing(first, second, distance) => Arc::new(Spacing::new(&rules, first, second, *distance)),
-                Demand::Mirror(axis, images) => Arc::new(Mirror::new(&rules, &self.grid, *axis, images)),
-                Demand::Connect => Arc::new(Connect::new(&self.grid, passage.clone())),
-                Demand::Route(sites, tiles) => Arc::new(Route::new(&rules, passage.clone(), sites, tiles)),
+                Condition::Spacing(first, second, distance) => Arc::new(Spacing::new(&rules, first, second, *distance)),
+                Condition::Mirror(axis, images) => Arc::new(Mirror::new(&rules, &self.grid, *axis, images)),
+                Condition::Connect => Arc::new(Connect::new(&self.grid, passage.clone())),
+                Condition::Route(sites, tiles) => Arc::new(Route::new(&rules, passage.clone(), sites, tiles)),
             });
         }
         problem
@@ -98,36 +98,36 @@ impl Puzzle {
 
     fn is_solved_by(&self, map: &[TileId]) -> bool {
         self.pairs().all(|(a, axis, b)| self.allows(map[a].into(), axis, map[b].into()))
-            && self.demands.iter().all(|demand| self.meets(demand, map))
+            && self.conditions.iter().all(|condition| self.meets(condition, map))
     }
 
-    fn meets(&self, demand: &Demand, map: &[TileId]) -> bool {
+    fn meets(&self, condition: &Condition, map: &[TileId]) -> bool {
         let (grid, size) = (self.grid, self.grid.size());
         let holding = |tiles: &[TileId]| (0..map.len()).filter(|&site| tiles.contains(&map[site])).collect::<Vec<_>>();
         let steps = |a: usize, b: usize, axis: usize| {
             let straight = grid.position(a)[axis].abs_diff(grid.position(b)[axis]);
             if grid.wrap()[axis] { straight.min(size[axis] - straight) } else { straight }
         };
-        match demand {
-            Demand::Pin(site, tiles) => tiles.contains(&map[*site]),
-            Demand::Count(tiles, min, max) => (*min..=*max).contains(&holding(tiles).len()),
-            Demand::Run(tiles, longest, axis) => (0..map.len()).all(|first| {
+        match condition {
+            Condition::Pin(site, tiles) => tiles.contains(&map[*site]),
+            Condition::Count(tiles, min, max) => (*min..=*max).contains(&holding(tiles).len()),
+            Condition::Run(tiles, longest, axis) => (0..map.len()).all(|first| {
                 let line = std::iter::successors(Some(first), |&site| grid.neighbour(site, Direction::ALL[2 * axis]));
                 line.take(size[*axis]).take_while(|&site| tiles.contains(&map[site])).count() <= *longest
             }),
-            Demand::Spacing(first, second, distance) => holding(first)
+            Condition::Spacing(first, second, distance) => holding(first)
                 .into_iter()
                 .all(|a| holding(second).into_iter().all(|b| a == b || steps(a, b, 0) + steps(a, b, 1) >= *distance)),
-            Demand::Mirror(axis, images) => (0..map.len()).all(|site| {
+            Condition::Mirror(axis, images) => (0..map.len()).all(|site| {
                 let mut at = grid.position(site);
                 at[*axis] = size[*axis] - 1 - at[*axis];
                 map[grid.site(at)] == images[usize::from(map[site])]
             }),
-            Demand::Connect => {
+            Condition::Connect => {
                 let walkable = holding(&self.walkable.iter().map(|(tile, _)| *tile).collect::<Vec<_>>());
                 !walkable.is_empty() && self.joins(map, &walkable)
             }
-            Demand::Route(sites, tiles) => self.joins(map, &[sites.clone(), holding(tiles)].concat()),
+            Condition::Route(sites, tiles) => self.joins(map, &[sites.clone(), holding(tiles)].concat()),
         }
     }
 
@@ -168,10 +168,12 @@ impl Puzzle {
             let barred = tile_pairs().filter(|&(a, b)| !self.allows(a, axis, b));
             clauses.extend(barred.map(|(a, b)| vec![!holds[site][a], !holds[next][b]]));
         }
-        for demand in &self.demands {
-            match demand {
-                Demand::Pin(site, tiles) => clauses.push(tiles.iter().map(|&t| holds[*site][usize::from(t)]).collect()),
-                Demand::Count(tiles, min, max) => {
+        for condition in &self.conditions {
+            match condition {
+                Condition::Pin(site, tiles) => {
+                    clauses.push(tiles.iter().map(|&t| holds[*site][usize::from(t)]).collect())
+                }
+                Condition::Count(tiles, min, max) => {
                     // `total[n]` is implied when n of the sites so far are counted.
                     let mut total = fresh(&mut sat, 1);
                     clauses.push(total.clone());

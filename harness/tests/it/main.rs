@@ -15,6 +15,7 @@ mod ground;
 mod inputs;
 mod melodies;
 mod metrics;
+mod oracles;
 mod recipes;
 mod resuming;
 mod runs;
