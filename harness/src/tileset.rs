@@ -29,6 +29,8 @@ pub struct Tile {
     pub groups: Vec<String>,
     /// Its character in text, unique in its set.
     pub glyph: String,
+    /// Whether the source gave it no glyph. One that was made up is for showing maps, and names no tile.
+    pub has_made_up_glyph: bool,
     /// Its colour where there is no art.
     pub colour: Colour,
     /// Its picture.
@@ -122,6 +124,7 @@ impl Tileset {
             name: name.to_owned(),
             groups: Vec::new(),
             glyph: String::new(),
+            has_made_up_glyph: false,
             colour: usual_colour(name, id),
             art: Art::None,
             transform: 0,
@@ -150,7 +153,7 @@ impl Tileset {
         self.tiles.iter().enumerate().map(|(id, tile)| (id as TileId, tile))
     }
 
-    /// The tiles that a user means by `name`: a tile, all variants of one, a tag, a glyph, or the
+    /// The tiles that a user means by `name`: a tile, all variants of one, a tag, a glyph of the source, or the
     /// same in another Unicode form or letter case.
     pub fn select(&self, name: &str) -> Result<Vec<TileId>> {
         let named =
@@ -158,8 +161,8 @@ impl Tileset {
         let is_spelt = |known: &str| !name.is_ascii() && known.nfc().eq(name.nfc());
         let tests: [&dyn Fn(&Tile) -> bool; 4] = [
             &|tile| named(tile, &|known| known == name),
-            &|tile| tile.glyph == name,
-            &|tile| named(tile, &is_spelt) || is_spelt(&tile.glyph),
+            &|tile| !tile.has_made_up_glyph && tile.glyph == name,
+            &|tile| named(tile, &is_spelt) || !tile.has_made_up_glyph && is_spelt(&tile.glyph),
             &|tile| name.chars().count() > 1 && named(tile, &|known| known.eq_ignore_ascii_case(name.trim())),
         ];
         let matches =
@@ -230,6 +233,7 @@ impl Tileset {
                 .filter(|glyph| glyph.graphemes(true).count() == 1 && !glyph.contains(char::is_control))
                 .chain(&mut spare);
             tile.glyph = usable.find(|glyph| taken.insert(glyph.clone())).unwrap_or_default();
+            tile.has_made_up_glyph = true;
         }
     }
 }

@@ -26,6 +26,11 @@ type Part = (usize, Option<usize>);
 /// What cannot be, and what to try, for a job that ended in `outcome` with the proof.
 pub fn explain(generator: &Generator, seed: u64, outcome: &Outcome) -> (String, String) {
     let (grid, demands) = (generator.grid(), &generator.demands().list);
+    let is_empty_range = |demand: &&Demand| matches!(demand.kind, Kind::Count { min, max, .. } if min > max);
+    if let Some(count) = demands.iter().find(is_empty_range) {
+        let message = format!("{} holds no whole number of this map's cells", count.label);
+        return (message, "widen the range, or change the map's size".into());
+    }
     let prover = Prover { generator, seed, outcome, tries: Cell::new(0) };
     if prover.refute(&[]).is_some() {
         return prover.rules_alone();

@@ -14,7 +14,7 @@ const MUCH_MEMORY: u64 = 1 << 30;
 pub struct Memory {
     /// For the tables that all jobs share.
     pub shared: u64,
-    /// For each job that runs at once, leaving out an undo trail.
+    /// For each job that runs at once, at most.
     pub per_job: u64,
 }
 

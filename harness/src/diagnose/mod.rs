@@ -21,6 +21,7 @@ mod placing;
 mod rules;
 mod sample;
 mod symmetry;
+mod weights;
 mod words;
 
 // `check`, which adds batches, statistics and a report. Nothing above imports these.
@@ -89,6 +90,7 @@ impl fmt::Display for Finding {
 pub fn warnings(generator: &Generator) -> Vec<String> {
     let model = generator.model();
     let findings = sample::findings(model).into_iter().chain(placing::at_a_glance(generator));
+    let findings = findings.chain(weights::findings(generator));
     let findings = findings.chain(Memory::of(generator).and_then(Memory::finding));
     findings.map(|finding| finding.to_string()).chain(misspelt_filler(generator)).collect()
 }

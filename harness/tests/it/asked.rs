@@ -2,7 +2,7 @@
 
 use wavemill::engine::Status;
 use wavemill::verify::verify;
-use wavemill::{Generator, Level};
+use wavemill::{Generator, Level, diagnose};
 
 use crate::support::{Folder, generator};
 
@@ -128,6 +128,36 @@ fn a_tile_whose_name_begins_with_a_hyphen_can_follow_its_flag() {
     assert_eq!(run("--max-run -=1 --count -=2"), "-x-\n");
     assert_eq!(run("--spacing -=2 --count -=2.. --weight -=9"), "-x-\n");
     assert_eq!(run("--walkable - --path -:2,0 --border '-|-' --ban x"), "---\n");
+}
+
+#[test]
+fn a_weight_that_can_change_nothing_gets_a_warning() {
+    let folder = Folder::new();
+    let rules = folder.write("shrine.toml", SHRINE);
+    let warns = |options: &str| diagnose::warnings(&generator(&rules, options)).concat().contains("changes nothing");
+    for options in [
+        "weight = 'bush=1'",
+        "weight = 'shrine=9'",
+        "weight = 'lawn|bush=3'",
+        "weight = 'bush=3'\nban = 'bush'",
+        "weight = '1,1:bush=3'\npin = '1,2=bush'",
+    ] {
+        assert!(warns(options), "{options}");
+    }
+    for options in ["weight = 'bush=3'", "weight = '1,1:bush=3'", "weight = 'shrine=9'\ncount = 'shrine=1..'"] {
+        assert!(!warns(options), "{options}");
+    }
+}
+
+#[test]
+fn a_glyph_that_was_made_up_names_no_tile_but_reads_back_from_a_painted_file() {
+    let folder = Folder::new();
+    folder.write("shrine.toml", SHRINE.replace("weight = 0", "glyph = '^'"));
+    folder.fails("generate shrine.toml --pin 2,2=b", 2, &["tile `b`"]);
+    folder.ok("generate shrine.toml --pin 2,2=bush --pin 0,0=^ -o map.txt");
+    assert!(folder.read("map.txt").starts_with('^') && folder.read("map.txt").contains('b'));
+    folder.ok("generate shrine.toml --seed 9 --paint map.txt -o again.txt");
+    assert_eq!(folder.read("again.txt"), folder.read("map.txt"));
 }
 
 #[cfg(target_os = "linux")]
