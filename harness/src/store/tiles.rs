@@ -6,7 +6,7 @@ use serde_json::Value;
 use wavemill_engine::TileId;
 
 use super::Manifest;
-use crate::formats::{Native, tiled};
+use crate::formats::{Native, midi, tiled, vox};
 use crate::model::decorate;
 use crate::recipe::Colour;
 use crate::{Error, Result, Source, Tileset, files};
@@ -69,7 +69,7 @@ fn renumbered(names: &[String], source: &Source, current: Option<&Tileset>) -> R
 
     let mut tileset = tiled::stored_tileset(source, names, current).unwrap_or_default();
     if tileset.tiles.is_empty() {
-        tileset.native = native_format(&extension, current, &namesakes);
+        tileset.native = native_format(source, &extension, current, names);
     }
     for (name, namesake) in names.iter().zip(&namesakes) {
         let id = tileset.intern(name)?;
@@ -88,18 +88,19 @@ fn renumbered(names: &[String], source: &Source, current: Option<&Tileset>) -> R
     Ok(tileset)
 }
 
-fn native_format(extension: &str, current: Option<&Tileset>, namesakes: &[Option<TileId>]) -> Native {
+fn native_format(source: &Source, extension: &str, current: Option<&Tileset>, names: &[String]) -> Native {
+    if extension.starts_with("mid")
+        && let Some(native) = midi::format_of_part(source, names)
+    {
+        return native;
+    }
     match (current.map(|current| &current.native), extension) {
-        (Some(Native::Voxels(slots)), _) => {
-            let slot = |namesake: &Option<TileId>| slots.get(usize::from((*namesake)?)).copied();
-            Native::Voxels(namesakes.iter().map(|namesake| slot(namesake).unwrap_or(0)).collect())
-        }
+        (_, "vox") => Native::Voxels(vox::slots_of_tiles(source, names).unwrap_or_default().into()),
         // Its layers are numbered for other tiles.
         (Some(Native::Tiled(_)), _) => Native::Csv,
         (Some(native), _) => native.clone(),
         (None, "txt") => Native::Text,
         (None, "png") => Native::Pixels,
-        (None, "vox") => Native::Voxels(Arc::default()),
         (None, "mid" | "midi") => Native::Melody(Arc::default()),
         (None, _) => Native::Csv,
     }

@@ -33,9 +33,20 @@ struct Note {
 }
 
 pub(super) fn read(source: &Source, path: &Path) -> Result<Sample> {
-    let spec = source.recipe.melody.clone().unwrap_or_default();
     let song = parts::read(&source.files.bytes(path)?)?;
     let part = song.melody(source.recipe.learning.track).map_err(|error| source.locate(error))?;
+    sample(source, &song, part)
+}
+
+/// How the part with these tiles is played. A stored run may be of a part that is not chosen today.
+pub(crate) fn format_of_part(source: &Source, tiles: &[String]) -> Option<Native> {
+    let song = parts::read(&source.files.bytes(source.recipe.source.as_ref()?).ok()?).ok()?;
+    let mut tilesets = song.parts.iter().filter_map(|part| Some(sample(source, &song, part).ok()?.tileset));
+    Some(tilesets.find(|tileset| tileset.tiles.iter().map(|tile| &tile.name).eq(tiles))?.native)
+}
+
+fn sample(source: &Source, song: &parts::Song, part: &parts::Part) -> Result<Sample> {
+    let spec = source.recipe.melody.clone().unwrap_or_default();
     let (mut tileset, mut ids, mut tiles) = (Tileset::default(), FxHashMap::default(), Vec::new());
     for (pitch, length) in line::of(&part.notes, song.ticks_per_quarter) {
         tiles.push(match ids.get(&(pitch, length)) {

@@ -38,7 +38,7 @@ pub struct Part {
 
 /// A file's parts but the drums, with its first tempo and time signature.
 pub struct Song {
-    parts: Vec<Part>,
+    pub parts: Vec<Part>,
     pub score: Score,
     pub ticks_per_quarter: f64,
 }
@@ -160,7 +160,8 @@ impl Part {
     fn is_pitched(&self) -> bool {
         // Agogo, and from the woodblock on.
         let is_noise = self.has_drum_bank || matches!(self.program, Some(113 | 115..));
-        !is_noise && self.notes.iter().any(|note| note.pitch != self.notes[0].pitch)
+        let moves = self.notes.iter().any(|note| note.pitch != self.notes[0].pitch);
+        !is_noise && (moves || self.is_named_as_tune())
     }
 
     fn is_named_as_tune(&self) -> bool {

@@ -79,6 +79,19 @@ pub(super) fn read(source: &Source, path: &Path) -> Result<Sample> {
     Ok(Sample { tileset, map, axes: 3, defaults, usual_size: [24, 24, depth] })
 }
 
+/// The palette slot of each of these tiles. A stored run may have tiles of a model that is hidden today.
+pub(crate) fn slots_of_tiles(source: &Source, tiles: &[String]) -> Option<Vec<u8>> {
+    let used = scene::used_slots(&source.files.bytes(source.recipe.source.as_ref()?).ok()?).ok()?;
+    let slot_of = |name: &String| {
+        let named = used.iter().find(|(slot, colour)| {
+            let numbered = format!("{colour} {slot}");
+            *name == numbered || *name == colour.to_string() && !tiles.contains(&numbered)
+        });
+        named.map_or(0, |(&slot, _)| slot)
+    };
+    Some(tiles.iter().map(slot_of).collect())
+}
+
 /// Adds the tile for a palette slot. Slots of one colour stay apart, and that colour selects them all.
 fn add_tile(tileset: &mut Tileset, slot: u8, colour: Colour) -> Result<TileId> {
     if TileId::from(slot) == EMPTY {

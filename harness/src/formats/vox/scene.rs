@@ -1,5 +1,6 @@
 //! Reading a .vox file: the models that its scene shows, each in its place, as one box of voxels.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use dot_vox::{Dict, DotVoxData, Model, SceneNode};
@@ -107,6 +108,20 @@ pub fn read(bytes: &[u8], fits: impl Fn([usize; 3]) -> Result<()>) -> Result<Vox
     let colour = |slot: usize| data.palette[slot.max(1) - 1];
     let palette = std::array::from_fn(colour).map(|colour| Colour([colour.r, colour.g, colour.b, 255]));
     Ok(Voxels { slots, palette: Arc::new(palette) })
+}
+
+/// The slot and colour of the voxels of every model, hidden or not, each once.
+pub fn used_slots(bytes: &[u8]) -> Result<BTreeMap<u8, Colour>> {
+    let mut bytes = bytes.to_vec();
+    chunks::prepare(&mut bytes)?;
+    let data = dot_vox::load_bytes(&bytes).map_err(damaged)?;
+    let slot = |voxel: &dot_vox::Voxel| {
+        let colour = data.palette.get(usize::from(voxel.i))?;
+        Some((voxel.i.checked_add(1)?, Colour([colour.r, colour.g, colour.b, 255])))
+    };
+    let mut slots = BTreeMap::new();
+    slots.extend(data.models.iter().flat_map(|model| &model.voxels).filter_map(slot));
+    Ok(slots)
 }
 
 /// The models that are not hidden, with their places.
