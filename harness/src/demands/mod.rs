@@ -9,6 +9,7 @@ mod resolve;
 use wavemill_engine::{Grid, TileId};
 
 use crate::model::Model;
+use crate::model::open_sides::require_known_sides;
 use crate::recipe::Colour;
 use crate::{Error, Result, Source, Tileset};
 
@@ -113,6 +114,13 @@ impl Demands {
         };
         let mut demands = Self { list: Vec::new(), void, filler };
         demands.list = resolve::all(asked, &mut model.tileset, grid, &demands, drawings.painted(grid)?)?;
+        for constraint in &demands.list {
+            match constraint.kind {
+                Kind::Connect => require_known_sides(&model.tileset).map_err(|error| error.at_key(&["connect"]))?,
+                Kind::Path(_) => require_known_sides(&model.tileset).map_err(|error| error.at_key(&["path"]))?,
+                _ => {}
+            }
+        }
         Ok(demands)
     }
 

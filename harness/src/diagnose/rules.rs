@@ -8,6 +8,7 @@ use super::Severity::{Note, Warning};
 use super::{Finding, words};
 use crate::model::Model;
 use crate::model::StatedRules;
+use crate::model::open_sides::require_known_sides;
 use crate::model::socket::Socket;
 use crate::tileset::Art;
 
@@ -44,6 +45,7 @@ pub fn findings(model: &Model, placed: &FxHashSet<TileId>) -> Vec<Finding> {
     if !has_patterns(model) {
         findings.extend(apart(model).into_iter().chain(weightless(model, placed)));
     }
+    findings.extend(unknown_sides(model));
     let unreadable = model.tileset.tiles.iter().find_map(|tile| match &tile.art {
         Art::Unreadable(error) => Some(error.to_string()),
         _ => None,
@@ -53,6 +55,13 @@ pub fn findings(model: &Model, placed: &FxHashSet<TileId>) -> Vec<Finding> {
         Warning.finding("no-art", message, "put the picture there; maps written as text, CSV or JSON need none")
     }));
     findings
+}
+
+/// Walkable tiles that a walk cannot follow. The default metrics leave out walks then.
+pub fn unknown_sides(model: &Model) -> Option<Finding> {
+    let error = require_known_sides(&model.tileset).err()?;
+    let message = format!("{}, so no walk is measured", error.message());
+    Some(Warning.finding("unknown-sides", message, error.mend().unwrap_or_default()))
 }
 
 fn lone_sockets(model: &Model, placed: &FxHashSet<TileId>) -> Vec<Finding> {

@@ -213,7 +213,8 @@ impl Worker {
     fn run_post_pass(&mut self, cancel: &Cancel) -> Result<()> {
         let Some(finisher) = &mut self.finisher else { return Ok(()) };
         finisher.connect(&mut self.level, &self.pins, cancel)?;
-        let path_ends = walk::path_ends(&self.generator, &self.level);
+        let path = self.generator.demands().paths().next().unwrap_or_default();
+        let path_ends = walk::path_ends(path, self.generator.tileset(), &self.level.map);
         finisher.place_markers(&mut self.level, path_ends, cancel)
     }
 

@@ -25,7 +25,7 @@ fn steps(survey: &mut Survey<'_>, path: &[End]) -> Option<u32> {
     };
     let ends = match (marked(START), marked(GOAL)) {
         (Some(start), Some(goal)) => Some([start, goal]),
-        _ => walk::ends_of(path, survey.generator.tileset(), &level.map),
+        _ => walk::path_ends(path, survey.generator.tileset(), &level.map),
     };
     match ends {
         Some([start, goal]) => survey.routes().distance(start, goal),

@@ -9,6 +9,7 @@ mod learned;
 mod listed;
 pub(crate) mod melody;
 pub(crate) mod music;
+pub(crate) mod open_sides;
 pub(crate) mod socket;
 pub(crate) mod stated;
 pub(crate) mod transform;
@@ -21,6 +22,7 @@ use wavemill_engine::{Grid, Map, Problem, Rules, TileId, Windows};
 pub use ground::Bottom;
 pub use stated::{Pair, StatedRules};
 
+use crate::formats::Native;
 use crate::recipe::{Learning, ModelKind};
 use crate::{Error, Recipe, Result, Source, Tileset, files, formats};
 
@@ -118,6 +120,13 @@ impl Model {
             (0..)
                 .zip(&mut model.tileset.tiles)
                 .for_each(|(id, tile)| tile.walkable = walkable.binary_search(&id).is_ok());
+        }
+        let is_flat_tileset = model.rules.axes() == 2 && matches!(model.tileset.native, Native::Text | Native::Picture);
+        if let StatedRules::Listed { sockets, .. } = &model.law
+            && is_flat_tileset
+            && model.tileset.has_walkable()
+        {
+            open_sides::infer(&mut model.tileset, &model.rules, sockets);
         }
         Ok(model)
     }

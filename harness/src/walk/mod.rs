@@ -21,6 +21,7 @@ pub use crate::level::{GOAL, START};
 
 use crate::demands::End;
 use crate::formats::Native;
+use crate::model::open_sides::require_known_sides;
 use crate::{Error, Result, Tileset};
 
 /// The most searches for two sites that are far apart. Only a region that wraps or is a ring needs more to be sure.
@@ -88,7 +89,7 @@ impl Walk {
 
 /// The sites of a map's start and goal: the first and last end of a path. Of several sites with an
 /// end's tile, the start takes the first and the goal the last.
-pub fn ends_of(ends: &[End], tileset: &Tileset, map: &Map) -> Option<[usize; 2]> {
+pub fn path_ends(ends: &[End], tileset: &Tileset, map: &Map) -> Option<[usize; 2]> {
     let tiles = &map.tiles;
     let site = |end: &End, is_goal: bool| match end {
         End::Site(site) => Some(*site),
@@ -105,7 +106,7 @@ pub fn ends_of(ends: &[End], tileset: &Tileset, map: &Map) -> Option<[usize; 2]>
 /// Refuses `what`, which needs a walk, if no tile is walkable or it is not known where one leads.
 pub fn require_walkable(tileset: &Tileset, what: &str) -> Result<()> {
     if tileset.has_walkable() {
-        return Ok(());
+        return require_known_sides(tileset);
     }
     let help = match tileset.native {
         Native::Tiled(_) => {
@@ -114,8 +115,4 @@ pub fn require_walkable(tileset: &Tileset, what: &str) -> Result<()> {
         _ => "add --walkable TILE for each tile that a walk may stand on",
     };
     Err(Error::input(format!("`{what}` needs walkable tiles, and this source names none")).help(help))
-}
-
-pub fn path_ends(generator: &crate::Generator, level: &crate::Level) -> Option<[usize; 2]> {
-    ends_of(generator.demands().paths().next()?, generator.tileset(), &level.map)
 }

@@ -1,5 +1,7 @@
 //! Text, CSV, PNG, recipe and XML files as people save them, broken ones, and ones past the limits.
 
+mod saved_files;
+
 use std::io::Cursor;
 use std::path::Path;
 

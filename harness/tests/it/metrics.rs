@@ -1,6 +1,7 @@
 //! Metrics: each against naive code, on maps drawn by hand, and how they are chosen.
 
 pub mod naive;
+mod walks;
 
 use std::collections::BTreeMap;
 

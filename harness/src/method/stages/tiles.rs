@@ -44,5 +44,6 @@ pub fn unite(source: &Source, kinds: &mut [Kind]) -> Result<Tileset> {
 }
 
 fn alike(a: &Tile, b: &Tile) -> bool {
-    (a.walkable, a.opens, a.colour) == (b.walkable, b.opens, b.colour) && transform::same_art(&a.art, &b.art)
+    let walk_alike = a.walkable == b.walkable && (!a.walkable || a.opens == b.opens);
+    walk_alike && a.colour == b.colour && transform::same_art(&a.art, &b.art)
 }
