@@ -5,7 +5,7 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use wavemill_engine::{Grid, Map, Plan, Problem, Random, Recover, Search, Status, TileId};
+use wavemill_engine::{Grid, Limit, Map, Plan, Problem, Random, Recover, Search, Status, TileId};
 
 use super::nearest::Nearest;
 use super::palette::{Palette, Passability};
@@ -73,6 +73,8 @@ pub struct Editor {
     rule_check: RuleCheck,
     /// The axes that a box must span: the model's limits, and a walker's support, depend on them.
     spanned: [bool; 3],
+    /// Where a ground follows a mask's outline: sites in rising order, and the values allowed there.
+    outline_limits: Vec<(Vec<usize>, Vec<usize>)>,
     /// Whether the rules leave each site alone: it is void, holds the filler, or was forced.
     exempt: Vec<bool>,
     forced: Vec<u32>,
@@ -87,13 +89,25 @@ impl Editor {
         let nearest = Nearest::default();
         let heuristic = Arc::new(nearest.clone());
         let patch_model = model.clone();
+        // Under a mask the model's limits differ from box to box. The palette has those on tiles.
+        let follows_outline = problem.void.is_some() && model.learned.is_some();
+        let mut outline_limits = Vec::new();
+        for limit in problem.limits.iter().filter(|_| follows_outline) {
+            if let Limit::Values { sites, values } = limit {
+                let mut sites = sites.clone();
+                sites.sort_unstable();
+                outline_limits.push((sites, values.clone()));
+            }
+        }
         let patcher = Patcher::new(move |grid| {
             let budget = Some(STEPS_PER_SITE * grid.sites() as u64);
+            let rules_alone =
+                if follows_outline { Problem::new(patch_model.rules.clone(), grid) } else { patch_model.problem(grid) };
             Plan::new(Problem {
                 search: Search { recover: Recover::Backtrack, budget, ..Search::default() },
                 order: Some(heuristic.clone()),
                 picker: Some(heuristic.clone()),
-                ..patch_model.problem(grid)
+                ..rules_alone
             })
         });
         let last_axis = problem.grid.axes() - 1;
@@ -111,6 +125,7 @@ impl Editor {
             patcher,
             rule_check: RuleCheck::new(model.rules.clone()),
             spanned: std::array::from_fn(|axis| axis == 2 || axis == last_axis && model.has_limits()),
+            outline_limits,
             exempt: Vec::new(),
             forced: Vec::new(),
             sites: Vec::new(),
@@ -255,6 +270,7 @@ impl Editor {
             }
         }
         drop(original);
+        self.limit_along_outline(patch.grid());
 
         let outcome = self.patcher.solve(self.random.bits(), &self.cancel);
         let is_solved = outcome.is_some_and(|outcome| outcome.status == Status::Solved);
@@ -263,6 +279,19 @@ impl Editor {
             self.patcher.tiles().for_each(|(site, _)| self.exempt[site] = false);
         }
         is_solved
+    }
+
+    fn limit_along_outline(&mut self, grid: &Grid) {
+        let footprint = self.model.rules.footprint();
+        let is_corner = |&inner: &usize| {
+            let at = grid.position(inner);
+            (0..3).all(|axis| grid.wrap()[axis] || at[axis] + footprint[axis] <= grid.size()[axis])
+        };
+        for (sites, values) in &self.outline_limits {
+            let corners = (0..grid.sites()).filter(is_corner);
+            let limited = corners.filter(|&inner| sites.binary_search(&self.sites[inner]).is_ok());
+            self.patcher.limit_values(limited.collect(), values.clone());
+        }
     }
 
     fn obeys_rules(&mut self, site: usize) -> bool {

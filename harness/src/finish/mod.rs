@@ -77,7 +77,7 @@ impl Finisher {
         grid: Grid,
         plan: Option<&Arc<Plan>>,
     ) -> Option<Self> {
-        let may_force = options.break_rules != Some(false);
+        let may_force = options.break_rules == Some(true);
         let connector = options.mending().zip(plan);
         let connector = connector.map(|(fix, plan)| Connector::new(model, demands, plan, fix, may_force));
         let placer = has_markers(options).then(|| MarkerPlacer::new(options, grid));

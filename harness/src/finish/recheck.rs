@@ -42,7 +42,7 @@ impl ConstraintCheck {
             let mut problem = Problem::new(rules.clone(), grid);
             let is_local = |kind: &Kind| matches!(kind, Kind::Limit { .. } | Kind::Weight { .. });
             let global = demands.list.iter().filter(|demand| !is_local(&demand.kind));
-            demands.apply_only(global, &Model { rules, ..Model::clone(&model) }, &mut problem);
+            demands.apply_only(global, &Model { rules, learned: None, ..Model::clone(&model) }, &mut problem);
             problem.search.filler = None;
             Plan::new(problem)
         });

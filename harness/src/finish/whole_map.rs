@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use wavemill_engine::{Plan, Recover, Search, Status};
+use wavemill_engine::{Plan, Problem, Recover, Search, Status};
 
 use super::editor::Editor;
 use super::nearest::Nearest;
@@ -35,7 +35,9 @@ impl WholeMap {
             let mut problem = plan.problem().clone();
             if grid.size()[2] == 1 {
                 let connect = Demand { label: "--fix".into(), kind: Kind::Connect };
-                demands.apply_only([&connect], &model, &mut problem);
+                let mut only_connect = Problem::new(model.rules.clone(), grid);
+                demands.apply_only([&connect], &model, &mut only_connect);
+                problem.constraints.extend(only_connect.constraints);
             }
             let budget = Some(plan.budget() / BUDGET_DIVISOR);
             problem.search = Search { recover: Recover::Auto, budget, ..problem.search };

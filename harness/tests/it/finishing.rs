@@ -1,5 +1,8 @@
 //! The post-pass: `--fix`, the start and the goal, and markers.
 
+mod stepping;
+mod within_rules;
+
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
@@ -55,13 +58,15 @@ struct Mended {
 /// Mends each seed's map, and checks that it is valid and connected, and that some needed it.
 #[track_caller]
 fn mended(source: impl AsRef<Path>, options: &str, fix: &str, seeds: u64) -> Vec<Mended> {
-    let (plain, fixing) = (generator(&source, options), generator(&source, &format!("{options}\nfix = '{fix}'")));
+    let plain = generator(&source, &options.replace("break-rules = true", ""));
+    let fixing = generator(&source, &format!("{options}\nfix = '{fix}'"));
     let mut worker = fixing.worker();
     let mend = |seed| {
         let context = format!("{} {options} {fix}, seed {seed}", source.as_ref().display());
         assert_eq!(worker.run(seed).status, Status::Solved, "{context}");
         let (original, level) = (plain.generate(seed).unwrap().map, worker.level().clone());
         assert_eq!(verify(&fixing, &level), Ok(()), "{context}");
+        assert!(level.broken.is_empty() || options.contains("break-rules"), "{context}");
         let after = Graph::new(&fixing, &level.map);
         assert_eq!(after.regions().len(), 1, "{context}");
         Mended { before: Graph::new(&plain, &original), after, original, level }
@@ -86,18 +91,21 @@ const KINDS_OF_RULES: [(&str, &str); 7] = [
 ];
 
 #[test]
-fn fill_leaves_the_largest_region_and_nothing_else() {
+fn fill_that_may_break_the_rules_leaves_the_largest_region_and_nothing_else() {
     for (source, options) in KINDS_OF_RULES {
-        for map in mended(source, options, "fill", 8).iter().filter(|map| !map.before.0.is_empty()) {
+        for map in mended(source, &format!("{options}\nbreak-rules = true"), "fill", 8)
+            .iter()
+            .filter(|map| !map.before.0.is_empty())
+        {
             assert_eq!(places(&map.after), map.before.largest(), "{source} {options}");
         }
     }
 }
 
 #[test]
-fn carve_joins_all_regions_and_takes_no_floor_away() {
+fn carve_that_may_break_the_rules_joins_all_regions_and_takes_no_floor_away() {
     for (source, options) in KINDS_OF_RULES {
-        let maps = mended(source, options, "carve", 8);
+        let maps = mended(source, &format!("{options}\nbreak-rules = true"), "carve", 8);
         assert!(maps.iter().all(|map| places(&map.after).is_superset(&places(&map.before))), "{source} {options}");
         let broken: usize = maps.iter().map(|map| map.level.broken.len()).sum();
         let added: usize = maps.iter().map(|map| map.after.0.len() - map.before.0.len()).sum();
@@ -125,8 +133,8 @@ fn where_the_rules_allow_no_way_the_broken_cells_are_listed_and_each_is_needed()
     let folder = Folder::new();
     let recipe = folder.write("stripes.toml", STRIPES);
     for fix in ["fill", "carve"] {
-        let generator = generator(&recipe, &format!("fix = '{fix}'"));
-        for Mended { level, before, .. } in mended(&recipe, "", fix, 4) {
+        let generator = generator(&recipe, &format!("fix = '{fix}'\nbreak-rules = true"));
+        for Mended { level, before, .. } in mended(&recipe, "break-rules = true", fix, 4) {
             assert!(!level.broken.is_empty() && level.broken.is_sorted());
             assert!(fix == "fill" || level.broken.len() == before.regions().len() - 1);
             for index in 0..level.broken.len() {

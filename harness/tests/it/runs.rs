@@ -316,7 +316,10 @@ fn markers_filler_and_broken_cells_survive_the_store() {
     // No two `a` may touch, so joining them must break the rules.
     let walls = folder.write("board.toml", CHECKERBOARD);
     let recipes = [
-        (walls.to_str().unwrap(), "size = 8\nwalkable = 'a'\nfix = 'carve'\nstart-goal = true\nmarker = 'gem=2'"),
+        (
+            walls.to_str().unwrap(),
+            "size = 8\nwalkable = 'a'\nfix = 'carve'\nbreak-rules = true\nstart-goal = true\nmarker = 'gem=2'",
+        ),
         ("beach", "size = 16\nheuristic = 'mrv'\nrecover = 'none'\nfiller = 'sand'"),
     ];
     let mut seen = [false; 3];

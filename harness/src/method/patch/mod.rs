@@ -39,6 +39,7 @@ pub struct Patcher {
     exempt: Vec<usize>,
     /// The kept tiles of weight 0.
     weightless: Vec<(usize, TileId)>,
+    value_limits: Vec<Limit>,
     /// The solver of a patch that its shape's plan cannot serve.
     special: Option<Solver>,
 }
@@ -63,6 +64,7 @@ impl Patcher {
             given: Vec::new(),
             exempt: Vec::new(),
             weightless: Vec::new(),
+            value_limits: Vec::new(),
             special: None,
         }
     }
@@ -82,6 +84,7 @@ impl Patcher {
         self.given.clear();
         self.exempt.clear();
         self.weightless.clear();
+        self.value_limits.clear();
         let shape = (patch.grid().size(), patch.grid().wrap());
         let index = match self.by_shape.get(&shape) {
             Some(&index) => index,
@@ -129,6 +132,11 @@ impl Patcher {
         self.given.push((inner, tiles));
     }
 
+    /// The patterns with their corners at these sites are among these values. This costs a plan for the patch.
+    pub fn limit_values(&mut self, sites: Vec<usize>, values: Vec<usize>) {
+        self.value_limits.push(Limit::Values { sites, values });
+    }
+
     /// The rules leave the site alone, and it is not written: it is outside the mask, or holds the filler.
     pub fn exempt(&mut self, inner: usize) {
         self.exempt.push(inner);
@@ -152,12 +160,13 @@ impl Patcher {
     pub fn start(&mut self, seed: u64) -> Result<(), Error> {
         let (_, index) = self.opened();
         let solver = &mut self.solvers[index];
-        if self.exempt.is_empty() && self.weightless.is_empty() {
+        let is_plain = self.exempt.is_empty() && self.value_limits.is_empty();
+        if is_plain && self.weightless.is_empty() {
             solver.start_given(seed, self.given.drain(..));
             return Ok(());
         }
         // A tile of weight 0 stands only where a plan's own limit asks for it, as one may already do.
-        if self.exempt.is_empty() {
+        if is_plain {
             solver.start_given(seed, self.given.iter().cloned());
             if solver.advance(0).is_none_or(|outcome| outcome.status == Status::Solved) {
                 return Ok(());
@@ -167,6 +176,7 @@ impl Patcher {
         if !self.exempt.is_empty() {
             problem.void.get_or_insert_default().0.extend(&self.exempt);
         }
+        problem.limits.append(&mut self.value_limits);
         for &(inner, tile) in &self.weightless {
             problem.limits.push(Limit::Tiles { sites: vec![inner], tiles: vec![tile] });
         }
