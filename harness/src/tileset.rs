@@ -27,6 +27,8 @@ pub struct Tile {
     pub name: String,
     /// Names that it shares: the tile it is a variant of, and its tags.
     pub groups: Vec<String>,
+    /// The name that its variants share, if it may have any.
+    pub variant_of: Option<String>,
     /// Its character in text, unique in its set.
     pub glyph: String,
     /// Whether the source gave it no glyph. One that was made up is for showing maps, and names no tile.
@@ -80,6 +82,11 @@ fn mean(colours: impl Iterator<Item = Colour>) -> Colour {
 }
 
 impl Tile {
+    /// `corner` for the variant `corner 2`, and otherwise the tile's own name.
+    pub fn family(&self) -> &str {
+        self.variant_of.as_deref().unwrap_or(&self.name)
+    }
+
     /// Whether a walk may leave this tile in a direction.
     pub fn is_open(&self, direction: Direction) -> bool {
         self.walkable && self.opens >> direction.index() & 1 == 1
@@ -123,6 +130,7 @@ impl Tileset {
         self.tiles.push(Tile {
             name: name.to_owned(),
             groups: Vec::new(),
+            variant_of: None,
             glyph: String::new(),
             has_made_up_glyph: false,
             colour: usual_colour(name, id),
@@ -146,6 +154,7 @@ impl Tileset {
         self.ids.remove(&old);
         self.ids.insert(name.to_owned(), id);
         self[id].groups.push(old);
+        self[id].variant_of = None;
     }
 
     /// Each tile with its number.
@@ -154,8 +163,22 @@ impl Tileset {
     }
 
     /// The tiles that a user means by `name`: a tile, all variants of one, a tag, a glyph of the source, or the
-    /// same in another Unicode form or letter case.
-    pub fn select(&self, name: &str) -> Result<Vec<TileId>> {
+    /// same in another Unicode form or letter case. Several of those may have `|` between them.
+    pub fn select(&self, names: &str) -> Result<Vec<TileId>> {
+        let whole = self.select_one(names);
+        if whole.is_ok() || !names.contains('|') {
+            return whole;
+        }
+        let mut tiles = Vec::new();
+        for name in names.split('|') {
+            tiles.extend(self.select_one(name.trim())?);
+        }
+        tiles.sort_unstable();
+        tiles.dedup();
+        Ok(tiles)
+    }
+
+    fn select_one(&self, name: &str) -> Result<Vec<TileId>> {
         let named =
             |tile: &Tile, same: &dyn Fn(&str) -> bool| same(&tile.name) || tile.groups.iter().any(|group| same(group));
         let is_spelt = |known: &str| !name.is_ascii() && known.nfc().eq(name.nfc());

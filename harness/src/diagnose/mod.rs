@@ -91,6 +91,7 @@ pub fn warnings(generator: &Generator) -> Vec<String> {
     let model = generator.model();
     let findings = sample::findings(model).into_iter().chain(placing::at_a_glance(generator));
     let findings = findings.chain(weights::findings(generator));
+    let findings = findings.chain(rules::unknown_sides(model));
     let findings = findings.chain(Memory::of(generator).and_then(Memory::finding));
     findings.map(|finding| finding.to_string()).chain(misspelt_filler(generator)).collect()
 }

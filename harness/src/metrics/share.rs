@@ -44,13 +44,3 @@ fn of(inputs: &Inputs<'_>, name: &str, mut tiles: Vec<TileId>) -> Box<dyn Metric
         f64::from(tiles.iter().map(count).sum::<u32>()) / f64::from(sites - void.as_ref().map_or(0, count))
     })
 }
-
-impl crate::Tile {
-    /// `corner` for the variant `corner 2`, and otherwise the tile's own name.
-    pub fn family(&self) -> &str {
-        match self.name.rsplit_once(' ') {
-            Some((base, turn)) if turn.parse::<u8>().is_ok() && self.groups.iter().any(|group| group == base) => base,
-            _ => &self.name,
-        }
-    }
-}

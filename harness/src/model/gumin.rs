@@ -78,6 +78,7 @@ pub fn model(source: &Source, path: &Path) -> Result<Model> {
             let art = formats::read_art(source, &art_path(source, path, &file));
             tileset[id].set_art(transform::art(&art, if unique { 0 } else { k }));
             tileset[id].groups.push(if count == 1 { format!("{name} 0") } else { name.to_owned() });
+            tileset[id].variant_of = Some(name.to_owned());
             tileset[id].transform = k;
             tileset[id].mirrors =
                 transform::MIRRORS.map(|by| first + TileId::from(variant_of[usize::from(transform::compose(k, by))]));

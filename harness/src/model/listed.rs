@@ -85,6 +85,7 @@ pub fn model(source: &Source) -> Result<Model> {
                 );
             }
             tileset[id].groups.push(name.clone());
+            tileset[id].variant_of = Some(name.clone());
             tileset[id].transform = variant.transform;
             tileset[id].mirrors = mirrors.each_ref().map(|images| first + images[index] as TileId);
             tileset[id].set_art(variant.art);

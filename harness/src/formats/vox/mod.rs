@@ -102,6 +102,7 @@ fn add_tile(tileset: &mut Tileset, slot: u8, colour: Colour) -> Result<TileId> {
     let name = colour.to_string();
     let id = tileset.intern(&if tileset.id(&name).is_some() { format!("{name} {slot}") } else { name.clone() })?;
     tileset[id].colour = colour;
+    tileset[id].variant_of = Some(name.clone());
     tileset[id].groups.push(name);
     Ok(id)
 }

@@ -159,6 +159,18 @@ fn terrain_needs_no_opens() {
 }
 
 #[test]
+fn a_bar_means_either_tile_wherever_one_is_named() {
+    let folder = Folder::new();
+    let walkable = |generator: &Generator| generator.tileset().tiles.iter().filter(|tile| tile.walkable).count();
+    assert_eq!(walkable(&generator("terrain", "walkable = 'sand | grass'")), 2);
+    let tiles = "tiles.'a|b'.neighbours = 'a|c'\ntiles.a = {}\ntiles.b.neighbours = 'b'\ntiles.c = {}";
+    let named = generator(folder.write("t.toml", tiles), "walkable = 'a|b'");
+    assert_eq!(walkable(&named), 1, "a tile's own name comes first");
+    assert_eq!(named.model().rules.neighbours(0, East).collect::<Vec<_>>(), [1, 3]);
+    folder.fails("generate terrain --walkable 'sand|gras'", 2, &["did you mean `grass`"]);
+}
+
+#[test]
 #[ignore = "reads WAVEMILL_CORPUS"]
 fn walks_follow_the_lines_of_gumins_tilesets() {
     let all = [North, East, South, West];
