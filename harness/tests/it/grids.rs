@@ -7,7 +7,8 @@ use wavemill::{Exit, Files, Generator, Recipe, Result, Source};
 use crate::support::Folder;
 
 /// Tiles that may stand anywhere. Only `z` has a weight, so it shows the free cells.
-const FREE: &str = "tiles.z.sockets = 's'\ntiles.0 = { sockets = 's', weight = 0 }\ntiles.1 = { sockets = 's', weight = 0 }
+const FREE: &str =
+    "tiles.z.sockets = 's'\ntiles.0 = { sockets = 's', weight = 0 }\ntiles.1 = { sockets = 's', weight = 0 }
 tiles.2 = { sockets = 's', weight = 0 }\ntiles.3 = { sockets = 's', weight = 0 }";
 const GRID: &str = "0,1,1,1,0\n1,1,0,1,1\n1,1,1,1,1\n1,0,1,1,0\n0,0,1,1,0\n";
 const ROLES: [&str; 3] = ["source", "mask", "paint"];
@@ -74,7 +75,13 @@ fn separators_labels_and_number_formats_mean_the_same_in_every_role() {
         (GRID.replacen('0', "０", 1), ""),
         (indexed.clone(), ""),
         (indexed, "header = true"),
-        (format!("\"\",\"V1\",\"V2\",\"V3\",\"V4\",\"V5\"\n{}", each_line(|y, line| format!("\"{}\",{line}", y + 1))), ""),
+        (
+            format!(
+                "\"\",\"V1\",\"V2\",\"V3\",\"V4\",\"V5\"\n{}",
+                each_line(|y, line| format!("\"{}\",{line}", y + 1))
+            ),
+            "",
+        ),
         (format!("a,b,c,d,e\n{GRID}"), "header = true"),
         (format!("0,1,2,3,4\n{GRID}"), "header = true"),
     ];
@@ -95,7 +102,13 @@ fn a_title_a_header_or_row_numbers_are_refused_in_every_role() {
         for text in [format!("Cave 2,,,,\n,,,,\n{GRID}"), format!("Cave,,,,\n{GRID}"), format!("{GRID}Cave,,,,\n")] {
             assert_refused(role, "a.csv", &text, "", "Cave");
         }
-        assert_refused(role, "a.csv", &format!("a,b,c,d,e\n{GRID}"), "", if role == "paint" { "`a`" } else { "header" });
+        assert_refused(
+            role,
+            "a.csv",
+            &format!("a,b,c,d,e\n{GRID}"),
+            "",
+            if role == "paint" { "`a`" } else { "header" },
+        );
     }
     assert_refused("mask", "a.csv", &format!("2024,,,,\n,,,,\n{GRID}"), "", "title");
     assert_refused("mask", "a.csv", "Cave,,\nland,land,\n,land,land\n", "", "title");
@@ -204,4 +217,12 @@ fn a_stray_clear_pixel_does_not_turn_a_black_and_white_mask_inside_out() {
     // A drawing on a clear background is inside, whatever its colours.
     assert_reads("mask", "a.png", picture(["....", ".bb.", "..w."]), "", "____/_zz_/__z_");
     assert_reads("mask", "a.png", picture([".bbb", "bbbb", "bbbb"]), "", "_zzz/zzzz/zzzz");
+}
+
+#[test]
+fn a_sample_of_one_row_makes_a_world_without_a_banned_tile() {
+    let folder = Folder::new();
+    folder.write("row.txt", "xxyyzzyyxx\n");
+    let map = folder.ok("generate row.txt --model adjacent --origin 0 --size 30 --ban z");
+    assert!(map.trim().len() == 30 && map.trim().chars().all(|tile| "xy".contains(tile)), "{map}");
 }

@@ -11,6 +11,7 @@ mod docs;
 mod experiments;
 mod finishing;
 mod generate;
+mod grids;
 mod ground;
 mod inputs;
 mod melodies;

@@ -197,7 +197,9 @@ fn seed_at(seed: u64, [x, y]: &Area) -> u64 {
 fn resized(problem: &Problem, [width, length]: [usize; 2], wraps: bool) -> Result<Problem> {
     let [old_width, old_length, height] = problem.grid.size();
     let grid = Grid::new(&[width, length, height][..problem.grid.axes()])?.wrapping([wraps, wraps, false]);
-    let (old_layer, layer) = (old_width * old_length, width * length);
+    let old_layer = old_width * old_length;
+    // A 1D grid has one row, whatever length was asked for.
+    let layer = grid.sites() / height;
     let mut resized = Problem { grid, ..problem.clone() };
     let limited = resized.limits.iter_mut().map(|(Limit::Tiles { sites, .. } | Limit::Values { sites, .. })| sites);
     for sites in limited.chain(resized.zones.iter_mut().map(|zone| &mut zone.sites)) {
