@@ -4,12 +4,16 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use clap::{Arg, Args, Command};
+use image::RgbaImage;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
+use wavemill::formats::array::{self, Array};
 use wavemill::{Error, Files, Recipe, Result, Source, recipe};
+
+use crate::level::tiles_of;
 
 /// The options in whose dicts a pair is a range. In the others, a list is a choice of tiles.
 const RANGES: [&str; 1] = ["count"];
@@ -22,18 +26,37 @@ pub struct Given {
     pub name: PathBuf,
     /// The JSON of a recipe that is to be the file `name`.
     recipe: Option<String>,
-    /// Files that are on no disk.
-    files: BTreeMap<PathBuf, PyBackedBytes>,
+    arrays: BTreeMap<PathBuf, Cells>,
+}
+
+/// An array, as `_arrays.py` describes it.
+#[derive(FromPyObject)]
+struct Cells {
+    size: [usize; 3],
+    packed: PyBackedBytes,
+    names: Option<Vec<String>>,
+}
+
+impl Cells {
+    fn insert(&self, files: &Files, path: &Path) -> Result<()> {
+        if let Some(names) = &self.names {
+            return Array { names: names.clone(), size: self.size, cells: tiles_of(&self.packed) }.insert(files, path);
+        }
+        let picture = RgbaImage::from_raw(self.size[0] as u32, self.size[1] as u32, self.packed.to_vec());
+        array::insert_picture(files, path, &picture.ok_or_else(|| Error::input("the pixels do not fill the picture"))?)
+    }
 }
 
 impl Given {
     pub fn is_on_disk(&self) -> bool {
-        self.recipe.is_none() && self.files.is_empty()
+        self.recipe.is_none() && self.arrays.is_empty()
     }
 
     pub fn open(&self, options: Recipe) -> Result<Source> {
         let files = Files::default();
-        self.files.iter().for_each(|(path, bytes)| files.insert(path, &bytes[..]));
+        for (path, cells) in &self.arrays {
+            cells.insert(&files, path)?;
+        }
         if let Some(text) = &self.recipe {
             let mut keys = Keywords::parse(text)?;
             keys.within = Some(&self.name);

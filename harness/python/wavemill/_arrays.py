@@ -1,13 +1,12 @@
-"""Arrays as files in memory, and maps as arrays in their sample's own values.
+"""Arrays as the extension takes them, and maps as arrays in their sample's own values.
 
-An array's dtype stands in its file's name, so a stored run still knows it.
+An array's dtype stands in the name that it goes by, so a stored run still knows it.
 """
 
 import json
 import math
 import re
-import struct
-import zlib
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -19,14 +18,24 @@ Array = NDArray[Any]
 
 _SAMPLE_NAME = re.compile(r"<(\w+) source>\.\w+")
 _CHANNELS = {"rgb": 3, "rgba": 4}
+_MAX_NAMES = 65_535
+
+
+@dataclass
+class Cells:
+    """An array's sides, x first, and its cells: 16-bit indices into `names`, or with no names RGBA pixels."""
+
+    size: tuple[int, ...]
+    packed: bytes
+    names: list[str] | None = None
 
 
 def is_picture(array: Array) -> bool:
     return array.dtype == np.uint8 and array.ndim == 3 and array.shape[2] in _CHANNELS.values()
 
 
-def as_file(array: Array, role: str) -> tuple[str, bytes]:
-    """The name and the content of a file for `source`, `paint` or `mask`."""
+def pack(array: Array, role: str) -> tuple[str, Cells]:
+    """The name and the cells of an array for `source`, `paint` or `mask`."""
     if array.dtype == object and all(isinstance(cell, str) for cell in array.flat):
         array = array.astype(str)
     if not 1 <= array.ndim <= 3 or array.size == 0 or array.dtype.kind not in "biufU":
@@ -37,24 +46,25 @@ def as_file(array: Array, role: str) -> tuple[str, bytes]:
     if role == "source" and np.ma.is_masked(array):
         raise InputError("source: the array has masked cells\nhelp: give them a tile, with its method `filled`")
     if is_picture(array):
-        return f"<{'rgba'[: array.shape[2]]} {role}>.png", _png(array)
-    if role == "mask" and array.dtype.kind != "U":
-        array = (array != 0).astype(int)
+        height, width, channels = array.shape
+        pixels = np.full((height, width, 4), 255, np.uint8)
+        pixels[..., :channels] = array
+        # A masked pixel is transparent: free in paint, and outside a mask.
+        pixels[np.ma.getmaskarray(array).any(axis=2)] = 0
+        return f"<{'rgba'[:channels]} {role}>.png", Cells((width, height, 1), pixels.tobytes())
+    if role == "mask":
+        array = np.ma.filled(array, "0") if array.dtype.kind == "U" else np.ma.filled(array != 0, False).astype(int)
 
-    values, cells = np.unique(np.ma.getdata(array), return_inverse=True)
-    names = [name_of(value) for value in values.tolist()]
-    # Only a text file can hold the space as a tile.
-    if " " in names and all(len(name) == 1 for name in names):
-        extension, separator = "txt", ""
-    elif odd := [name for name in names if not name or name != name.strip()]:
-        raise InputError(f"{role}: {odd[0]!r} cannot name a tile\nhelp: use a name with no space at its ends")
-    else:
-        extension, separator, names = "csv", ",", ['"' + name.replace('"', '""') + '"' for name in names]
-    cells = np.where(np.ma.getmaskarray(array), len(names), cells.reshape(array.shape))
-    layers = np.array([*names, "?"], dtype=object)[cells.reshape((1,) * (3 - array.ndim) + array.shape)]
-    text = "\n\n".join("\n".join(map(separator.join, layer)) for layer in layers.tolist())
+    is_free = np.ma.getmaskarray(array)
+    values, indices = np.unique(np.ma.getdata(array)[~is_free], return_inverse=True)
+    if len(values) > _MAX_NAMES:
+        raise InputError(f"{role}: the array has more than {_MAX_NAMES:,} different values\nhelp: round them to fewer")
+    cells = np.full(array.shape, len(values), np.uint16)
+    cells[~is_free] = indices
+    names = [*map(name_of, values.tolist()), "?"]
+    size = (*reversed(array.shape), 1, 1)[:3]
     dtype = "str" if array.dtype.kind == "U" else array.dtype.name
-    return f"<{dtype} {role}>.{extension}", f"{text}\n".encode()
+    return f"<{dtype} {role}>.array", Cells(size, cells.tobytes(), names)
 
 
 def name_of(value: object) -> str:
@@ -62,16 +72,6 @@ def name_of(value: object) -> str:
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     return str(value).lower() if isinstance(value, bool) else str(value)
-
-
-def _png(pixels: Array) -> bytes:
-    def chunk(kind: bytes, body: bytes) -> bytes:
-        return struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
-
-    height, width, channels = pixels.shape
-    header = struct.pack(">IIBBBBB", width, height, 8, 2 if channels == 3 else 6, 0, 0, 0)
-    rows = np.pad(np.asarray(pixels).reshape(height, -1), ((0, 0), (1, 0))).tobytes()
-    return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"IDAT", zlib.compress(rows, 1)) + chunk(b"IEND", b"")
 
 
 class Form:

@@ -21,32 +21,32 @@ _DRAWINGS = ("source", "paint", "mask")
 
 @dataclass
 class Given:
-    """A source: its name, its recipe as JSON if that is on no disk, and other such files."""
+    """A source: its name, its recipe as JSON if that is on no disk, and its arrays by name."""
 
     name: str
     recipe: str | None = None
-    files: dict[str, bytes] = field(default_factory=dict)
+    arrays: dict[str, _arrays.Cells] = field(default_factory=dict)
 
 
 def encode(sources: Iterable[Source], keywords: Mapping[str, Any]) -> tuple[list[Given], str]:
-    files: dict[str, bytes] = {}
-    options = _options(keywords, files)
-    return [_given(source, dict(files)) for source in sources], options
+    arrays: dict[str, _arrays.Cells] = {}
+    options = _options(keywords, arrays)
+    return [_given(source, dict(arrays)) for source in sources], options
 
 
 def is_path(value: object) -> bool:
     return isinstance(value, str | os.PathLike)
 
 
-def _given(source: Source, files: dict[str, bytes]) -> Given:
+def _given(source: Source, arrays: dict[str, _arrays.Cells]) -> Given:
     if isinstance(source, str | os.PathLike):
-        return Given(os.fspath(source), files=files)
+        return Given(os.fspath(source), arrays=arrays)
     name, recipe = ("<dict>.toml", source) if isinstance(source, Mapping) else ("<array>.toml", {"source": source})
-    return Given(name, _options(recipe, files), files)
+    return Given(name, _options(recipe, arrays), arrays)
 
 
-def _options(options: Mapping[str, Any], files: dict[str, bytes]) -> str:
-    """The options as JSON. Arrays among them are put in `files`, and their names take their place."""
+def _options(options: Mapping[str, Any], arrays: dict[str, _arrays.Cells]) -> str:
+    """The options as JSON. Arrays among them are put in `arrays`, and their names take their place."""
     options = dict(options)
     for role in _DRAWINGS:
         if (value := options.get(role)) is None or is_path(value):
@@ -55,12 +55,12 @@ def _options(options: Mapping[str, Any], files: dict[str, bytes]) -> str:
             array = np.asanyarray(value)
         except ValueError as error:
             raise InputError(f"{role}: {error}\nhelp: give all rows the same number of cells") from None
-        name, content = _arrays.as_file(array, role)
+        name, content = _arrays.pack(array, role)
         # A keyword's drawing lies over a recipe's, and must keep its name.
-        files.setdefault(name, content)
+        arrays.setdefault(name, content)
         options[role] = name
         if role == "source" and not _arrays.is_picture(array):
-            options = {"axes": array.ndim, "header": False, **options}
+            options = {"axes": array.ndim, **options}
     return json.dumps(_plain(options))
 
 

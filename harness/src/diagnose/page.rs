@@ -11,7 +11,7 @@ use crate::formats::{png, table};
 use crate::model::Model;
 use crate::report::sheet::sheet;
 use crate::report::{Page, Picture};
-use crate::{Error, Generator, Result, Source};
+use crate::{Generator, Result, Source};
 
 /// The most rows in the page's table of rules, and names in a cell of it.
 const MAX_TILES: usize = 300;
@@ -62,7 +62,7 @@ impl Checkup {
                 page.section("A map").gallery([picture]);
             }
         }
-        files.push((PAGE.to_owned(), askama::Template::render(&page).map_err(Error::input)?.into_bytes()));
+        files.push((PAGE.to_owned(), page.to_bytes()?));
         folder.save_in_place_of(&FILES, &files)?;
         Ok(folder.path().join(PAGE))
     }

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::{Encoded, Output, rows};
-use crate::{Error, Result};
+use super::{Encoded, Output, rows, table};
+use crate::Result;
 
 pub(super) const SEPARATORS: [char; 3] = [',', ';', '\t'];
 
@@ -20,15 +20,6 @@ pub(super) fn is_formula(text: &str) -> bool {
 }
 
 pub fn write(output: &Output<'_>) -> Result<Encoded> {
-    let quoted = |name: &str| {
-        // A spreadsheet may split at any separator, and then run what follows it.
-        let style = if name.contains(SEPARATORS) { csv::QuoteStyle::Always } else { csv::QuoteStyle::Necessary };
-        let mut writer = csv::WriterBuilder::new().quote_style(style).from_writer(Vec::new());
-        writer.write_record([inert(name).as_bytes()]).map_err(Error::input)?;
-        let mut cell = writer.into_inner().map_err(Error::input)?;
-        cell.pop();
-        Ok(cell)
-    };
-    let cells = output.tileset.tiles.iter().map(|tile| quoted(&tile.name)).collect::<Result<Vec<_>>>()?;
+    let cells: Vec<String> = output.tileset.tiles.iter().map(|tile| table::cell(&tile.name)).collect();
     Ok(rows::lines(&output.level.map, &cells, b",").into())
 }

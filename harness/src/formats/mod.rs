@@ -1,5 +1,6 @@
 //! Reading samples and writing maps. A format is one file here and one line in `FORMATS`.
 
+pub mod array;
 pub(crate) mod csv;
 pub(crate) mod grid;
 mod json;
@@ -153,6 +154,9 @@ fn writer(extension: &str) -> Result<Writer> {
 fn reader(path: &Path) -> Result<Reader> {
     let readable = || FORMATS.iter().filter_map(|&(extension, reader, _)| Some((extension, reader?)));
     let extension = files::extension(path);
+    if extension == array::EXTENSION {
+        return Ok(sample::read);
+    }
     let unknown =
         || Error::unknown("kind of file", &extension, readable().map(|format| format.0).chain(["toml", "xml"]));
     readable().find(|format| format.0 == extension).map(|format| format.1).ok_or_else(unknown)

@@ -4,15 +4,15 @@ use std::path::Path;
 
 use wavemill_engine::Map;
 
-use super::Native;
 use super::grid::{self, Header, NameGrid, Options, Role};
+use super::{Native, array};
 use crate::model::Sample;
 use crate::recipe::Learning;
-use crate::{Error, Result, Source, Tileset};
+use crate::{Error, Result, Source, Tileset, files};
 
 pub fn read(source: &Source, path: &Path) -> Result<Sample> {
     let grid = grid::read(&source.files, path, options(source))?;
-    let (tileset, map) = tiles(grid)?;
+    let (tileset, map) = tiles(grid, files::extension(path) == array::EXTENSION)?;
     if matches!(tileset.native, Native::Pixels) {
         let defaults = Learning { symmetry: Some(8), periodic_input: Some(true), ..Learning::default() };
         return Ok(Sample { tileset, map, axes: 2, defaults, usual_size: [48, 48, 1] });
@@ -28,15 +28,16 @@ pub fn options(source: &Source) -> Options {
     Options { role: Role::Sample, has_layers, header: Header::of(&source.recipe) }
 }
 
-/// A tile for each name. Where all are whole numbers, `1.0` is the tile `1` and still selects it.
-fn tiles(NameGrid { format, names, mut map, .. }: NameGrid) -> Result<(Tileset, Map)> {
+/// A tile for each name. Where all are whole numbers, `1.0` is the tile `1` and still selects it,
+/// unless the names are exact, as a program's own are.
+fn tiles(NameGrid { format, names, mut map, .. }: NameGrid, are_exact: bool) -> Result<(Tileset, Map)> {
     let is_whole = |name: &String| name.parse::<i64>().is_ok() || grid::whole_number(name).is_some();
     let are_whole = matches!(format, Native::Csv) && names.iter().all(is_whole);
     let mut tileset = Tileset::new(format);
     let mut ids = Vec::new();
     for name in names {
         let id = match grid::whole_number(&name) {
-            Some(plain) if are_whole => {
+            Some(plain) if are_whole && !are_exact => {
                 let id = tileset.intern(&plain)?;
                 tileset[id].groups.push(name.clone());
                 id

@@ -1,13 +1,11 @@
 //! Writing tables as CSV, so that users' text stays text in a spreadsheet.
 
-use super::csv::inert;
-
-/// A spreadsheet may split a row at any of these, whichever we wrote, and then run what follows.
-const SEPARATORS: [char; 3] = [',', ';', '\t'];
+use super::csv::{SEPARATORS, inert};
 
 /// One cell, as it stands in the file.
 pub fn cell(text: &str) -> String {
     let text = inert(text);
+    // A spreadsheet may split a row at any separator, whichever we wrote, and then run what follows.
     if text.contains(SEPARATORS) || text.contains(['"', '\n', '\r']) {
         format!("\"{}\"", text.replace('"', "\"\""))
     } else {

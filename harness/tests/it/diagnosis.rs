@@ -218,9 +218,9 @@ fn the_page_holds_the_sheet_rules_and_heat_map_and_names_stay_text() {
     let page = folder.read("out/report.html");
     assert!(!page.contains("<script>") && page.contains("script") && page.contains("no tile fits"));
     assert!(folder.read("out/rules.csv").contains("\n'=<script>,north,'=<script>\n"));
-    folder.ok("check island --jobs 1 --size 8 --out out");
-    for picture in ["tiles", "heat", "patterns"] {
-        assert!(image::open(folder.path(&format!("out/{picture}.png"))).unwrap().width() > 100);
+    folder.ok("check island --jobs 1 --size 8 --out learned");
+    for picture in ["out/tiles", "out/heat", "learned/tiles", "learned/patterns"] {
+        assert!(image::open(folder.path(&format!("{picture}.png"))).unwrap().width() > 100);
     }
 }
 

@@ -20,6 +20,7 @@ use wavemill_engine::{Map, TileId};
 pub use header::Header;
 pub use spelling::{number, whole_number};
 
+use super::array::{self, Array};
 use super::{Native, png};
 use crate::recipe::Colour;
 use crate::{Error, Files, Result, files};
@@ -92,10 +93,23 @@ pub fn read(files: &Files, path: &Path, options: Options) -> Result<NameGrid> {
         "txt" => text::read(path, &table::text(files, path)?, options),
         "csv" => csv::read(path, &table::text(files, path)?, options),
         "png" => pixels(files, path),
+        array::EXTENSION => from_memory(files, path, options),
         other => Err(Error::input(format!("a grid cannot be a .{other} file"))
             .help("use .txt, .csv or .png, or for --paint also .tmx")),
     };
     grid.map_err(|error| error.in_file(path))
+}
+
+fn from_memory(files: &Files, path: &Path, options: Options) -> Result<NameGrid> {
+    let (names, map) = Array::read(files, path)?;
+    check_cells(map.tiles.len())?;
+    if map.size[2] > 1 && !options.has_layers {
+        let error = Error::input(format!("the array has {} layers, and the map is flat", map.size[2]));
+        return Err(error.help("give it two axes, or give --size three sides"));
+    }
+    // Maps of it are written as CSV, unless a space is a tile, which only text can hold.
+    let is_text = names.iter().any(|name| name == " ") && names.iter().all(|name| name.chars().count() == 1);
+    Ok(NameGrid { format: if is_text { Native::Text } else { Native::Csv }, names, map, had_header: false })
 }
 
 fn pixels(files: &Files, path: &Path) -> Result<NameGrid> {
