@@ -26,3 +26,4 @@ mod support;
 mod tiled;
 mod voxels;
 mod worlds;
+mod writing;
