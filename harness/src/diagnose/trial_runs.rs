@@ -2,6 +2,8 @@
 //! they come. A trial runs jobs as the user would, to see what comes out.
 
 use std::cmp::Reverse;
+use std::hash::BuildHasher;
+use std::ops::ControlFlow;
 
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashSet};
@@ -12,8 +14,9 @@ use super::attempts::{Attempts, DeadEnd};
 use super::dead_cell::Cause;
 use super::effort::Effort;
 use super::symmetry::symmetries;
+use crate::jobs::JobRunner;
 use crate::stats::{Estimate, wilson};
-use crate::{Error, Generator, Level, Result};
+use crate::{Cancel, Error, Generator, Level, Result};
 
 const MAX_DEAD_ENDS: usize = 8;
 /// The share of a map that one tile must fill for the map to be blank.
@@ -114,29 +117,38 @@ pub struct Trial {
 impl Trial {
     /// Runs up to `jobs` jobs, until the effort is spent or one proves that there is no map.
     pub(super) fn run(generator: &Generator, jobs: u64, mut effort: Effort) -> Self {
-        let (mut trial, mut worker, mut seen) = (Self::default(), generator.worker(), FxHashSet::default());
-        for seed in 0..jobs {
-            if !effort.allows(generator.grid()) {
-                break;
-            }
-            let outcome = worker.run(seed);
-            effort.spend(generator.grid(), &outcome);
-            trial.jobs += 1;
-            match outcome.status {
-                Status::Solved => {}
-                Status::Impossible => return Self { failure: Some(worker.failure(seed, &outcome)), ..trial },
-                _ => {
-                    trial.failure.get_or_insert_with(|| worker.failure(seed, &outcome));
-                    continue;
-                }
-            }
-            let (tiles, mut counts) = (&worker.level().map.tiles, vec![0; generator.tileset().tiles.len()]);
-            tiles.iter().for_each(|&tile| counts[usize::from(tile)] += 1);
-            trial.solved += 1;
-            trial.distinct += u64::from(seen.insert(std::hash::BuildHasher::hash_one(&FxBuildHasher, tiles)));
-            trial.blank += u64::from(counts.iter().any(|&count| f64::from(count) >= BLANK * tiles.len() as f64));
-            trial.example.get_or_insert_with(|| worker.level().clone());
+        let mut trial = Self::default();
+        if !effort.allows(generator.grid()) {
+            return trial;
         }
+        let mut seen = FxHashSet::default();
+        let ran = JobRunner::new(generator, None).run(0..jobs, &Cancel::default(), |job| {
+            effort.spend(generator.grid(), &job.outcome);
+            trial.jobs += 1;
+            if let Some(level) = job.level() {
+                trial.solved += 1;
+                trial.distinct += u64::from(seen.insert(FxBuildHasher.hash_one(&level.map.tiles)));
+                trial.blank += u64::from(is_blank(level, generator.tileset().tiles.len()));
+                trial.example.get_or_insert_with(|| level.clone());
+            } else if job.outcome.status == Status::Impossible {
+                trial.failure = Some(job.failure());
+                return ControlFlow::Break(());
+            } else {
+                trial.failure.get_or_insert_with(|| job.failure());
+            }
+            let has_more = trial.jobs < jobs && effort.allows(generator.grid());
+            if has_more { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+        ran.expect("nothing can cancel it");
         trial
     }
+}
+
+/// Whether one of that many kinds of tile fills nearly all the level.
+fn is_blank(level: &Level, kinds: usize) -> bool {
+    let mut counts = vec![0; kinds];
+    for &tile in &level.map.tiles {
+        counts[usize::from(tile)] += 1;
+    }
+    counts.iter().any(|&count| f64::from(count) >= BLANK * level.map.tiles.len() as f64)
 }
