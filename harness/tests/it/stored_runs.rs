@@ -226,3 +226,23 @@ fn shards_of_generator_version_1_merge_to_the_files_that_their_version_wrote() {
     }
     assert_eq!(Run::open(folder.path("merged")).unwrap().winners().unwrap().len(), 2);
 }
+
+#[test]
+fn a_format_2_run_opens_whole_and_exports_the_same_maps() {
+    let folder = Folder::new();
+    copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-2"), &folder.path("."));
+    let run = Run::open(folder.path("run")).unwrap();
+    run.verify().unwrap();
+    assert_eq!((run.manifest().format, run.summary().unwrap().accepted), (2, SEEDS.end));
+    // A merge reads every row, with its tactic.
+    folder.ok("merge run --out merged");
+    assert_eq!(folder.read("merged/jobs.csv"), folder.read("run/jobs.csv"));
+    folder.ok("export run --format json --out maps");
+    let read = |file: String| serde_json::from_str::<Value>(&folder.read(&file)).unwrap();
+    for seed in SEEDS {
+        let ours = read(format!("maps/{seed}.json"));
+        for (key, value) in read(format!("exported/{seed}.json")).as_object().unwrap() {
+            assert_eq!(&ours[key], value, "`{key}` of seed {seed}");
+        }
+    }
+}
