@@ -84,6 +84,7 @@ fn add_effort(whole: &mut Outcome, part: &Outcome) {
     whole.contradictions += part.contradictions;
     whole.decisions += part.decisions;
     whole.steps += part.steps;
+    whole.tactic = whole.tactic.max(part.tactic);
 }
 
 /// The keys that a group of options sets, to anything but `false`.

@@ -235,3 +235,10 @@ fn asking_a_resume_for_fewer_jobs_says_that_all_are_kept() {
     let says_so = |jobs| folder.run(&format!("batch run --resume --jobs {jobs}")).stderr.contains("all of it is kept");
     assert_eq!([says_so(10), says_so(30), says_so(40)], [true, false, false]);
 }
+
+#[test]
+fn a_map_in_parts_names_the_tactic_of_its_parts() {
+    let folder = Folder::new();
+    folder.ok("batch beach --origin 0,0 --size 24 --heuristic mrv --recover repair --jobs 4 --out run");
+    assert!(folder.read("run/jobs.csv").contains(",repair\n"));
+}
