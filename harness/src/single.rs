@@ -11,7 +11,7 @@ use crate::store::Stored;
 use crate::{Cancel, Error, Generator, Level, Result, animation, disk, files};
 
 /// The formats whose files hold a level's metrics.
-const WITH_METRICS: [&str; 2] = ["json", "tmx"];
+const WITH_METRICS: [&str; 3] = ["json", "tmx", "tmj"];
 const ANIMATION: &str = "gif";
 
 /// How a job ended.

@@ -73,7 +73,7 @@ impl Command {
 #[derive(Args)]
 #[command(about = None, long_about = None)]
 struct SourceArgs {
-    /// A built-in dataset, a .toml recipe, an .xml tileset, or a sample (.png, .txt, .csv, .tmx, .vox, .mid)
+    /// A built-in dataset, a .toml recipe, an .xml tileset, or a sample (.png, .txt, .csv, .tmx, .tmj, .vox, .mid)
     #[arg(value_name = "SOURCE", help_heading = None)]
     name: PathBuf,
     #[command(flatten)]

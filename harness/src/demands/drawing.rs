@@ -1,6 +1,7 @@
 //! The files that a designer draws: a mask, and a painted map to finish.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use indexmap::IndexSet;
 use wavemill_engine::{Grid, Map, TileId};
@@ -43,7 +44,7 @@ impl Painting {
 
 impl<'a> Drawings<'a> {
     /// Reads the files, and gives the grid their size unless one is asked for.
-    pub fn read(source: &'a Source, tileset: &Tileset, grid: &mut Grid) -> Result<Self> {
+    pub fn read(source: &'a Source, tileset: &mut Tileset, grid: &mut Grid) -> Result<Self> {
         let (asked, axes) = (&source.recipe.constraints, grid.axes());
         if asked.paint.is_none() && !asked.legend.is_empty() {
             let error = Error::input("there is no painted file for the legend to explain").at_key(&["legend"]);
@@ -151,15 +152,16 @@ type Legend<'a> = [(&'a str, Vec<TileId>)];
 fn painting(
     source: &Source,
     path: &Path,
-    tileset: &Tileset,
+    tileset: &mut Tileset,
     legend: &Legend<'_>,
     grid: &Grid,
     options: Options,
 ) -> Result<Painting> {
     let extension = files::extension(path);
-    if extension == "tmx" {
-        let (size, cells) = formats::tiled::paint(source, path, tileset)?;
-        return Painting::of(size, cells, tileset);
+    if formats::tiled::is_map(path) {
+        let painted = formats::tiled::paint(source, path, tileset)?;
+        tileset.painted_map = Some(Arc::new(painted.template));
+        return Painting::of(painted.size, painted.sites, tileset);
     } else if extension == "png"
         && let Some((size, cells)) = picture::cells(&formats::png::image(&source.files, path)?, tileset, grid)
     {

@@ -3,6 +3,7 @@
 mod apply;
 mod drawing;
 mod mask;
+mod mirror;
 mod picture;
 mod resolve;
 
@@ -106,7 +107,12 @@ impl Demands {
         let asked = &source.recipe.constraints;
         let filler = asked.filler.as_deref().map(|name| filler(&mut model.tileset, name));
         let filler = filler.transpose().map_err(|error| error.at_key(&["filler"]))?;
-        let drawings = drawing::Drawings::read(source, &model.tileset, grid)?;
+        for axis in 0..2 {
+            if asked.mirror.is_some_and(|axes| axes.0[axis]) {
+                mirror::pair_by_art(&mut model.tileset, axis);
+            }
+        }
+        let drawings = drawing::Drawings::read(source, &mut model.tileset, grid)?;
         let outside = drawings.outside(grid)?;
         let void = match outside.is_empty() {
             true => None,

@@ -112,6 +112,7 @@ impl Checkup {
             grid = grid.wrapping([true, true, false]);
         }
         self.findings.extend(rules::findings(model, &placed));
+        self.findings.extend(placing::mirror::findings(&model.rules, &model.tileset, generator.demands()));
         self.findings.extend(placing::findings(model, &grid, &placed, Effort::new(&model.rules))?);
         Ok(())
     }

@@ -163,7 +163,11 @@ impl Prover<'_> {
             let without_ground = learned.ground.is_some() && works(Problem::new(model.rules.clone(), grid));
             mends.extend(without_ground.then(|| "leave out --ground".to_owned()));
             if mends.is_empty() {
-                mends.push(words::or_learn_more("the sample may be too small to grow from: use a larger one", learned));
+                mends.push(words::or_learn_more(
+                    "the sample may be too small to grow from: use a larger one",
+                    learned,
+                    &model.tileset,
+                ));
             }
         }
         let stranded = placing::stranded(model, &grid).map(|finding| finding.message);

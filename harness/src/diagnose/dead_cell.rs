@@ -97,7 +97,7 @@ impl Cause {
                 "loosen the constraint, or weigh the tiles towards what it asks".into()
             }
             (_, None) => "add a tile that fits there, or allow one more pair".into(),
-            (_, Some(learned)) => words::or_learn_more("draw that case in the sample", learned),
+            (_, Some(learned)) => words::or_learn_more("draw that case in the sample", learned, &model.tileset),
         }
     }
 }

@@ -3,6 +3,8 @@
 //! Any map holds a small patch round each of its tiles. So a tile for which a complete search finds
 //! no such patch is in no map, whatever the seed.
 
+pub mod mirror;
+
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
@@ -62,6 +64,12 @@ pub fn stranded(model: &Model, grid: &Grid) -> Option<Finding> {
 /// What is cheap to find before each run. A small flat drawing is searched in full, because its
 /// tiles are often lost for want of wraps and turns.
 pub fn at_a_glance(generator: &Generator) -> Vec<Finding> {
+    let mut findings = unplaceable(generator);
+    findings.extend(mirror::findings(&generator.model().rules, generator.tileset(), generator.demands()));
+    findings
+}
+
+fn unplaceable(generator: &Generator) -> Vec<Finding> {
     let (model, grid) = (generator.model(), generator.grid());
     let is_small_drawing = matches!(model.tileset.native, Native::Text | Native::Csv)
         && has_patterns(model)
@@ -213,7 +221,7 @@ fn finding(model: &Model, blocked: &[Vec<Direction>], tiles: Vec<TileId>, barred
         some => format!("{name} has no neighbour {}", words::toward(some, "or")),
     };
     let help = match &model.learned {
-        Some(learned) => words::or_learn_more("put it inside the sample too", learned),
+        Some(learned) => words::or_learn_more("put it inside the sample too", learned, &model.tileset),
         None => "add the rules or tiles that it lacks, or remove it".into(),
     };
     let is_likely_slip = model.learned.is_none() && model.rules.axes() == 2;

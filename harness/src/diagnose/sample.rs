@@ -23,12 +23,24 @@ const NOISY_PAIRS: f64 = 0.85;
 const NOISY_WINDOWS: f64 = 0.95;
 
 pub fn findings(model: &Model) -> Vec<Finding> {
-    let Some(learned) = &model.learned else { return Vec::new() };
+    let mut findings = missing_images(&model.tileset);
+    let Some(learned) = &model.learned else { return findings };
     let structure = match learned.kind {
         ModelKind::Overlapping => sparse(model, learned).or_else(|| noisy_windows(model)),
         ModelKind::Adjacent => noisy_pairs(model),
     };
-    of_tiles(&model.tileset).into_iter().chain(structure).collect()
+    findings.extend(of_tiles(&model.tileset));
+    findings.extend(structure);
+    findings
+}
+
+fn missing_images(tileset: &Tileset) -> Vec<Finding> {
+    let Native::Tiled(layout) = &tileset.native else { return Vec::new() };
+    let finding = |path: &std::path::Path| {
+        let message = format!("the image {} is missing, so pictures and written maps lack it", path.display());
+        Warning.finding("missing-image", message, "put it there, or choose another image in Tiled")
+    };
+    layout.missing_images().map(finding).collect()
 }
 
 /// Tiles of a sample that were probably meant to be one.

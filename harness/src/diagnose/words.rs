@@ -4,6 +4,7 @@ use indexmap::IndexSet;
 use wavemill_engine::{Direction, Grid, TileId, Windows};
 
 use crate::Tileset;
+use crate::formats::Native;
 use crate::model::Learned;
 use crate::recipe::Size;
 use crate::report::text::{count, number, shortened};
@@ -88,11 +89,13 @@ pub fn shape(grid: &Grid) -> String {
 }
 
 /// `first`, and then those options that would get more rules out of this sample. A melody is not played backwards.
-pub fn or_learn_more(first: &str, learned: &Learned) -> String {
+pub fn or_learn_more(first: &str, learned: &Learned, tileset: &Tileset) -> String {
+    // Turned, the tiles of a Tiled map would face the wrong way.
+    let can_turn = !matches!(tileset.native, Native::Tiled(_));
     let Windows { size, wrap, symmetry } = learned.windows;
     let options = [
         (!wrap[0], "--periodic-input"),
-        (symmetry < 8 && learned.sample.size[1] > 1, "a higher --symmetry"),
+        (can_turn && symmetry < 8 && learned.sample.size[1] > 1, "a higher --symmetry"),
         (size[0] > 2, "a lower --pattern-size"),
     ];
     let options: Vec<String> = options.iter().filter(|(helps, _)| *helps).map(|(_, name)| name.to_string()).collect();

@@ -52,7 +52,7 @@ pub fn is_flat(tileset: &Tileset, size: [usize; 3]) -> bool {
 pub fn draw(level: &Level, tileset: &Tileset) -> Result<RgbaImage> {
     match &tileset.native {
         Native::Melody(_) => super::midi::roll::draw(level, tileset),
-        Native::Tiled(layout) if level.map.size[2] == 1 => super::tiled::draw(layout, level, tileset),
+        Native::Tiled(layout) if level.map.size[2] == 1 => super::tiled::draw(layout, level),
         _ if is_flat(tileset, level.map.size) => {
             let mut picture = draw_flat(level, tileset)?;
             super::markers::draw(level, &mut picture);

@@ -10,7 +10,7 @@ use super::one_or_many;
 #[command(next_help_heading = "Tiled", about = None, long_about = None)]
 #[serde(default, rename_all = "kebab-case")]
 pub struct TiledOptions {
-    /// Take the rules from this Wang set (terrain set) of a .tmx or .tsx file
+    /// Take the rules from this Wang set (terrain set) of a Tiled map or tileset
     #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
     pub wang_set: Option<String>,
     /// A layer, or a tile's class, property, terrain or id, that stops a walk (repeatable)

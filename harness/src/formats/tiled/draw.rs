@@ -9,7 +9,7 @@ use crate::formats::{markers, picture};
 use crate::{Level, Result};
 
 /// Draws a level as Tiled would, and then its markers.
-pub(crate) fn draw(layout: &Layout, level: &Level, _tileset: &crate::Tileset) -> Result<RgbaImage> {
+pub(crate) fn draw(layout: &Layout, level: &Level) -> Result<RgbaImage> {
     let scene = &layout.scene;
     let geometry = scene.geometry;
     let [width, height, _] = level.map.size;
@@ -25,10 +25,15 @@ pub(crate) fn draw(layout: &Layout, level: &Level, _tileset: &crate::Tileset) ->
         let place = |at: [f64; 2]| [0, 1].map(|axis| pixel(before[axis] + plane.style.offset[axis] + at[axis]));
         match &plane.content {
             Content::Tiles(layer) => {
+                let sprite_at = |site: usize| scene.sprites.get(&layout.gid(level.map.tiles[site], *layer));
+                let sprites = (0..sites.len()).filter_map(sprite_at).flatten();
+                let drift = drift(geometry, height, sprites);
                 for site in sites.iter().map(|&site| site as usize) {
-                    let Some(sprite) = scene.sprites.get(&layout.gid(level.map.tiles[site], *layer)) else { continue };
-                    let foot = foot(geometry, [site % width, site / width], height);
-                    sprite.as_ref().map_err(Clone::clone)?.draw(&mut picture, place(foot), colour);
+                    let Some(sprite) = sprite_at(site) else { continue };
+                    let [x, y] = [site % width, site / width];
+                    let foot = foot(geometry, [x, y], height);
+                    let at = place([0, 1].map(|axis| foot[axis] + drift[(x + y) % 2][axis]));
+                    sprite.as_ref().map_err(Clone::clone)?.draw(&mut picture, at, colour);
                 }
             }
             Content::Image(sprite, repeats) => {
@@ -92,6 +97,31 @@ fn foot(geometry: Geometry, position: [usize; 2], height: usize) -> [f64; 2] {
         Orientation::Orthogonal => [x * across, (y + 1.0) * down],
         Orientation::Isometric => [(x - y + height as f64 - 1.0) * across / 2.0, (x + y + 2.0) * down / 2.0],
     }
+}
+
+/// How far Tiled draws a layer's even and odd rows from their true places. It steps across an isometric
+/// map from a cell outside the picture, by half cells rounded down, which shows where a side is odd.
+fn drift<'a>(geometry: Geometry, height: usize, sprites: impl Iterator<Item = &'a Sprite>) -> [[f64; 2]; 2] {
+    if geometry.orientation == Orientation::Orthogonal || geometry.cell.iter().all(|side| side % 2 == 0) {
+        return [[0.0; 2]; 2];
+    }
+    let [across, down] = geometry.cell.map(f64::from);
+    let half = (across / 2.0).floor();
+    let reach = sprites.map(|sprite| sprite.size()[0].max(sprite.size()[1]) as i64 + sprite.shift[0].max(0)).max();
+    let left = across - reach.unwrap_or(0) as f64;
+    let origin = (height as f64 * across / 2.0).floor();
+    let along = (left - origin) / across;
+    // A cell's column is its x less its y.
+    let mut column = along.floor() - (-along).floor();
+    let mut x = column * across / 2.0 + origin - half;
+    let step = if left - x < half { -1.0 } else { 1.0 };
+    let mut drift = [[0.0, down / 2.0 % 1.0]; 2];
+    for step in [step, -step] {
+        column += step;
+        x += step * half;
+        drift[column.rem_euclid(2.0) as usize][0] = x.trunc() - (column + height as f64 - 1.0) * across / 2.0;
+    }
+    drift
 }
 
 /// The sites in the order in which they are drawn, which matters where tiles overlap.

@@ -11,5 +11,5 @@ mod write;
 
 pub use self::data::{Layout, Template};
 pub(crate) use self::draw::draw;
-pub(crate) use self::read::{paint, read, stored_tileset, wang_model};
+pub(crate) use self::read::{is_map, paint, read, stored_tileset, wang_model};
 pub(crate) use self::write::{write_json, write_xml};

@@ -24,7 +24,7 @@ use super::data;
 use crate::{Files, files};
 
 /// Whether a file with this name can be a Tiled map.
-fn is_map(path: &Path) -> bool {
+pub(crate) fn is_map(path: &Path) -> bool {
     ["tmx", "tmj", "json"].contains(&files::extension(path).as_str())
 }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use rustc_hash::FxHashMap;
 use wavemill_engine::TileId;
 
-use super::data::{Catalogue, Gid, Layout};
+use super::data::{Catalogue, Gid, Layout, Template};
 use super::document::{Document, Objects};
 use crate::formats::Native;
 use crate::{Error, Result, Source, Tileset};
@@ -13,8 +13,15 @@ use crate::{Error, Result, Source, Tileset};
 /// The tiles that a site allows, or `None` if it is free.
 type Allowed = Option<Vec<TileId>>;
 
-/// A partly drawn map: its size, and what each site allows.
-pub(crate) fn paint(source: &Source, path: &Path, tileset: &Tileset) -> Result<([usize; 3], Vec<Allowed>)> {
+/// A partly drawn map.
+pub(crate) struct PaintedMap {
+    pub size: [usize; 3],
+    pub sites: Vec<Allowed>,
+    /// All else that it holds, which the finished level keeps.
+    pub template: Template,
+}
+
+pub(crate) fn paint(source: &Source, path: &Path, tileset: &Tileset) -> Result<PaintedMap> {
     let document = Document::map(&source.files, path, Objects::Keep)?;
     if document.template.map.is_on("infinite") {
         let error = document.origin.blame(&document.template.map, "an infinite map has no corner to paint from");
@@ -41,7 +48,7 @@ pub(crate) fn paint(source: &Source, path: &Path, tileset: &Tileset) -> Result<(
         }
         sites.push(known[stack].clone());
     }
-    Ok(([cells.size[0], cells.size[1], 1], sites))
+    Ok(PaintedMap { size: [cells.size[0], cells.size[1], 1], sites, template: document.template })
 }
 
 /// The source's stack that is just what was drawn, or else all that agree on the layers drawn on.
