@@ -6,7 +6,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use wavemill_engine::{Grid, Map, TileId};
 
-use super::{Demand, Kind, mask, picture, select};
+use super::{Demand, Drawn, Kind, mask, picture, select};
 use crate::formats::grid::{self, Header, NameGrid, Options, Role};
 use crate::formats::{self, Native};
 use crate::recipe::{self, Colour, Recipe, Size};
@@ -78,6 +78,15 @@ impl<'a> Drawings<'a> {
             *grid = Grid::new(&[drawn.size[0], drawn.size[1], depth][..axes])?.wrapping(grid.wrap());
         }
         Ok(drawings)
+    }
+
+    /// The drawings without their files' and marks' names.
+    pub fn into_drawn(self) -> Drawn {
+        let paint = self.paint.map(|(_, painting)| {
+            let meanings = painting.meanings.into_iter().map(|meaning| meaning.map(|(_, tiles)| tiles));
+            (painting.marks, meanings.collect())
+        });
+        Drawn { mask: self.mask.map(|(_, mask)| mask), paint }
     }
 
     /// The sites outside the mask, which is stretched to fit the map.

@@ -7,7 +7,7 @@ mod mirror;
 mod picture;
 mod resolve;
 
-use wavemill_engine::{Grid, TileId};
+use wavemill_engine::{Grid, Map, TileId};
 
 use crate::model::Model;
 use crate::model::open_sides::require_known_sides;
@@ -23,6 +23,20 @@ pub struct Demands {
     pub void: Option<(Vec<usize>, TileId)>,
     /// The tile that goes where no other fits.
     pub filler: Option<TileId>,
+    /// The mask and the painted file as they were drawn, for the verifier.
+    pub drawn: Drawn,
+}
+
+/// For each mark of a painted file, the tiles that it allows, unless it is free.
+pub type Meanings = Vec<Option<Vec<TileId>>>;
+
+/// A recipe's drawings at their own size, before they are laid over a map.
+#[derive(Debug, Clone, Default)]
+pub struct Drawn {
+    /// 1 inside the mask and 0 outside.
+    pub mask: Option<Map>,
+    /// The painted marks, and what they mean.
+    pub paint: Option<(Map, Meanings)>,
 }
 
 /// One thing that is asked of the map.
@@ -114,20 +128,17 @@ impl Demands {
         }
         let drawings = drawing::Drawings::read(source, &mut model.tileset, grid)?;
         let outside = drawings.outside(grid)?;
-        let void = match outside.is_empty() {
-            true => None,
-            false => Some((outside, void_tile(&mut model.tileset)?)),
-        };
-        let mut demands = Self { list: Vec::new(), void, filler };
-        demands.list = resolve::all(asked, &mut model.tileset, grid, &demands, drawings.painted(grid)?)?;
-        for constraint in &demands.list {
+        let list = resolve::all(asked, &mut model.tileset, grid, &outside, drawings.painted(grid)?)?;
+        for constraint in &list {
             match constraint.kind {
                 Kind::Connect => require_known_sides(&model.tileset).map_err(|error| error.at_key(&["connect"]))?,
                 Kind::Path(_) => require_known_sides(&model.tileset).map_err(|error| error.at_key(&["path"]))?,
                 _ => {}
             }
         }
-        Ok(demands)
+        // Added last, so that no constraint can name it.
+        let void = if outside.is_empty() { None } else { Some((outside, void_tile(&mut model.tileset)?)) };
+        Ok(Self { list, void, filler, drawn: drawings.into_drawn() })
     }
 
     /// The tile that marks the sites outside the mask.
@@ -178,6 +189,9 @@ fn filler(tileset: &mut Tileset, name: &str) -> Result<TileId> {
         Ok(several) => Err(Error::input(format!("`{name}` is {} tiles, and the filler is one", several.len()))
             .help(format!("name one, such as `{}`, or a new tile", tileset[several[0]].name))),
         Err(_) if name.is_empty() => Err(Error::input("the filler has no name").help("name a tile, known or new")),
+        Err(_) if name.starts_with("--") => {
+            Err(Error::input(format!("`{name}` is a flag, and no tile")).help("name a tile, known or new, before it"))
+        }
         Err(_) => {
             let tile = tileset.intern(name)?;
             let colour = name.parse().ok().filter(|_| name.starts_with('#'));

@@ -4,21 +4,21 @@ use std::fmt::Display;
 
 use wavemill_engine::{Direction, Grid, TileId};
 
-use super::{Demand, Demands, End, Kind, select};
+use super::{Demand, End, Kind, select};
 use crate::recipe::{self, Amount, Area, Border, Constraints, Periodic, Size, Written};
 use crate::{Error, Result, Tileset};
 
 const MILLION: u128 = 1_000_000;
 
-/// Every demand of a recipe. `base` has its mask and filler, and `painted` its painted cells.
+/// Every demand of a recipe. `outside` lists the sites outside its mask in rising order, and `painted` has its painted cells.
 pub fn all(
     asked: &Constraints,
     tileset: &mut Tileset,
     grid: &Grid,
-    base: &Demands,
+    outside: &[usize],
     painted: Vec<Demand>,
 ) -> Result<Vec<Demand>> {
-    let mut to = Resolver { tileset, grid, base, list: Vec::new() };
+    let mut to = Resolver { tileset, grid, outside, list: Vec::new() };
     to.each("pin", &asked.pin, |to, pin| {
         let sites = to.sites(Some(&pin.area))?;
         if sites.is_empty() {
@@ -62,13 +62,17 @@ pub fn all(
 struct Resolver<'a> {
     tileset: &'a mut Tileset,
     grid: &'a Grid,
-    base: &'a Demands,
+    outside: &'a [usize],
     list: Vec<Demand>,
 }
 
 impl Resolver<'_> {
     fn push(&mut self, key: &str, value: impl Display, kind: Kind) {
         self.list.push(Demand { label: format!("--{key} {value}"), kind });
+    }
+
+    fn is_void(&self, site: usize) -> bool {
+        self.outside.binary_search(&site).is_ok()
     }
 
     fn each<T>(
@@ -103,7 +107,7 @@ impl Resolver<'_> {
         }
         let [xs, ys, zs] = spans;
         let rows = zs.flat_map(|z| ys.clone().map(move |y| self.grid.site([0, y, z])));
-        Ok(rows.flat_map(|row| row + xs.start..row + xs.end).filter(|&site| !self.base.is_void(site)).collect())
+        Ok(rows.flat_map(|row| row + xs.start..row + xs.end).filter(|&site| !self.is_void(site)).collect())
     }
 
     /// The axes that are named, where naming all three means all that the map has.
@@ -131,13 +135,13 @@ impl Resolver<'_> {
             return Err(error.help(format!("choose from {}", names.join(", "))));
         }
         let unwrapped = self.grid.wrapping([false; 3]);
-        let is_edge = |site, way: Direction| unwrapped.neighbour(site, way).is_none_or(|next| self.base.is_void(next));
+        let is_edge = |site, way: Direction| unwrapped.neighbour(site, way).is_none_or(|next| self.is_void(next));
         let covers = |border: &Border, site| {
             let sides = if border.sides.is_empty() { ways } else { &border.sides };
             sides.iter().any(|&way| is_edge(site, way))
         };
         let winner = |site| all.iter().filter(|other| covers(other, site)).max_by_key(|other| !other.sides.is_empty());
-        let sites = (0..self.grid.sites()).filter(|&site| covers(border, site) && !self.base.is_void(site));
+        let sites = (0..self.grid.sites()).filter(|&site| covers(border, site) && !self.is_void(site));
         let sites = sites.filter(|&site| winner(site).is_some_and(|winner| **winner == *border)).collect();
         let tiles = select(self.tileset, &border.tiles).map_err(|error| match border.tiles.split_once('=') {
             Some((side, _)) if border.sides.is_empty() => {
@@ -172,7 +176,7 @@ impl Resolver<'_> {
 
     /// A range of percentages rounds inwards, even if no whole number is then left. A single one rounds up.
     fn count(&self, count: &recipe::Count) -> Result<Kind> {
-        let cells = self.base.cells(self.grid);
+        let cells = self.grid.sites() - self.outside.len();
         let millionths = |amount| match amount {
             Amount::Cells(number) => number as u128 * MILLION,
             Amount::Millionths(share) => share as u128 * cells as u128,

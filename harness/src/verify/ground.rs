@@ -6,21 +6,20 @@ use std::convert::Infallible;
 use rustc_hash::FxHashSet;
 use wavemill_engine::{Map, TileId};
 
-use super::Violation;
 use super::law::each_window;
-use crate::Generator;
+use super::{Statement, Violation};
 use crate::model::{Bottom, Learned};
 
 const MISSING: &str = "the ground is missing";
 const TOO_HIGH: &str = "the ground is above the bottom row";
 
-pub fn check(generator: &Generator, map: &Map, exempt: &[bool]) -> Result<(), Violation> {
-    let (model, wrap) = (generator.model(), generator.grid().wrap());
+pub fn check(statement: &Statement<'_>, map: &Map, exempt: &[bool], is_void: &[bool]) -> Result<(), Violation> {
+    let model = statement.model;
+    let wrap = statement.grid.wrap();
     let Some(learned) = model.learned.as_ref().filter(|learned| learned.ground.is_some() || learned.upright) else {
         return Ok(());
     };
-    let is_void: Vec<bool> = (0..map.tiles.len()).map(|site| generator.demands().is_void(site)).collect();
-    let shape = Shape { map, wrap, exempt, is_void: &is_void };
+    let shape = Shape { map, wrap, exempt, is_void };
     match learned.ground {
         Some(Bottom::Sample) => outline(&Expected::of_sample(learned), learned.windows.size, &shape),
         Some(Bottom::Pattern(value)) if is_void.contains(&true) => {
@@ -29,7 +28,7 @@ pub fn check(generator: &Generator, map: &Map, exempt: &[bool]) -> Result<(), Vi
             outline(&expected, learned.windows.size, &shape)
         }
         Some(Bottom::Pattern(value)) => flat(learned, model.rules.tiles_of(value), map, wrap, exempt),
-        None => solid(&learned.sample, &shape, generator.plan().is_some()),
+        None => solid(&learned.sample, &shape, statement.has_sides),
     }
 }
 

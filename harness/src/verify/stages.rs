@@ -9,12 +9,6 @@ use super::{Violation, verify};
 use crate::method::stages::{Kind, Staged};
 use crate::{Generator, Level, Room};
 
-impl crate::model::Model {
-    pub(super) fn stages(&self) -> Option<()> {
-        (!self.has_rules()).then_some(())
-    }
-}
-
 fn fault<T>([x, y]: [usize; 2], reason: impl Into<String>) -> Result<T, Violation> {
     Err(Violation { position: [x, y, 0], reason: reason.into() })
 }

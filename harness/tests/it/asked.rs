@@ -1,8 +1,8 @@
 //! A solved map keeps what was asked, and `impossible` is true.
 
 use wavemill::engine::Status;
-use wavemill::verify::verify;
-use wavemill::{Generator, Level, diagnose};
+use wavemill::verify::{Statement, verify};
+use wavemill::{Generator, Level, Recipe, diagnose};
 
 use crate::support::{Folder, generator};
 
@@ -128,6 +128,7 @@ fn a_tile_whose_name_begins_with_a_hyphen_can_follow_its_flag() {
     assert_eq!(run("--max-run -=1 --count -=2"), "-x-\n");
     assert_eq!(run("--spacing -=2 --count -=2.. --weight -=9"), "-x-\n");
     assert_eq!(run("--walkable - --path -:2,0 --border '-|-' --ban x"), "---\n");
+    folder.fails("generate terrain --filler --connect", 2, &["--filler", "flag"]);
 }
 
 #[test]
@@ -158,6 +159,42 @@ fn a_glyph_that_was_made_up_names_no_tile_but_reads_back_from_a_painted_file() {
     assert!(folder.read("map.txt").starts_with('^') && folder.read("map.txt").contains('b'));
     folder.ok("generate shrine.toml --seed 9 --paint map.txt -o again.txt");
     assert_eq!(folder.read("again.txt"), folder.read("map.txt"));
+}
+
+#[test]
+fn the_outside_of_a_mask_is_no_tile_to_count() {
+    let folder = Folder::new();
+    folder.write("mask.txt", "##.\n###\n");
+    folder.fails("generate terrain --mask mask.txt --count void=1", 2, &["tile `void`"]);
+}
+
+#[test]
+fn the_verifier_reads_constraints_that_no_solver_was_given() {
+    let generator = generator("terrain", "size = '5x2'\npin = ['0..1,..=water', '2..,..=sand']");
+    let level = verified(&generator, 0);
+    for (stated, holds) in [
+        ("count = 'water=31%'", true),
+        ("count = 'water=31%..39%'", false),
+        ("count = 'water=40%..49%'", true),
+        ("border = ['west=water', 'water|sand']", true),
+        ("border = ['west=water', 'north=sand']", false),
+        ("border = ['west=grass', 'west=water']", true),
+        ("ban = '2..,1=water'", true),
+        ("ban = '1..,1=water'", false),
+    ] {
+        let recipe = Recipe::from_toml(stated).unwrap();
+        let statement = Statement {
+            model: generator.model(),
+            grid: generator.grid(),
+            constraints: &recipe.constraints,
+            drawn: &Default::default(),
+            filler: None,
+            void_tile: None,
+            has_sides: true,
+            is_edited: false,
+        };
+        assert_eq!(statement.check(&level).is_ok(), holds, "{stated}");
+    }
 }
 
 #[cfg(target_os = "linux")]
