@@ -256,7 +256,7 @@ mod tests {
         let grid = Grid::new(&[24, 24]).unwrap();
         let found = findings(&model, &grid, &FxHashSet::default(), Effort::new(&model.rules)).unwrap();
         assert_eq!(Vec::from_iter(found.iter().map(|finding| finding.kind)), ["edge-only"]);
-        assert!(found[0].message.starts_with("`up` and `lost` can stand only"), "{found:?}");
+        assert!(found[0].message.starts_with("`up`, `right` and `lost` can stand only"), "{found:?}");
 
         let found = findings(&model, &grid, &FxHashSet::default(), Effort { steps: 0 }).unwrap();
         assert_eq!(Vec::from_iter(found.iter().map(|finding| finding.kind)), [UNFINISHED]);
