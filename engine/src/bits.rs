@@ -18,6 +18,11 @@ pub fn remove(set: &mut [u64], value: usize) {
     set[value / 64] &= !(1 << (value % 64));
 }
 
+#[inline(always)]
+pub fn contains(set: &[u64], value: usize) -> bool {
+    set[value / 64] >> (value % 64) & 1 == 1
+}
+
 /// Makes `value` the only member.
 #[inline(always)]
 pub fn assign(set: &mut [u64], value: usize) {

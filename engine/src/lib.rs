@@ -38,6 +38,7 @@ mod propagate;
 mod queue;
 mod random;
 mod rank;
+pub mod refine;
 mod rules;
 mod search;
 mod start;

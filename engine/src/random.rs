@@ -21,8 +21,14 @@ impl Random {
     }
 
     /// A number in `0..bound`.
+    #[inline]
     pub fn below(&mut self, bound: usize) -> usize {
         ((u128::from(self.bits()) * bound as u128) >> 64) as usize
+    }
+
+    /// A number above 0 and up to 1.
+    pub fn fraction(&mut self) -> f64 {
+        ((self.bits() >> 11) + 1) as f64 / (1u64 << 53) as f64
     }
 
     /// The two halves of one draw, which choose a decision's cell and its value.

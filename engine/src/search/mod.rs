@@ -3,6 +3,7 @@
 mod observe;
 mod recover;
 mod repair;
+mod rewrite;
 mod trail;
 mod watch;
 
@@ -135,6 +136,11 @@ impl Solver {
     /// The wave as it stands: between calls of [`Self::advance`], or as the last job left it.
     pub fn wave(&self) -> &Wave {
         &self.wave
+    }
+
+    /// Trades the picker for another from the next job on. `None` stands for the weighted draw.
+    pub fn swap_picker(&mut self, picker: &mut Option<Box<dyn Picker>>) {
+        std::mem::swap(&mut self.picker, picker);
     }
 
     /// Runs a job to its end.

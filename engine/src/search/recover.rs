@@ -72,6 +72,11 @@ impl Attempt {
         self.tactic == Tactic::Backtrack
     }
 
+    /// Stops recording, once the search is over.
+    pub fn drop_trail(&mut self) {
+        self.tactic = Tactic::Stop;
+    }
+
     fn then(self, tactic: Tactic) -> Self {
         Self { number: self.number + 1, tactic, pruned: false, ..self }
     }
@@ -106,7 +111,7 @@ impl Solver {
         (self.attempt.tactic, self.wave.lenient) = (attempt.tactic, attempt.refusals == 0);
         self.order.iter_mut().for_each(|order| order.start(&self.wave));
         self.picker.iter_mut().for_each(|picker| picker.start(self.wave.rules()));
-        self.repair.start((narrowed && matches!(attempt.tactic, Tactic::Repair | Tactic::Sweep)).then_some(&self.wave));
+        self.repair.start(narrowed.then_some(&self.wave));
         if self.attempt.keeps_trail() {
             self.wave.logging = true;
             self.trail.start(&self.wave);

@@ -23,6 +23,11 @@ impl Repair {
         self.floor.extend_from_slice(floor.map_or(&[], Wave::all_domains));
     }
 
+    /// What the cell could be before the attempt's first decision.
+    pub fn floor<'a>(&'a self, start: &'a Start, cell: usize, words: usize) -> &'a [u64] {
+        if self.floor.is_empty() { start.domain(cell) } else { &self.floor[cell * words..][..words] }
+    }
+
     /// How many repairs have covered the cell.
     pub fn heat(&self, cell: usize) -> u8 {
         self.heat.get(cell).copied().unwrap_or(0)
@@ -51,16 +56,12 @@ impl Repair {
         watchers.add_twins(wave, &mut self.reopened);
         wave.queue.clear();
 
-        let floor = |cell: usize, words: usize| match self.floor.is_empty() {
-            true => start.domain(cell),
-            false => &self.floor[cell * words..][..words],
-        };
         self.reopened.iter().for_each(|&cell| wave.domain_mut(cell).fill(0));
         // The rim goes first, while the reopened cells look inert, so that they are narrowed by it
         // before they are revised.
         for &cell in &self.reopened {
             (0..grid.directions().len()).for_each(|direction| wave.refresh(wave.neighbour(cell, direction)));
         }
-        self.reopened.iter().for_each(|&cell| wave.restore(cell, floor(cell, wave.words)));
+        self.reopened.iter().for_each(|&cell| wave.restore(cell, self.floor(start, cell, wave.words)));
     }
 }

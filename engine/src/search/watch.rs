@@ -33,7 +33,11 @@ impl Watchers {
     }
 
     pub fn any(&self) -> bool {
-        self.has_order || !self.constraints.is_empty()
+        self.has_order || self.has_constraints()
+    }
+
+    pub fn has_constraints(&self) -> bool {
+        !self.constraints.is_empty()
     }
 
     /// Starts constraint number `index`, if there is one, on a wave that has settled.

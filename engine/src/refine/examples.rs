@@ -1,0 +1,52 @@
+//! Samples written as the solver's values, so that pieces of them can be copied into a map.
+
+use rustc_hash::FxHashMap;
+
+use super::editor::{INERT, Value};
+use crate::grid::positions;
+use crate::{Grid, Map, Random, Rules, TileId};
+
+/// Maps from which refinement copies pieces. There may be none.
+#[derive(Default)]
+pub struct Examples(Vec<Example>);
+
+/// A sample, with the value whose pattern begins at each cell.
+pub struct Example {
+    pub cells: Grid,
+    values: Vec<Value>,
+}
+
+impl Examples {
+    /// The samples as values of `rules`. Where a sample holds what the rules lack, nothing is copied.
+    pub fn new<'a>(rules: &Rules, samples: impl IntoIterator<Item = &'a Map>) -> Self {
+        let known: FxHashMap<&[TileId], Value> =
+            (0..rules.values()).map(|value| (rules.tiles_of(value), value as Value)).collect();
+        let footprint = rules.footprint();
+        let mut examples = Vec::new();
+        let mut tiles = Vec::new();
+        for sample in samples {
+            let sides = [0, 1, 2].map(|axis| (sample.size[axis] + 1).saturating_sub(footprint[axis]));
+            let Ok(cells) = Grid::new(&sides) else { continue };
+            let mut values = Vec::with_capacity(cells.sites());
+            for [x, y, z] in positions(sides) {
+                tiles.clear();
+                tiles.extend(positions(footprint).map(|[right, down, up]| sample.at([x + right, y + down, z + up])));
+                values.push(known.get(&tiles[..]).copied().unwrap_or(INERT));
+            }
+            examples.push(Example { cells, values });
+        }
+        Self(examples)
+    }
+
+    /// One of the examples, each as likely as another.
+    pub(super) fn pick(&self, random: &mut Random) -> Option<&Example> {
+        self.0.get(random.below(self.0.len()))
+    }
+}
+
+impl Example {
+    #[inline]
+    pub fn value(&self, cell: usize) -> Option<Value> {
+        Some(self.values[cell]).filter(|&value| value != INERT)
+    }
+}
