@@ -52,7 +52,7 @@ pub use kernel::{KernelKind, Vectors};
 pub use map::{Map, TileId};
 pub use patterns::{Patterns, Windows};
 pub use plan::Plan;
-pub use problem::{Limit, Problem, Recover, Search, Tuning, Zone};
+pub use problem::{CellConstraint, Problem, Recover, Search, Tuning, Zone};
 pub use random::Random;
 pub use rules::{MAX_VALUES, Rules, TileMask};
 pub use search::{Outcome, Solver, Status, Tactic};

@@ -10,7 +10,7 @@ use crate::kernel::Tables;
 use crate::layout::Layout;
 use crate::rank::{Ranker, integer_weights};
 use crate::start::Start;
-use crate::{Error, KernelKind, Limit, Pick, Problem, Rules};
+use crate::{CellConstraint, Error, KernelKind, Pick, Problem, Rules};
 
 /// A problem made ready to solve: tables built, limits propagated.
 pub struct Plan {
@@ -105,9 +105,9 @@ fn validate(problem: &Problem) -> Result<(), Error> {
     require(problem.rules.axes() == problem.grid.axes(), "the rules and the grid differ in their number of axes")?;
     require(problem.zones.len() < usize::from(u16::MAX), "there are more than 65,534 zones")?;
     for limit in &problem.limits {
-        let (Limit::Tiles { sites, .. } | Limit::Values { sites, .. }) = limit;
+        let (CellConstraint::Tiles { sites, .. } | CellConstraint::Values { sites, .. }) = limit;
         on_grid(sites)?;
-        if let Limit::Values { values, .. } = limit {
+        if let CellConstraint::Values { values, .. } = limit {
             require(values.iter().all(|&value| value < value_count), "a limit names a value that the rules lack")?;
         }
     }

@@ -51,7 +51,7 @@ pub struct Tuning {
 
 /// What may stand at some sites.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Limit {
+pub enum CellConstraint {
     /// Only these tiles: a pin, a ban, a border or paint.
     Tiles {
         /// Where.
@@ -87,7 +87,7 @@ pub struct Problem {
     /// How to search.
     pub search: Search,
     /// What may stand where.
-    pub limits: Vec<Limit>,
+    pub limits: Vec<CellConstraint>,
     /// Sites that are not part of the map, and the tile that marks them in it.
     pub void: Option<(Vec<usize>, TileId)>,
     /// Weights that vary by region.

@@ -6,7 +6,7 @@ use bitvec::vec::BitVec;
 
 use crate::kernel::Tables;
 use crate::layout::Layout;
-use crate::{Limit, Problem, Wave, bits};
+use crate::{CellConstraint, Problem, Wave, bits};
 
 #[derive(Default)]
 pub struct Start {
@@ -69,10 +69,10 @@ impl Start {
         start
     }
 
-    fn apply(&mut self, limit: &Limit, problem: &Problem, wave: &mut Wave) {
+    fn apply(&mut self, limit: &CellConstraint, problem: &Problem, wave: &mut Wave) {
         let words = problem.rules.words();
         match limit {
-            Limit::Tiles { sites, tiles } => {
+            CellConstraint::Tiles { sites, tiles } => {
                 let mask = problem.rules.mask(tiles.iter().copied());
                 let forbids_filler = problem.search.filler.is_some_and(|filler| !mask.contains(filler));
                 // Propagation tells the cells around, but too late to keep their patterns of weight 0.
@@ -92,7 +92,7 @@ impl Start {
                     }
                 }
             }
-            Limit::Values { sites, values } => {
+            CellConstraint::Values { sites, values } => {
                 let mut allowed = vec![0; words];
                 values.iter().for_each(|&value| bits::insert(&mut allowed, value));
                 for &site in sites {

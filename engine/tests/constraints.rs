@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use batsat::{BasicSolver, Lit, SolverInterface, lbool};
 use wavemill_engine::constraints::{Connect, Count, Mirror, Passage, Route, Run, Spacing};
-use wavemill_engine::{Direction, Grid, Limit, Plan, Problem, Random, Recover, Rules, Solver, Status, TileId};
+use wavemill_engine::{CellConstraint, Direction, Grid, Plan, Problem, Random, Recover, Rules, Solver, Status, TileId};
 
 /// A constraint as plain data.
 #[derive(Debug)]
@@ -80,7 +80,7 @@ impl Puzzle {
         for condition in &self.conditions {
             problem.constraints.push(match condition {
                 Condition::Pin(site, tiles) => {
-                    problem.limits.push(Limit::Tiles { sites: vec![*site], tiles: tiles.clone() });
+                    problem.limits.push(CellConstraint::Tiles { sites: vec![*site], tiles: tiles.clone() });
                     continue;
                 }
                 Condition::Count(tiles, min, max) => Arc::new(Count::new(&rules, tiles, *min..=*max)),

@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use wavemill_engine::constraints::{Count, Mirror};
 use wavemill_engine::refine::{Examples, Refinement, Resemblance};
-use wavemill_engine::{Grid, Limit, Map, Patterns, Plan, Problem, Random, Rules, Solver, Status, TileId, Windows};
+use wavemill_engine::{
+    CellConstraint, Grid, Map, Patterns, Plan, Problem, Random, Rules, Solver, Status, TileId, Windows,
+};
 
 const TILES: usize = 4;
 const VOID: TileId = 3;
@@ -59,7 +61,7 @@ fn every_step_keeps_the_rules_limits_masks_and_constraints() {
         let grid = Grid::new(&sides).unwrap().wrapping(std::array::from_fn(|_| random.below(3) == 0));
         let mut problem = Problem::new(rules(&sample, axes), grid);
         let pinned = grid.sites() - 1;
-        problem.limits.push(Limit::Tiles { sites: vec![pinned], tiles: vec![0] });
+        problem.limits.push(CellConstraint::Tiles { sites: vec![pinned], tiles: vec![0] });
         match extra {
             1 => problem.void = Some((vec![0, 1], VOID)),
             2 => problem.constraints.push(Arc::new(Count::new(&problem.rules, &[2], 0..=3))),

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use wavemill_engine::{
-    Direction, Grid, Heuristic, KernelKind, Limit, Map, Outcome, Patterns, Pick, Plan, Problem, Random, Recover, Rules,
-    Solver, Status, Tuning, Vectors, Windows, Zone,
+    CellConstraint, Direction, Grid, Heuristic, KernelKind, Map, Outcome, Patterns, Pick, Plan, Problem, Random,
+    Recover, Rules, Solver, Status, Tuning, Vectors, Windows, Zone,
 };
 
 const HEURISTICS: [Heuristic; 6] =
@@ -247,7 +247,7 @@ fn ties_are_drawn_uniformly_at_every_step() {
 #[test]
 fn a_ban_that_raises_a_cells_entropy_sends_it_to_the_back() {
     let mut problem = free(&[100.0, 1.0, 1.0], 3);
-    problem.limits.push(Limit::Tiles { sites: vec![1], tiles: vec![1, 2] });
+    problem.limits.push(CellConstraint::Tiles { sites: vec![1], tiles: vec![1, 2] });
     let mut solver = solver(problem);
     assert!((0..50).all(|seed| order_of_decisions(&mut solver, seed)[2] == 1));
 }
@@ -283,7 +283,7 @@ fn pickers_and_zones_give_the_shares_that_they_promise() {
 #[test]
 fn a_tile_of_weight_zero_stands_only_where_it_is_pinned() {
     let mut problem = free(&[1.0, 0.0, 1.0], 500);
-    problem.limits.push(Limit::Tiles { sites: vec![7], tiles: vec![1] });
+    problem.limits.push(CellConstraint::Tiles { sites: vec![7], tiles: vec![1] });
     let map = result(&mut solver(problem), 0).1.unwrap();
     assert_eq!((0..500).filter(|&site| map.tiles[site] == 1).collect::<Vec<_>>(), [7]);
 
@@ -292,7 +292,7 @@ fn a_tile_of_weight_zero_stands_only_where_it_is_pinned() {
     let found = Patterns::learn(&sample, Windows { size: [2, 2, 1], wrap: [false; 3], symmetry: 1 }).unwrap();
     let weights: Vec<f64> = found.patterns.iter().map(|pattern| f64::from(!pattern.tiles.contains(&1))).collect();
     let mut problem = Problem::new(found.rules(2, &weights).unwrap(), Grid::flat(8, 8).unwrap());
-    problem.limits.push(Limit::Tiles { sites: vec![27], tiles: vec![1] });
+    problem.limits.push(CellConstraint::Tiles { sites: vec![27], tiles: vec![1] });
     assert_eq!(result(&mut solver(problem), 0).1, Some(Map::from_fn([8, 8, 1], |at| (at == [3, 3, 0]).into())));
 }
 

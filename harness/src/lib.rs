@@ -1,5 +1,5 @@
-//! A Wave Function Collapse batch engine: recipes, file formats, batches, metrics and reports on top
-//! of [`wavemill_engine`].
+//! A Wave Function Collapse batch engine: batches, run folders, experiments, reports and the command line
+//! on top of [`wavemill_core`], all of which it re-exports.
 //!
 //! ```
 //! use wavemill::{Generator, Recipe, Source};
@@ -12,44 +12,23 @@
 //! ```
 #![warn(missing_docs)]
 
-pub mod animation;
 pub mod batch;
+pub mod check;
 pub mod choose;
 pub mod cli;
-pub mod demands;
-pub mod diagnose;
-pub mod disk;
-mod error;
 pub mod experiment;
-mod files;
-mod finish;
-pub mod formats;
-mod generator;
-pub mod jobs;
-mod level;
-mod method;
-pub mod metrics;
-pub mod model;
 pub mod pool;
-pub mod recipe;
 mod report;
 pub mod single;
-mod source;
-pub mod stats;
 pub mod store;
-pub mod tileset;
-pub mod verify;
-mod walk;
 
-pub use error::{Error, Exit, Result};
-pub use files::Files;
-pub use generator::Generator;
-pub use level::{Blocks, Layout, Level, Marker, Room};
-pub use method::stages::Stages;
-pub use method::world::World;
-pub use method::{Pin, Worker};
-pub use pool::Cancel;
-pub use recipe::Recipe;
-pub use source::{Bundle, Source};
-pub use tileset::{Tile, Tileset};
-pub use wavemill_engine as engine;
+pub use wavemill_core::analysis::{metrics, stats};
+pub use wavemill_core::export::disk;
+pub use wavemill_core::render::animation;
+pub use wavemill_core::*;
+
+/// Drawing and writing levels, under the path that the manual's example uses.
+pub mod formats {
+    pub use wavemill_core::export::Output;
+    pub use wavemill_core::render::{picture, terminal};
+}

@@ -4,48 +4,19 @@
 //! result into a bounded channel, so the channel is in seed order and caps the work in flight.
 
 use std::ops::{ControlFlow, Range};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use crossbeam::channel;
+pub use wavemill_core::base::Cancel;
 
-use crate::{Error, Exit, Result};
+use wavemill_core::base::{Error, ErrorKind, Result};
 
 /// How long a run of seeds should take: long enough to hide the hand-over, short enough to share out.
 const RUN_TIME: Duration = Duration::from_millis(4);
-const MOST_SEEDS_PER_RUN: u64 = 4096;
+const MAX_SEEDS_PER_RUN: u64 = 4096;
 const RUNS_IN_FLIGHT_PER_THREAD: usize = 16;
-const MOST_THREADS: usize = 1024;
-
-/// A flag that stops work promptly. Clones share it.
-#[derive(Debug, Clone, Default)]
-pub struct Cancel {
-    flag: Arc<AtomicBool>,
-    parent: Option<Arc<Cancel>>,
-}
-
-impl Cancel {
-    /// Stops the work.
-    pub fn set(&self) {
-        self.flag.store(true, Ordering::Relaxed);
-    }
-
-    /// Whether the work should stop.
-    pub fn is_set(&self) -> bool {
-        self.flag.load(Ordering::Relaxed) || self.parent.as_ref().is_some_and(|parent| parent.is_set())
-    }
-
-    /// An error once the work should stop.
-    pub(crate) fn check(&self) -> Result<()> {
-        if self.is_set() { Err(Error::interrupted()) } else { Ok(()) }
-    }
-
-    /// A flag that is set whenever this one is, and can also be set alone.
-    pub fn child(&self) -> Self {
-        Self { flag: Arc::default(), parent: Some(Arc::new(self.clone())) }
-    }
-}
+const MAX_THREADS: usize = 1024;
 
 /// A pool of worker threads.
 pub struct Pool(rayon::ThreadPool);
@@ -53,11 +24,11 @@ pub struct Pool(rayon::ThreadPool);
 impl Pool {
     /// A pool of that many threads, or of one per core.
     pub fn new(threads: Option<usize>) -> Result<Self> {
-        if threads.is_some_and(|threads| !(1..=MOST_THREADS).contains(&threads)) {
-            return Err(Error::input(format!("there can be from 1 to {MOST_THREADS} threads")).in_place("--threads"));
+        if threads.is_some_and(|threads| !(1..=MAX_THREADS).contains(&threads)) {
+            return Err(Error::input(format!("there can be from 1 to {MAX_THREADS} threads")).in_place("--threads"));
         }
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).build();
-        pool.map(Self).map_err(|error| Error::new(Exit::Io, error))
+        pool.map(Self).map_err(|error| Error::new(ErrorKind::Io, error))
     }
 
     /// How many threads it has.
@@ -106,7 +77,7 @@ impl Pool {
                 let began = Instant::now();
                 let Some(result) = work(state.get_or_insert_with(&start), run, &stop) else { break };
                 wanted = if began.elapsed() < RUN_TIME {
-                    (2 * wanted).min(MOST_SEEDS_PER_RUN)
+                    (2 * wanted).min(MAX_SEEDS_PER_RUN)
                 } else {
                     (wanted * 3).div_ceil(4)
                 };

@@ -4,11 +4,13 @@ use std::path::Path;
 
 use wavemill_engine::{Map, Outcome, Status, TileId};
 
-use crate::formats::{self, Output};
-use crate::metrics::Metrics;
 use crate::pool::Pool;
 use crate::store::Stored;
-use crate::{Cancel, Error, Generator, Level, Result, animation, disk, files};
+use wavemill_core::analysis::metrics::Metrics;
+use wavemill_core::base::{Cancel, Error, Result, files};
+use wavemill_core::export::{self, Output, disk, gif};
+use wavemill_core::generate::Generator;
+use wavemill_core::tiles::Level;
 
 /// The formats whose files hold a level's metrics.
 const WITH_METRICS: [&str; 3] = ["json", "tmx", "tmj"];
@@ -63,7 +65,7 @@ pub fn is_animation(path: &Path) -> bool {
 /// Refuses a path whose extension names no format.
 pub fn check_format(path: &Path) -> Result<()> {
     let extension = files::extension(path);
-    let known = || formats::outputs().chain([ANIMATION]);
+    let known = || export::outputs().chain([ANIMATION]);
     if known().any(|known| known == extension) {
         return Ok(());
     }
@@ -102,9 +104,7 @@ impl Finished {
         disk::check_output(path, &self.generator.source().files)?;
         let extension = files::extension(path);
         let encoded = match &self.origin {
-            Origin::Job(outcome, _) if is_animation(path) => {
-                animation::encode_gif(&self.generator, &self.level, outcome)
-            }
+            Origin::Job(outcome, _) if is_animation(path) => gif::encode_gif(&self.generator, &self.level, outcome),
             _ if is_animation(path) => Err(Error::input("a map that was stored or edited has no search to animate")
                 .help("write a .png, or generate its seed again")),
             _ => {

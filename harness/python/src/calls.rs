@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::prelude::*;
-use wavemill::{Cancel, Error, Exit};
+use wavemill::{Cancel, Error, ErrorKind};
 
 /// How often signals are looked at and progress is reported.
 const TICK: Duration = Duration::from_millis(50);
@@ -19,12 +19,12 @@ pyo3::import_exception!(wavemill._errors, ImpossibleError);
 /// The exception for an error's exit code.
 pub fn raise(error: Error) -> PyErr {
     let message = error.to_string();
-    match error.exit() {
-        Exit::Io => FileError::new_err(message),
-        Exit::Input => InputError::new_err(message),
-        Exit::NoMap => NoMapError::new_err(message),
-        Exit::Impossible => ImpossibleError::new_err(message),
-        Exit::Interrupted => PyKeyboardInterrupt::new_err(message),
+    match error.kind() {
+        ErrorKind::Io => FileError::new_err(message),
+        ErrorKind::Input => InputError::new_err(message),
+        ErrorKind::NoMap => NoMapError::new_err(message),
+        ErrorKind::Impossible => ImpossibleError::new_err(message),
+        ErrorKind::Interrupted => PyKeyboardInterrupt::new_err(message),
     }
 }
 

@@ -10,8 +10,8 @@ use pyo3::pybacked::PyBackedBytes;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
-use wavemill::formats::array::{self, Array};
-use wavemill::{Error, Files, Recipe, Result, Source, recipe};
+use wavemill::import::array::{self, Array};
+use wavemill::{Error, Files, Recipe, Result, Source};
 
 use crate::level::tiles_of;
 
@@ -205,7 +205,7 @@ fn notation(flag: &Arg) -> String {
 }
 
 fn explain(error: &serde_json::Error, flag: Option<&Arg>) -> Error {
-    let error = recipe::suggest(&error.to_string());
+    let error = wavemill::base::words::suggest(&error.to_string());
     let is_wrong_type = error.message().starts_with("invalid ");
     let help =
         flag.filter(|_| is_wrong_type).and_then(|flag| Some(format!("{}: {}", notation(flag), flag.get_help()?)));

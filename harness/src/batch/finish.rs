@@ -6,7 +6,8 @@ use crate::choose::Ranking;
 use crate::store::folder::Folder;
 use crate::store::maps::{MapReader, Record};
 use crate::store::{self, BEST, Manifest, SUMMARY, Scorer, Stored};
-use crate::{Cancel, Exit, Generator, Result};
+use wavemill_core::base::{Cancel, ErrorKind, Result};
+use wavemill_core::generate::Generator;
 
 /// With `--accept N` and no `--top`, all N maps are winners, up to this many.
 const MAX_ACCEPTED_WINNERS: u64 = 100;
@@ -36,7 +37,7 @@ pub(super) struct Results {
 impl Results {
     pub fn finish(mut self, cancel: &Cancel) -> Result<Summary> {
         let mut shown = match self.choose(cancel) {
-            Err(error) if error.exit() == Exit::Interrupted => {
+            Err(error) if error.kind() == ErrorKind::Interrupted => {
                 self.summary.end = End::Interrupted;
                 Vec::new()
             }
@@ -88,7 +89,7 @@ impl Results {
             && self.manifest.is_current()
             && self.summary.end != End::Interrupted
             && let Err(error) = self.generator.generate_until(self.manifest.goal.seed, cancel)
-            && error.exit() != Exit::Interrupted
+            && error.kind() != ErrorKind::Interrupted
         {
             self.summary.advice.push(format!("no job was solved: {error}"));
         }
@@ -101,7 +102,7 @@ impl Results {
             self.summary.winners.iter().map(name).zip(winners.iter().map(|w| w.output(tileset))).collect();
         match folder.write_best(&mut self.manifest, &named) {
             // Art that cannot be read is no reason to lose the rest of a run.
-            Err(error) if error.exit() == Exit::Input => self.summary.advice.push(format!(
+            Err(error) if error.kind() == ErrorKind::Input => self.summary.advice.push(format!(
                 "the winners could not be written, but `wavemill export` can write them in another format: {error}"
             )),
             written => {

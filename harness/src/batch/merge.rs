@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{Options, Summary, Writer};
 use crate::choose::{Ranking, column_of};
 use crate::store::{self, Manifest, Run, Seal, Timing, log};
-use crate::{Cancel, Error, Result};
+use wavemill_core::base::{Cancel, Error, Result};
 
 /// About how many bytes of maps and rows are gathered before they are written.
 const PIECE_BYTES: usize = 1 << 18;

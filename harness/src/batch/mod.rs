@@ -31,22 +31,21 @@ mod writer;
 
 use std::ops::ControlFlow;
 
-pub use distinct::Distinct;
-pub use merge::merge;
-pub use options::Options;
-pub use piece::Piece;
-pub(crate) use range::{axis, heat_map};
-pub(crate) use spread::Spread;
-pub use spread::{Distribution, Histogram};
-pub use summary::{End, Rejections, Summary, Winner};
-pub use task::{Prepared, Runner, Task};
-pub use writer::{Progress, Writer};
-
-pub use crate::store::Goal;
-
-use crate::metrics::Metric;
+pub use self::distinct::Distinct;
+pub use self::merge::merge;
+pub use self::options::Options;
+pub use self::piece::Piece;
+pub(crate) use self::range::{axis, heat_map};
+pub(crate) use self::spread::Spread;
+pub use self::spread::{Distribution, Histogram};
+pub use self::summary::{End, Rejections, Summary, Winner};
+pub use self::task::{Prepared, Runner, Task};
+pub use self::writer::{Progress, Writer};
 use crate::pool::Pool;
-use crate::{Cancel, Generator, Result};
+pub use crate::store::Goal;
+use wavemill_core::analysis::metrics::Metric;
+use wavemill_core::base::{Cancel, Result};
+use wavemill_core::generate::Generator;
 
 /// Runs a batch on this machine's cores. `progress` is called on the calling thread, at the start
 /// and then often. A run that is cancelled or capped still has a summary: see [`Summary::verdict`].

@@ -6,9 +6,9 @@ use clap::Args;
 use serde::{Deserialize, Serialize};
 
 use crate::choose::{Ranking, Requirement};
-use crate::recipe::one_or_many;
 use crate::store::Goal;
-use crate::{Error, Result};
+use wavemill_core::base::words::one_or_many;
+use wavemill_core::base::{Error, Result};
 
 const DEFAULT_JOBS: u64 = 1000;
 /// With `accept` and no `jobs`, the cap allows this many jobs for each map wanted...

@@ -6,10 +6,11 @@ use serde::{Deserialize, Serialize};
 use wavemill_engine::Status;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::metrics::Column;
 use crate::store::rows::Row;
 use crate::store::{Manifest, codec};
-use crate::{Error, Level, Result};
+use wavemill_core::analysis::metrics::Column;
+use wavemill_core::base::{Error, Result};
+use wavemill_core::tiles::Level;
 
 /// The rows and accepted maps of consecutive seeds, for a [`Writer`](super::Writer).
 #[derive(Debug, Clone, Serialize, Deserialize)]

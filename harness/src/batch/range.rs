@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::{Distribution, Summary};
-use crate::metrics::Kind;
 use crate::report::{Axis, Plot, plot};
-use crate::stats::Mean;
+use wavemill_core::analysis::metrics::Kind;
+use wavemill_core::analysis::stats::Mean;
+use wavemill_core::base::text;
 
 /// The most boxes along an axis.
 const BOXES: usize = 32;
@@ -47,7 +48,7 @@ pub(super) fn expressive_range(summary: &Summary, sample: &[f64], asked: &[Strin
     };
     let [(x_name, x), (y_name, y)] = [summary.metrics.get_index(pair[0])?, summary.metrics.get_index(pair[1])?];
     let which = if (jobs.len() as u64) < summary.solved { "the first" } else { "all" };
-    let count = crate::report::text::count(jobs.len() as u64);
+    let count = text::count(jobs.len() as u64);
     let caption = format!("Expressive range: `{y_name}` against `{x_name}`, in {which} {count} solved maps");
     let points = jobs.iter().map(|job| (job[pair[0]], job[pair[1]]));
     Some((caption, heat_map((x_name, x), (y_name, y), points)))

@@ -7,13 +7,16 @@ use rayon::prelude::*;
 
 use super::range::expressive_range;
 use super::{End, Summary, axis};
-use crate::formats::{picture, png, shell};
-use crate::metrics::Kind;
-use crate::report::text::{count, mean, number, percent, rate_of, seconds};
-use crate::report::{Axis, Page, Picture, plot, sheet};
-use crate::stats::Estimate;
+use crate::report::text::{mean, rate_of, seconds};
+use crate::report::{self, Axis, MAX_SIDE, Page, Picture, plot};
 use crate::store::{Manifest, REPORT, SHEET, Stored, resume_command};
-use crate::{Generator, Result, disk};
+use wavemill_core::analysis::metrics::Kind;
+use wavemill_core::analysis::stats::Estimate;
+use wavemill_core::base::text::{count, number, percent};
+use wavemill_core::base::{Result, shell};
+use wavemill_core::export::disk;
+use wavemill_core::generate::Generator;
+use wavemill_core::render::{picture, png, sheet};
 
 /// The most maps in the gallery, and the most cells that are drawn for it.
 const MAX_PICTURES: usize = 100;
@@ -185,7 +188,7 @@ impl Report<'_> {
 
     fn draw(&self, stored: &Stored) -> Result<RgbaImage> {
         let image = picture::draw(&stored.level, self.generator.tileset())?;
-        Ok(crate::report::fitted(&image, crate::report::MAX_SIDE).unwrap_or(image))
+        Ok(report::fitted(&image, MAX_SIDE).unwrap_or(image))
     }
 
     /// A line with the level's rank and seed, and one for each metric worth showing.

@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use super::{End, Goal, Options, Summary};
-use crate::report::text::count;
 use crate::store::folder::{Found, hash_of};
 use crate::store::{self, MANIFEST, Manifest, REPORT, SUMMARY, log};
-use crate::{Error, Result};
+use wavemill_core::base::text::count;
+use wavemill_core::base::{Error, Result};
 
 /// Where a run starts from.
 pub(super) enum Start {

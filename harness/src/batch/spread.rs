@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::metrics::{Column, Kind};
 use crate::report::text;
-use crate::stats::{Estimate, Mean, Stop};
+use wavemill_core::analysis::metrics::{Column, Kind};
+use wavemill_core::analysis::stats::{Estimate, Mean, Stop};
 
 const BINS: usize = 64;
 /// Steps in 1 for a number that is neither a count nor a share.

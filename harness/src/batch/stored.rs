@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::Summary;
-use crate::Result;
 use crate::store::maps::Record;
 use crate::store::{self, Run, SUMMARY, Stored};
+use wavemill_core::base::Result;
 
 impl Run {
     /// The summary. A run that is still going, or that crashed, has none.

@@ -6,13 +6,14 @@ use wavemill_engine::Status;
 
 use super::tally::Tally;
 use super::{Distinct, Distribution, Goal};
-use crate::choose::{Ranking, Requirement, has_many_shares};
-use crate::metrics::Kind;
-use crate::recipe::Size;
-use crate::report::text::{count, number, percent};
-use crate::stats::{Estimate, Stop};
+use crate::choose::{Ranking, Requirement};
 use crate::store::{Manifest, Timing};
-use crate::{Error, Exit, Generator, Result};
+use wavemill_core::analysis::metrics::{Kind, has_many_shares};
+use wavemill_core::analysis::stats::{Estimate, Stop};
+use wavemill_core::base::text::{count, number, percent};
+use wavemill_core::base::{Error, ErrorKind, Result};
+use wavemill_core::generate::Generator;
+use wavemill_core::recipe::Size;
 
 /// How many metrics stand beside a winner.
 const NOTABLE: usize = 4;
@@ -190,11 +191,11 @@ impl Summary {
         let (jobs, accepted) = (count(self.jobs), count(self.accepted));
         match self.end {
             End::Finished => Ok(()),
-            End::Interrupted => Err(Error::new(Exit::Interrupted, format!("interrupted after {jobs} jobs"))),
+            End::Interrupted => Err(Error::new(ErrorKind::Interrupted, format!("interrupted after {jobs} jobs"))),
             End::Capped => {
                 let wanted = count(self.goal.accept.unwrap_or_default());
                 Err(Error::new(
-                    Exit::NoMap,
+                    ErrorKind::NoMap,
                     format!("{accepted} of {wanted} maps were accepted in the cap of {jobs} jobs"),
                 ))
             }

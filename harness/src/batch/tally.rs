@@ -7,9 +7,9 @@ use super::Spread;
 use super::distinct::Sketch;
 use super::finish::winner_ranking;
 use super::piece::JobSummary;
-use crate::Result;
 use crate::choose::Filter;
 use crate::store::Manifest;
+use wavemill_core::base::Result;
 
 /// The expressive range is drawn from this many solved jobs, or from as many as have `SAMPLE_VALUES`.
 const SAMPLE_JOBS: usize = 20_000;

@@ -7,11 +7,13 @@ use wavemill_engine::GENERATOR_VERSION;
 
 use super::piece::{Piece, PieceLayout};
 use crate::choose::{Filter, Requirement};
-use crate::jobs::JobRunner;
-use crate::metrics::Metrics;
 use crate::store::rows::Row;
 use crate::store::{Manifest, codec, pack};
-use crate::{Bundle, Cancel, Error, Generator, Result, Source};
+use wavemill_core::analysis::metrics::Metrics;
+use wavemill_core::base::{Cancel, Error, Result};
+use wavemill_core::generate::Generator;
+use wavemill_core::generate::jobs::JobRunner;
+use wavemill_core::recipe::{Bundle, Source};
 
 /// All that another machine needs to run a batch's seeds. It comes from [`Writer::task`](super::Writer::task).
 #[derive(Debug, Clone, Serialize, Deserialize)]

@@ -11,11 +11,12 @@ use super::resume::{self, Start};
 use super::tally::Tally;
 use super::{Options, Prepared, Summary, Task};
 use crate::choose::{Filter, column_of};
-use crate::metrics::{Metric, Metrics};
 use crate::store::folder::{Folder, durably};
 use crate::store::log::{self, Lengths, Log};
 use crate::store::{Identity, Manifest, Scorer, Seal, Timing};
-use crate::{Cancel, Error, Generator, Result};
+use wavemill_core::analysis::metrics::{Metric, Metrics};
+use wavemill_core::base::{Cancel, Error, Result};
+use wavemill_core::generate::Generator;
 
 /// How far a batch has got.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -75,7 +76,7 @@ impl Writer {
         cancel: &Cancel,
     ) -> Result<Self> {
         generator.check_solver()?;
-        let void_cells = generator.demands().void.as_ref().map_or(0, |(sites, _)| sites.len());
+        let void_cells = generator.constraints().void.as_ref().map_or(0, |(sites, _)| sites.len());
         let cells = generator.grid().sites() - void_cells;
         Self::begin(generator, describe(generator, options, own)?, cells, options, own, cancel)
     }

@@ -3,20 +3,11 @@
 mod rank;
 mod require;
 
-pub use rank::{Rank, Ranking};
-pub(crate) use require::Filter;
-pub use require::Requirement;
-
-use crate::metrics::Column;
-use crate::{Error, Result};
-
-/// More tiles' shares than this would bury the other metrics wherever they are listed.
-const FEW_SHARES: usize = 16;
-
-/// Whether these metrics hold too many shares to show them all.
-pub(crate) fn has_many_shares<'a>(names: impl Iterator<Item = &'a String>) -> bool {
-    names.filter(|name| name.starts_with("share.")).nth(FEW_SHARES).is_some()
-}
+pub use self::rank::{Rank, Ranking};
+pub(crate) use self::require::Filter;
+pub use self::require::Requirement;
+use wavemill_core::analysis::metrics::Column;
+use wavemill_core::base::{Error, Result};
 
 /// The place of the metric with this name.
 pub(crate) fn column_of(name: &str, columns: &[Column]) -> Result<usize> {

@@ -7,8 +7,8 @@ use clap::Args;
 use serde::{Deserialize, Serialize};
 
 use super::split_number;
-use crate::recipe::as_text;
-use crate::{Error, Result};
+use wavemill_core::base::words::as_text;
+use wavemill_core::base::{Error, Result};
 
 const DEFAULT_TOP: usize = 20;
 const MAX_TOP: usize = 100_000;

@@ -6,9 +6,9 @@ use std::str::FromStr;
 use wavemill_engine::Status;
 
 use super::{column_of, split_number};
-use crate::metrics::{Column, Kind};
-use crate::recipe::as_text;
-use crate::{Error, Result};
+use wavemill_core::analysis::metrics::{Column, Kind};
+use wavemill_core::base::words::as_text;
+use wavemill_core::base::{Error, Result};
 
 /// Each operator, longest first, with whether it holds below, at and above its value.
 const OPERATORS: [(&str, [bool; 3]); 7] = [

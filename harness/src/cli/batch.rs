@@ -9,10 +9,13 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::SourceArgs;
 use crate::batch::{self, Distribution, End, Options, Progress, Summary};
-use crate::metrics::Kind;
-use crate::report::text::{count, number, percent, rate_of, seconds, shortened};
+use crate::cli::{self};
+use crate::report::text::{rate_of, seconds};
 use crate::store::{BEST, REPORT, Run, resume_command};
-use crate::{Error, Generator, Result};
+use wavemill_core::analysis::metrics::Kind;
+use wavemill_core::base::text::{count, number, percent, shortened};
+use wavemill_core::base::{Error, Result};
+use wavemill_core::generate::Generator;
 
 /// The most lines for winners, and for the shares of a rich tileset.
 const MAX_LINES: usize = 20;
@@ -37,11 +40,11 @@ pub struct Batch {
 
 impl Batch {
     pub fn run(mut self) -> Result<()> {
-        super::exit_on_interrupt();
+        cli::exit_on_interrupt();
         let is_run = self.options.resume && self.options.out.is_none() && self.source.name.is_dir();
         let generator = if is_run { reopen(self.source, &mut self.options) } else { self.source.generator() }?;
         if !self.showing.quiet {
-            super::warn(&generator);
+            cli::warn(&generator);
         }
         let (mut bar, options) = (None, &self.options);
         let progress = move |Progress { jobs, accepted, expected_jobs }| {
@@ -56,7 +59,7 @@ impl Batch {
                 ));
             }
         };
-        let summary = batch::run(&generator, options, &super::cancel_on_interrupt(), progress)?;
+        let summary = batch::run(&generator, options, &cli::cancel_on_interrupt(), progress)?;
         self.showing.show(&summary, options.out.as_deref())
     }
 }
@@ -102,14 +105,14 @@ pub(super) struct Showing {
 impl Showing {
     /// Prints the summary, and fails if the run fell short.
     pub(super) fn show(self, summary: &Summary, folder: Option<&Path>) -> Result<()> {
-        if self.json { super::print_json(summary) } else { super::print(text(summary, folder)) }?;
+        if self.json { cli::print_json(summary) } else { cli::print(text(summary, folder)) }?;
         match (summary.verdict(), summary.end, folder) {
             (Ok(()), ..) => {
-                summary.advice.iter().filter(|_| !self.quiet).for_each(super::warning);
+                summary.advice.iter().filter(|_| !self.quiet).for_each(cli::warning);
                 Ok(())
             }
             (Err(error), End::Interrupted, Some(folder)) => {
-                summary.advice.iter().filter(|_| !self.quiet).for_each(super::warning);
+                summary.advice.iter().filter(|_| !self.quiet).for_each(cli::warning);
                 Err(error.help(format!("finish it with {}", resume_command(folder))))
             }
             (Err(error), End::Capped, _) => Err(error.help(summary.advice.join("\nhelp: "))),
@@ -140,7 +143,7 @@ fn text(summary: &Summary, folder: Option<&Path>) -> String {
 }
 
 fn counts(summary: &Summary) -> Table {
-    let mut table = super::table(["", "jobs", "share (95% interval)"]);
+    let mut table = cli::table(["", "jobs", "share (95% interval)"]);
     table.add_rows(
         summary.counts().into_iter().map(|(name, jobs, share)| [name.to_owned(), count(jobs), rate_of(jobs, share)]),
     );
@@ -154,7 +157,7 @@ fn counts(summary: &Summary) -> Table {
 }
 
 fn metrics(summary: &Summary) -> Table {
-    let mut table = super::table(["metric", "mean (95% interval)", "least", "most", "distribution"]);
+    let mut table = cli::table(["metric", "mean (95% interval)", "least", "most", "distribution"]);
     let (minor, major): (Vec<_>, Vec<_>) = summary.metrics.iter().partition(|(name, _)| summary.is_minor(name));
     let (shown, hidden) = minor.split_at(minor.len().min(MINOR_LINES));
     table.add_rows(major.iter().chain(shown).map(|(name, metric)| {
@@ -176,7 +179,7 @@ fn bars(metric: &Distribution) -> String {
 fn winners(summary: &Summary) -> Table {
     let names = summary.notable(summary.winners.iter().take(1).flat_map(|winner| winner.metrics.keys()));
     let mut table =
-        super::table(["rank", "seed"].into_iter().chain(names.iter().map(|name| name.as_str())).collect::<Vec<_>>());
+        cli::table(["rank", "seed"].into_iter().chain(names.iter().map(|name| name.as_str())).collect::<Vec<_>>());
     table.add_rows(summary.winners.iter().take(MAX_LINES).map(|winner| {
         let values = names.iter().map(|&name| winner.metrics.get(name).map_or(String::new(), |&value| number(value)));
         [winner.rank.to_string(), winner.seed.to_string()].into_iter().chain(values).collect::<Vec<_>>()

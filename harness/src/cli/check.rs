@@ -5,15 +5,18 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::{RED, SourceArgs, YELLOW};
-use crate::diagnose::{self, Checkup, Severity};
-use crate::{Error, Result, Source};
+use crate::check::{self, Checkup};
+use crate::cli::{self};
+use wavemill_core::analysis::faults::{self, Severity};
+use wavemill_core::base::{Error, Result};
+use wavemill_core::recipe::Source;
 
 /// The most tiles, neighbours of each, and dead ends that the terminal is shown.
-const MOST_TILES: usize = 24;
-const MOST_NAMES: usize = 3;
-const MOST_DEAD_ENDS: usize = 5;
+const MAX_TILES: usize = 24;
+const MAX_NAMES: usize = 3;
+const MAX_DEAD_ENDS: usize = 5;
 /// The widest table of tiles that keeps its columns of neighbours.
-const MOST_COLUMNS: usize = 140;
+const MAX_COLUMNS: usize = 140;
 
 /// Show what was read from a source, what is wrong with it, and why its jobs fail
 #[derive(Args)]
@@ -45,36 +48,36 @@ pub struct Check {
 
 impl Check {
     pub fn run(self) -> Result<()> {
-        super::exit_on_interrupt();
+        cli::exit_on_interrupt();
         let source = Source::open(self.source.name, self.source.options)?;
         let folder = self.out.map(|path| Checkup::reserve(&path, &source, self.overwrite)).transpose()?;
-        let checkup = diagnose::check(source, self.jobs)?;
+        let checkup = check::check(source, self.jobs)?;
         match (self.json, self.quiet) {
-            (true, _) => super::print_json(&checkup)?,
-            (_, true) => super::print(findings(&checkup))?,
-            _ => super::print(overview(&checkup) + &findings(&checkup))?,
+            (true, _) => cli::print_json(&checkup)?,
+            (_, true) => cli::print(findings(&checkup))?,
+            _ => cli::print(overview(&checkup) + &findings(&checkup))?,
         }
         if let Some(folder) = folder {
             let page = checkup.save(&folder)?;
             if !self.quiet {
-                super::note(format_args!("wrote {}", page.display()));
+                cli::note(format_args!("wrote {}", page.display()));
             }
         }
         checkup
             .error()
-            .map_or(Ok(()), |error| Err(Error::new(error.exit(), "no map can be made; see the first finding")))
+            .map_or(Ok(()), |error| Err(Error::new(error.kind(), "no map can be made; see the first finding")))
     }
 }
 
 fn overview(checkup: &Checkup) -> String {
     let mut text = String::new();
-    if let Some((header, rows)) = checkup.tile_table(MOST_TILES, MOST_NAMES, true) {
+    if let Some((header, rows)) = checkup.tile_table(MAX_TILES, MAX_NAMES, true) {
         let table = |columns: usize| {
-            let mut table = super::table(&header[..columns]);
+            let mut table = cli::table(&header[..columns]);
             table.add_rows(rows.iter().map(|row| &row[..columns])).trim_fmt()
         };
         let whole =
-            Some(table(header.len())).filter(|table| table.lines().all(|line| line.chars().count() <= MOST_COLUMNS));
+            Some(table(header.len())).filter(|table| table.lines().all(|line| line.chars().count() <= MAX_COLUMNS));
         let is_cut = whole.is_none() || rows.len() < checkup.tiles.len();
         text += &whole.unwrap_or_else(|| table(3));
         text += if is_cut { "\n ... --out DIR shows the tiles and their rules in full\n\n" } else { "\n\n" };
@@ -82,14 +85,14 @@ fn overview(checkup: &Checkup) -> String {
     text.extend(checkup.facts().iter().map(|(name, fact)| format!(" {name:<12}{fact}\n")));
     if let Some(pilot) = checkup.pilot.as_ref().filter(|pilot| pilot.contradicted > 0) {
         text += "\nDead ends, each with a seed for `wavemill explain`:\n";
-        let shown = pilot.dead_ends.iter().take(MOST_DEAD_ENDS);
+        let shown = pilot.dead_ends.iter().take(MAX_DEAD_ENDS);
         text.extend(shown.map(|dead_end| format!(" {} (seed {})\n", pilot.sentence(dead_end), dead_end.seed)));
     }
     text + if checkup.findings.is_empty() { "\nNothing wrong was found.\n" } else { "\n" }
 }
 
 fn findings(checkup: &Checkup) -> String {
-    let line = |finding: &diagnose::Finding| {
+    let line = |finding: &faults::Finding| {
         let style = match finding.severity {
             Severity::Error => RED,
             Severity::Warning => YELLOW,

@@ -8,12 +8,12 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use wavemill_engine::{Heuristic, Pick, Recover};
 
-use crate::disk::OutFolder;
+use crate::cli;
 use crate::experiment::{self, Comparison, Effort, Experiment, Progress};
 use crate::pool::Pool;
-use crate::recipe::Size;
-use crate::report::text;
-use crate::{Error, Recipe, Result};
+use wavemill_core::base::{Error, Result, text};
+use wavemill_core::export::disk::OutFolder;
+use wavemill_core::recipe::{Recipe, Size};
 
 /// How many metrics fit a terminal.
 const MAX_METRICS: usize = 5;
@@ -115,15 +115,15 @@ impl Compare {
         let experiment = self.experiment()?;
         let Running { out, overwrite, .. } = &self.running;
         let folder = out.as_ref().map(|path| experiment.reserve(path, *overwrite)).transpose()?;
-        let ((pool, bar), cancel) = (self.running.start()?, super::cancel_on_interrupt());
+        let ((pool, bar), cancel) = (self.running.start()?, cli::cancel_on_interrupt());
         let comparison = experiment::compare(&experiment, &pool, &cancel, |so_far| show(&bar, "", so_far));
         bar.finish_and_clear();
         let comparison = comparison?;
         let interrupted = cancel.is_set();
         // The figures are printed even if the folder cannot take them, and saved even if they cannot be printed.
         let printed = match self.running.json {
-            true => super::print_json(&comparison.to_json()),
-            false => super::print(tables(&comparison)),
+            true => cli::print_json(&comparison.to_json()),
+            false => cli::print(tables(&comparison)),
         };
         self.running.save(folder, |folder| comparison.save(folder, &cancel)).and(printed)?;
         if interrupted {
@@ -131,7 +131,7 @@ impl Compare {
         }
         let Some((row, error)) = comparison.faults().next() else { return Ok(()) };
         let (faulty, all) = (comparison.faults().count(), comparison.rows.len());
-        super::note(format_args!("{faulty} of {all} rows could not run. The first is `{}`:", row.label));
+        cli::note(format_args!("{faulty} of {all} rows could not run. The first is `{}`:", row.label));
         Err(error.clone())
     }
 
@@ -168,7 +168,7 @@ impl Running {
         let Some(folder) = &folder else { return Ok(()) };
         save(folder)?;
         if !self.quiet {
-            super::note(format_args!(
+            cli::note(format_args!(
                 "wrote {}, with its tables and plots beside it",
                 folder.path().join("report.html").display()
             ));
@@ -184,7 +184,7 @@ pub(super) fn show(bar: &ProgressBar, experiment: &str, Progress { row, done, to
 }
 
 fn tables(comparison: &Comparison) -> String {
-    let table = |(header, rows): (Vec<String>, Vec<Vec<String>>)| super::table(header).add_rows(rows).trim_fmt();
+    let table = |(header, rows): (Vec<String>, Vec<Vec<String>>)| cli::table(header).add_rows(rows).trim_fmt();
     let jobs = text::count(comparison.rows.iter().map(experiment::Row::jobs).sum());
     let heading = [comparison.shared_settings(), format!("{jobs} jobs in all, 95% intervals")].join("; ");
     let tables =

@@ -4,8 +4,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::disk::OutFolder;
-use crate::{Error, Generator, Recipe, Result, Source};
+use crate::cli;
+use wavemill_core::base::{Error, Result};
+use wavemill_core::export::disk::OutFolder;
+use wavemill_core::generate::Generator;
+use wavemill_core::recipe::{Recipe, Source};
 
 /// List the built-in datasets, or copy one to a folder as a start for your own
 #[derive(Args)]
@@ -37,12 +40,12 @@ impl Datasets {
         let folder = OutFolder::new(&out).overwrite(self.overwrite);
         folder.reserve(&[])?;
         folder.save(&copies)?;
-        super::print(format!("{}\n", out.join(name + ".toml").display()))
+        cli::print(format!("{}\n", out.join(name + ".toml").display()))
     }
 }
 
 fn list() -> Result<()> {
-    let mut table = super::table(["dataset", "size", "what it makes"]);
+    let mut table = cli::table(["dataset", "size", "what it makes"]);
     for name in wavemill_datasets::names() {
         let recipe = Source::open(name, Recipe::default())?.recipe;
         table.add_row([
@@ -51,5 +54,5 @@ fn list() -> Result<()> {
             &recipe.description.unwrap_or_default(),
         ]);
     }
-    super::print(table.trim_fmt() + "\n")
+    cli::print(table.trim_fmt() + "\n")
 }

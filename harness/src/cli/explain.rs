@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::SourceArgs;
-use crate::disk::{self, OutFolder};
-use crate::{Error, Files, Result, diagnose, files};
+use crate::cli::{self};
+use wavemill_core::base::{Error, Files, Result, files};
+use wavemill_core::diagnose;
+use wavemill_core::export::disk::{self, OutFolder};
 
 /// Show why one job met a contradiction, with the partial map and the dead cell
 #[derive(Args)]
@@ -37,16 +39,16 @@ pub struct Explain {
 
 impl Explain {
     pub fn run(self) -> Result<()> {
-        super::exit_on_interrupt();
+        cli::exit_on_interrupt();
         let generator = self.source.generator()?;
         let inputs = &generator.source().files;
         let target = self.out.map(|out| Target::reserve(&out, self.seed, inputs, self.overwrite)).transpose()?;
         let explanation = diagnose::explain(&generator, self.seed)?;
         if self.json {
-            super::print_json(&explanation)?;
+            cli::print_json(&explanation)?;
         } else {
-            let view = explanation.view(super::stdout_is_coloured()).filter(|_| !self.quiet);
-            super::print(format!("{}{}\n", view.map(|view| view + "\n").unwrap_or_default(), explanation.text))?;
+            let view = explanation.view(cli::stdout_is_coloured()).filter(|_| !self.quiet);
+            cli::print(format!("{}{}\n", view.map(|view| view + "\n").unwrap_or_default(), explanation.text))?;
         }
         let Some(target) = target else { return Ok(()) };
         match (explanation.picture()?, target) {
@@ -54,7 +56,7 @@ impl Explain {
             (Some(picture), Target::InFolder(folder, name)) => folder.save(&[(name, picture)]),
             (None, target) => {
                 let path = target.path();
-                super::warning(format_args!("there is no dead cell to draw, so {} was not written", path.display()));
+                cli::warning(format_args!("there is no dead cell to draw, so {} was not written", path.display()));
                 Ok(())
             }
         }

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::Result;
-use crate::report::text::count;
+use crate::cli;
 use crate::store::{self, Run};
+use wavemill_core::base::Result;
+use wavemill_core::base::text::count;
 
 /// Write a run's stored maps as files: all, some seeds, or the best by a new ranking
 #[derive(Args)]
@@ -30,14 +31,14 @@ pub struct Export {
 
 impl Export {
     pub fn run(self) -> Result<()> {
-        let exported = Run::open(&self.run)?.export(&self.options, &super::cancel_on_interrupt())?;
-        exported.notes.iter().filter(|_| !self.quiet).for_each(super::warning);
+        let exported = Run::open(&self.run)?.export(&self.options, &cli::cancel_on_interrupt())?;
+        exported.notes.iter().filter(|_| !self.quiet).for_each(cli::warning);
         if self.json {
-            return super::print_json(&exported);
+            return cli::print_json(&exported);
         }
         let seeds: Vec<String> = exported.ranked.iter().map(u64::to_string).collect();
         let order = if seeds.is_empty() { String::new() } else { format!("seeds, best first: {}\n", seeds.join(" ")) };
         let maps = if exported.maps == 1 { "map" } else { "maps" };
-        super::print(format!("wrote {} {maps} to {}\n{order}", count(exported.maps), self.options.out.display()))
+        cli::print(format!("wrote {} {maps} to {}\n{order}", count(exported.maps), self.options.out.display()))
     }
 }

@@ -7,10 +7,13 @@ use clap::Args;
 use serde::Serialize;
 use wavemill_engine::{Outcome, Status};
 
-use super::SourceArgs;
-use crate::formats::{Output, terminal};
+use super::{SourceArgs, watch};
+use crate::cli::{self};
 use crate::single::{self, Attempt};
-use crate::{Cancel, Error, Generator, Result, animation, disk};
+use wavemill_core::base::{Cancel, Error, Result};
+use wavemill_core::export::{Output, disk};
+use wavemill_core::generate::Generator;
+use wavemill_core::render::terminal;
 
 /// Make one map, and show it or write it to a file
 #[derive(Args)]
@@ -57,7 +60,7 @@ struct Printed<T> {
 impl Generate {
     pub fn run(self) -> Result<()> {
         let Self { seed, out, overwrite, watch, json, threads, quiet, source } = self;
-        super::exit_on_interrupt();
+        cli::exit_on_interrupt();
         if let Some(out) = &out {
             single::check_format(out)?;
         }
@@ -66,9 +69,9 @@ impl Generate {
             disk::check_output(out, &generator.source().files)?;
         }
         if !quiet {
-            super::warn(&generator);
+            cli::warn(&generator);
             if (watch || out.as_deref().is_some_and(single::is_animation)) && generator.plan().is_none() {
-                super::warning(
+                cli::warning(
                     "a world or a map in stages has no single wave to animate, so only the finished map is shown",
                 );
             }
@@ -84,8 +87,8 @@ impl Generate {
             Ok(finished) => finished,
             Err(error) => {
                 if json {
-                    let rest = serde_json::json!({ "seed": seed, "error": error.message(), "help": error.mend() });
-                    super::print_json(&Printed { status, contradictions, rest })?;
+                    let rest = serde_json::json!({ "seed": seed, "error": error.message(), "help": error.help_text() });
+                    cli::print_json(&Printed { status, contradictions, rest })?;
                 }
                 return Err(suggest_explain(error, &generator, seed, &outcome));
             }
@@ -93,16 +96,16 @@ impl Generate {
 
         let (level, tileset) = (&finished.level, generator.tileset());
         if !quiet && let Some(warning) = level.blocks.warning() {
-            super::warning(warning);
+            cli::warning(warning);
         }
         if let Some(out) = &out {
             finished.save(out, overwrite)?;
         }
         if json {
             let output = Output { level, tileset, metrics: &finished.metrics() };
-            super::print_json(&Printed { status, contradictions, rest: output.document() })?;
+            cli::print_json(&Printed { status, contradictions, rest: output.document() })?;
         } else if out.is_none() {
-            super::print(terminal::view(level, tileset, super::stdout_is_coloured()))?;
+            cli::print(terminal::view(level, tileset, cli::stdout_is_coloured()))?;
         }
         Ok(())
     }
@@ -112,7 +115,7 @@ impl Generate {
 fn suggest_explain(error: Error, generator: &Generator, seed: u64, outcome: &Outcome) -> Error {
     let has_dead_cell =
         outcome.status != Status::Impossible && outcome.contradictions > 0 && generator.plan().is_some();
-    let Some(help) = error.mend() else { return error };
+    let Some(help) = error.help_text() else { return error };
     if !has_dead_cell {
         return error;
     }
@@ -125,10 +128,10 @@ fn suggest_explain(error: Error, generator: &Generator, seed: u64, outcome: &Out
 fn play(generator: &Generator, seed: u64, outcome: &Outcome, quiet: bool) -> Result<()> {
     let Some((columns, lines)) = terminal_size::terminal_size_of(stderr()) else {
         if !quiet {
-            super::warning("--watch needs a terminal; write the animation to a file with -o FILE.gif");
+            cli::warning("--watch needs a terminal; write the animation to a file with -o FILE.gif");
         }
         return Ok(());
     };
     let mut screen = anstream::AutoStream::always(stderr().lock());
-    animation::watch(generator, seed, outcome, [columns.0.into(), lines.0.into()], &mut screen)
+    watch::watch(generator, seed, outcome, [columns.0.into(), lines.0.into()], &mut screen)
 }

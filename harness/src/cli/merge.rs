@@ -6,7 +6,8 @@ use clap::Args;
 
 use super::batch::Showing;
 use crate::choose::Ranking;
-use crate::{Result, batch};
+use crate::{batch, cli};
+use wavemill_core::base::Result;
 
 /// Join shards of one run into the folder that a single batch would have written
 #[derive(Args)]
@@ -32,7 +33,7 @@ pub struct Merge {
 
 impl Merge {
     pub fn run(self) -> Result<()> {
-        let summary = batch::merge(&self.runs, &self.out, &self.ranking, self.resume, &super::cancel_on_interrupt())?;
+        let summary = batch::merge(&self.runs, &self.out, &self.ranking, self.resume, &cli::cancel_on_interrupt())?;
         self.showing.show(&summary, Some(&self.out))
     }
 }

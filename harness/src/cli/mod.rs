@@ -9,16 +9,23 @@ mod export;
 mod generate;
 mod merge;
 mod reproduce;
+mod watch;
+
+pub use watch::watch;
 
 use std::ffi::OsString;
-use std::io::{ErrorKind, Write};
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
-use crate::{Cancel, Error, Exit, Generator, Recipe, Result, Source, diagnose, disk, files};
+use wavemill_core::base::{Cancel, Error, ErrorKind, Result, files};
+use wavemill_core::diagnose;
+use wavemill_core::export::disk;
+use wavemill_core::generate::Generator;
+use wavemill_core::recipe::{Recipe, Source};
 
 /// Wave Function Collapse in bulk: mass-produce levels, measure rates, compare heuristics
 #[derive(Parser)]
@@ -95,7 +102,7 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         Ok(Ok(())) => 0,
         Ok(Err(error)) => {
             note(format_args!("{RED}error:{RED:#} {error}"));
-            error.exit() as u8
+            exit_code(error.kind())
         }
         Err(usage) => {
             usage.print().ok();
@@ -111,8 +118,8 @@ const YELLOW: anstyle::Style = anstyle::AnsiColor::Yellow.on_default().bold();
 fn print(bytes: impl AsRef<[u8]>) -> Result<()> {
     let mut out = anstream::stdout().lock();
     match out.write_all(bytes.as_ref()).and_then(|()| out.flush()) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            Err(Error::new(Exit::Io, error).in_place("standard output"))
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::new(ErrorKind::Io, error).in_place("standard output"))
         }
         _ => Ok(()),
     }
@@ -154,7 +161,7 @@ fn cancel_on_interrupt() -> Cancel {
         let cancel = Cancel::default();
         let flag = cancel.clone();
         let handler = move || match ENDS_ON_INTERRUPT.swap(true, Ordering::Relaxed) {
-            true => disk::exit_between_writes(Exit::Interrupted),
+            true => disk::exit_between_writes(exit_code(ErrorKind::Interrupted)),
             false => flag.set(),
         };
         ctrlc::set_handler(handler).ok();
@@ -175,4 +182,14 @@ fn table(header: impl Into<comfy_table::Row>) -> comfy_table::Table {
     let mut table = comfy_table::Table::new();
     table.load_style(comfy_table::presets::NOTHING).set_header(header);
     table
+}
+
+fn exit_code(kind: ErrorKind) -> u8 {
+    match kind {
+        ErrorKind::Io => 1,
+        ErrorKind::Input => 2,
+        ErrorKind::NoMap => 3,
+        ErrorKind::Impossible => 4,
+        ErrorKind::Interrupted => 130,
+    }
 }

@@ -3,8 +3,9 @@
 use clap::Args;
 
 use super::compare::{Running, show};
-use crate::Result;
+use crate::cli;
 use crate::experiment::{self, Effort, Reproduction, Trial};
+use wavemill_core::base::Result;
 
 /// Run the published experiments again, and test four claims made for WFC
 #[derive(Args)]
@@ -31,7 +32,7 @@ impl Reproduce {
         let Running { out, overwrite, .. } = &self.running;
         let folder =
             out.as_ref().map(|path| Reproduction::reserve(path, &self.names, &effort, *overwrite)).transpose()?;
-        let ((pool, bar), cancel) = (self.running.start()?, super::cancel_on_interrupt());
+        let ((pool, bar), cancel) = (self.running.start()?, cli::cancel_on_interrupt());
         let all = experiment::reproduce(&self.names, &effort, &pool, &cancel, |name, so_far| show(&bar, name, so_far));
         bar.finish_and_clear();
         let all = all?;
@@ -40,8 +41,8 @@ impl Reproduce {
             format!("{} ({}): {}\n  {verdict}\n", trial.name, trial.outcome, trial.title())
         };
         let printed = match self.running.json {
-            true => super::print_json(&all.to_json()),
-            false => super::print(all.trials.iter().map(paragraph).collect::<Vec<_>>().join("\n")),
+            true => cli::print_json(&all.to_json()),
+            false => cli::print(all.trials.iter().map(paragraph).collect::<Vec<_>>().join("\n")),
         };
         self.running.save(folder, |folder| all.save(folder, &cancel)).and(printed)
     }

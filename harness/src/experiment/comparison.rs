@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::job_log::{JobLog, Reader};
 use super::{Difference, Ending, Experiment, Row, difference};
-use crate::{Error, Exit, Result};
+use wavemill_core::base::{Error, ErrorKind, Result};
 
 /// The rows of an experiment, and their differences.
 #[derive(Debug, Clone)]
@@ -39,7 +39,7 @@ impl Comparison {
     /// The rows that could not start because their input is bad.
     pub fn faults(&self) -> impl Iterator<Item = (&Row, &Error)> {
         self.rows.iter().filter_map(|row| match &row.ending {
-            Ending::Failed(error) if error.exit() != Exit::Impossible => Some((row, error)),
+            Ending::Failed(error) if error.kind() != ErrorKind::Impossible => Some((row, error)),
             _ => None,
         })
     }

@@ -8,8 +8,9 @@ use serde_json::{Map, Value};
 use wavemill_engine::Recover;
 
 use super::{Effort, Row, file, samples};
-use crate::formats::shell::{self, quoted};
-use crate::{Error, Files, Recipe, Result, Source, files};
+use wavemill_core::base::shell::{self, quoted};
+use wavemill_core::base::{Error, Files, Result, files};
+use wavemill_core::recipe::{Recipe, Source};
 
 const MAX_ROWS: usize = 10_000;
 /// Options of the search alone. They change fastest, so that their rows stand together.
@@ -135,14 +136,13 @@ impl Experiment {
     /// A row's options, with the items that every row has put before those of each varied list.
     fn with_fixed_items(&self, options: &Recipe) -> Result<Recipe> {
         let fixed = self.fixed.to_json();
-        let own = options.to_json();
-        let mut options = options.clone();
+        let mut own = options.to_json();
         for key in self.varied.keys() {
             if let (Some(shared), Some(items)) = (fixed[key].as_array(), own[key].as_array()) {
-                options = option(key, Value::Array([&shared[..], items].concat()))?.over(&options);
+                own[key] = Value::Array([&shared[..], items].concat());
             }
         }
-        Ok(options)
+        serde_json::from_value(own).map_err(Error::input)
     }
 
     /// Every combination, with no job run yet.

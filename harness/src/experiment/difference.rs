@@ -4,9 +4,9 @@ use serde::Serialize;
 
 use super::row::is_time;
 use super::{Comparison, Measure, Row};
-use crate::Result;
-use crate::metrics::Kind;
-use crate::stats::{self, ALPHA, Pairs, Test};
+use wavemill_core::analysis::metrics::Kind;
+use wavemill_core::analysis::stats::{self, ALPHA, Pairs, Test};
+use wavemill_core::base::Result;
 
 /// Past this many values of a setting, not every two rows are tested: only neighbours, and only in a sweep.
 pub(super) const MAX_TESTED_VALUES: usize = 12;

@@ -7,9 +7,9 @@ use std::str::FromStr;
 use clap::Args;
 use serde::{Deserialize, Serialize};
 
-use crate::formats::shell::quoted;
-use crate::recipe::as_text;
-use crate::{Error, Result};
+use wavemill_core::base::shell::quoted;
+use wavemill_core::base::words::as_text;
+use wavemill_core::base::{Error, Result};
 
 const DEFAULT_JOBS: u64 = 1000;
 /// Enough for any rate to reach a margin of 0.1%.

@@ -6,8 +6,8 @@ use serde_json::{Map, Value};
 
 use super::design::{entries, option};
 use super::{Effort, Entry, Experiment};
-use crate::recipe::{self, Recipe};
-use crate::{Error, Files, Result, files};
+use wavemill_core::base::{Error, Files, Result, files};
+use wavemill_core::recipe::{self, Recipe};
 
 /// Besides those of [`Effort`]. `published` and `claim` are read by `reproduce`.
 const KEYS: [&str; 6] = ["description", "sources", "options", "vary", "published", "claim"];

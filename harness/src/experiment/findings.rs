@@ -7,8 +7,9 @@ use super::difference::MAX_TESTED_VALUES;
 use super::row::{CONTRADICTED, JOB_MEASURES, PER_MAP, SOLVED, is_time};
 use super::tables::is_share;
 use super::{Comparison, Row};
-use crate::metrics::Kind;
-use crate::report::text;
+use crate::report;
+use wavemill_core::analysis::metrics::Kind;
+use wavemill_core::base::text;
 
 /// The first setting's effect is told for up to this many cases, and otherwise summed up over them.
 const MAX_CASES: usize = 3;
@@ -122,7 +123,7 @@ impl Comparison {
         let solved = sum(|row| row.solved().ones());
         match &self.rows[..] {
             [row] if row.jobs() > 0 => {
-                let rate = text::rate(row.contradicted().rate());
+                let rate = report::text::rate(row.contradicted().rate());
                 format!("{contradicted} of {jobs} jobs met a contradiction, which is {rate}, and {solved} gave a map.")
             }
             _ => format!("In all, {contradicted} of {jobs} jobs met a contradiction, and {solved} gave a map."),
@@ -149,7 +150,7 @@ pub(super) fn noun(measure: &str) -> &str {
 pub(super) fn value(row: &Row, measure: &str) -> String {
     match row.measure(measure).zip(row.estimate(measure)) {
         None => "–".to_owned(),
-        Some((_, estimate)) if is_time(measure) => text::seconds(estimate.value),
+        Some((_, estimate)) if is_time(measure) => report::text::seconds(estimate.value),
         Some((measure, estimate)) if measure.column.kind == Kind::Flag => text::percent(estimate.value),
         Some((_, estimate)) => text::number(estimate.value),
     }

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use tempfile::SpooledTempFile;
 
-use crate::{Error, Result};
+use wavemill_core::base::{Error, Result};
 
 const MAX_BYTES_IN_MEMORY: usize = 4 << 20;
 /// How many values are read at a time.

@@ -35,20 +35,19 @@ mod sweep;
 mod tables;
 mod times;
 
-pub use comparison::Comparison;
-pub use design::{Entry, Experiment};
-pub use difference::Difference;
-pub use effort::{Effort, Margin};
-pub use piece::{Piece, Task};
-pub use reproduce::{Reproduction, Trial, reproduce};
-pub use row::{Ending, Measure, Row};
-pub use samples::samples;
-pub use study::Study;
-pub use tables::Record;
-pub use times::Timing;
-
+pub use self::comparison::Comparison;
+pub use self::design::{Entry, Experiment};
+pub use self::difference::Difference;
+pub use self::effort::{Effort, Margin};
+pub use self::piece::{Piece, Task};
+pub use self::reproduce::{Reproduction, Trial, reproduce};
+pub use self::row::{Ending, Measure, Row};
+pub use self::samples::samples;
+pub use self::study::Study;
+pub use self::tables::Record;
+pub use self::times::Timing;
 use crate::pool::Pool;
-use crate::{Cancel, Result};
+use wavemill_core::base::{Cancel, Result};
 
 /// How far an experiment has come.
 #[derive(Debug, Clone, Copy)]

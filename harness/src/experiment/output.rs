@@ -9,10 +9,10 @@ use serde_json::Value;
 use super::row::{CONTRADICTIONS, DECISIONS, PER_ATTEMPT, STATUSES, STEPS};
 use super::tables::DIFFERENCE_COLUMNS;
 use super::{Comparison, Experiment, Record};
-use crate::disk::{NamedFile, OutFolder};
-use crate::formats::{shell, table};
 use crate::report::Page;
-use crate::{Cancel, Error, Result, store};
+use crate::store;
+use wavemill_core::base::{Cancel, Error, Result, shell, table};
+use wavemill_core::export::disk::{NamedFile, OutFolder};
 
 const SUMMARY: &str = "summary.csv";
 const DIFFERENCES: &str = "differences.csv";

@@ -1,12 +1,13 @@
 //! A comparison's report.
 
 use super::difference::MAX_TESTED_VALUES;
-use super::findings::{noun, value};
+use super::findings::{self, noun, value};
 use super::row::{CONTRADICTED, CONTRADICTIONS, DECISIONS, PER_ATTEMPT, PER_MAP, SOLVED, STEPS, is_time};
 use super::{Comparison, Difference, Row, tables};
-use crate::metrics::Kind;
-use crate::report::{Page, Picture, text};
-use crate::{Cancel, Generator};
+use crate::report::{self, Page, Picture};
+use wavemill_core::analysis::metrics::Kind;
+use wavemill_core::base::{Cancel, text};
+use wavemill_core::generate::Generator;
 
 /// With more rows than this, each plot fills a screen, and fewer metrics are plotted.
 const MANY_ROWS: usize = 60;
@@ -48,7 +49,7 @@ impl Comparison {
     }
 
     pub(super) fn title(&self) -> String {
-        let keys = super::findings::listed(self.varied().filter(|&(axis, _)| axis > 0).map(|(_, key)| key.to_owned()));
+        let keys = findings::listed(self.varied().filter(|&(axis, _)| axis > 0).map(|(_, key)| key.to_owned()));
         let subject = match self.axes[0].1 {
             1 => self.rows[0].setting("source"),
             sources => format!("{sources} sources"),
@@ -114,7 +115,7 @@ impl Comparison {
         let is_rate = self.column(measure).is_some_and(|column| column.kind == Kind::Flag);
         let signed = |gap: f64| {
             let size = if is_time(measure) {
-                text::seconds(gap.abs())
+                report::text::seconds(gap.abs())
             } else if is_rate {
                 text::percent(gap.abs())
             } else {

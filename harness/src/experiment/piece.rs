@@ -7,10 +7,12 @@ use crossbeam::channel::{self, RecvTimeoutError};
 use serde::{Deserialize, Serialize};
 use wavemill_engine::{Outcome, Status};
 
-use crate::jobs::JobRunner;
-use crate::metrics::Metrics;
 use crate::pool::Pool;
-use crate::{Bundle, Cancel, Generator, Result, Source};
+use wavemill_core::analysis::metrics::Metrics;
+use wavemill_core::base::{Cancel, Error, Result};
+use wavemill_core::generate::Generator;
+use wavemill_core::generate::jobs::JobRunner;
+use wavemill_core::recipe::{Bundle, Source};
 
 /// Some seeds of one row, to be run.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -64,7 +66,7 @@ impl Piece {
     pub fn compute(bundle: &Bundle, task: &Task, pool: &Pool, cancel: &Cancel) -> Result<Self> {
         let prepared = PreparedRow::new(Source::from_bundle(bundle)?, &task.needed)?;
         let piece = Self::run(&prepared, task, pool, cancel, |_| {});
-        if cancel.is_set() { Err(crate::Error::interrupted()) } else { Ok(piece) }
+        if cancel.is_set() { Err(Error::interrupted()) } else { Ok(piece) }
     }
 
     /// How long its jobs took, without building the rules.

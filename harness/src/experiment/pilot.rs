@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::piece::Job;
 use super::{Margin, Row};
-use crate::stats::{self, JOBS_PER_PILOT_JOB};
+use wavemill_core::analysis::stats::{self, JOBS_PER_PILOT_JOB};
 
 /// A row stops only at a multiple of this, so that where it stops does not depend on the tasks.
 const JOBS_PER_LOOK: u64 = 100;

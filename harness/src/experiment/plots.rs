@@ -7,9 +7,9 @@ use super::row::is_time;
 use super::sweep::Sweep;
 use super::{Comparison, Row};
 use crate::batch::{self, Distribution, Spread};
-use crate::metrics::{Column, Kind};
 use crate::report::plot::{self, MAX_SERIES, Series};
 use crate::report::{Axis, Page};
+use wavemill_core::analysis::metrics::{Column, Kind};
 
 const MAX_PLOTTED_ROWS: usize = 400;
 /// A sweep with more curves than fit this many plots is drawn as rows.

@@ -6,10 +6,11 @@ use wavemill_engine::Status;
 use super::Timing;
 use super::piece::{Job, PreparedRow};
 use super::times::Times;
-use crate::metrics::{Column, Kind};
-use crate::recipe::{Size, word_of};
-use crate::stats::{Estimate, Mean};
-use crate::{Error, Source};
+use wavemill_core::analysis::metrics::{Column, Kind};
+use wavemill_core::analysis::stats::{Estimate, Mean};
+use wavemill_core::base::words::word_of;
+use wavemill_core::base::{Error, text};
+use wavemill_core::recipe::{Size, Source};
 
 pub(super) const CONTRADICTED: &str = "contradicted";
 pub(super) const SOLVED: &str = "solved";
@@ -278,7 +279,7 @@ impl Row {
             Ending::Unfinished => Some("interrupted".to_owned()),
             _ if self.missed_margin => Some("reached --jobs before the margin".to_owned()),
             _ if self.impossible > 0 => Some("proved impossible".to_owned()),
-            _ => (self.gave_up > 0).then(|| format!("{} gave up", crate::report::text::count(self.gave_up))),
+            _ => (self.gave_up > 0).then(|| format!("{} gave up", text::count(self.gave_up))),
         }
     }
 }

@@ -5,9 +5,10 @@ use std::path::Path;
 use roxmltree::Node;
 
 use super::Entry;
-use crate::formats::xml::Xml;
-use crate::recipe::{Ground, Periodic, Size, word};
-use crate::{Error, Files, Recipe, Result, Source, files};
+use wavemill_core::base::words::word;
+use wavemill_core::base::{Error, Files, Result, files};
+use wavemill_core::import::xml::Xml;
+use wavemill_core::recipe::{Ground, Periodic, Recipe, Size, Source};
 
 /// The attributes of any entry. Those from `screenshots` on say which pictures Gumin's program saves.
 const ATTRIBUTES: [&str; 12] = [

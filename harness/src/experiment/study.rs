@@ -10,8 +10,9 @@ use super::piece::{Job, PreparedRow};
 use super::pilot::Pilot;
 use super::row::JOB_MEASURES;
 use super::{Comparison, Ending, Experiment, Margin, Piece, Row, Task};
-use crate::metrics::Kind;
-use crate::{Bundle, Error, Result};
+use wavemill_core::analysis::metrics::Kind;
+use wavemill_core::base::{Error, Result};
+use wavemill_core::recipe::Bundle;
 
 /// The most numbers that one task's jobs may give.
 const MAX_VALUES_PER_TASK: usize = 1 << 19;

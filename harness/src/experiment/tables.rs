@@ -4,9 +4,11 @@ use indexmap::{IndexMap, IndexSet};
 use serde_json::{Value, json};
 
 use super::row::{CONTRADICTED, CONTRADICTIONS, DECISIONS, PER_ATTEMPT, PER_MAP, SOLVED, STEPS, is_time};
-use super::{Comparison, Difference, Ending, Row};
-use crate::metrics::Kind;
-use crate::report::text;
+use super::{Comparison, Difference, Ending, Row, findings};
+use crate::experiment::{self};
+use crate::report;
+use wavemill_core::analysis::metrics::Kind;
+use wavemill_core::base::text;
 
 /// A line of `summary.csv` or `differences.csv`, by column. What could not be measured is null.
 pub type Record = IndexMap<String, Value>;
@@ -112,11 +114,11 @@ impl Comparison {
                 (CONTRADICTED, cell(row, CONTRADICTED)),
             ];
             for name in [CONTRADICTIONS, DECISIONS, STEPS] {
-                cells.push((name, super::findings::value(row, name)));
+                cells.push((name, findings::value(row, name)));
             }
             for (name, measure) in [("per attempt", PER_ATTEMPT), ("per map", PER_MAP)] {
-                let time = |pick: fn(super::Timing) -> f64| {
-                    row.timing(measure).map_or("–".into(), |all| text::seconds(pick(all)))
+                let time = |pick: fn(experiment::Timing) -> f64| {
+                    row.timing(measure).map_or("–".into(), |all| report::text::seconds(pick(all)))
                 };
                 cells.push((name, time(|all| all.mean.value)));
                 if wide || measure == PER_MAP {
@@ -163,9 +165,9 @@ pub(super) fn is_share(metric: &str) -> bool {
 /// A measure with its interval.
 pub(super) fn cell(row: &Row, name: &str) -> String {
     match row.measure(name).zip(row.estimate(name)) {
-        Some((measure, rate)) if measure.column.kind == Kind::Flag => text::rate(rate),
-        Some((_, mean)) if !is_time(name) => text::mean(mean),
-        _ => super::findings::value(row, name),
+        Some((measure, rate)) if measure.column.kind == Kind::Flag => report::text::rate(rate),
+        Some((_, mean)) if !is_time(name) => report::text::mean(mean),
+        _ => findings::value(row, name),
     }
 }
 
@@ -185,7 +187,7 @@ fn record(row: &Row, metrics: &[&str]) -> Record {
     for (column, name) in rates.into_iter().chain(means) {
         let estimate = row.estimate(name);
         // One value has a mean, and no interval.
-        let sound = |measure: &super::Measure| measure.column.kind == Kind::Flag || measure.values.count() > 1;
+        let sound = |measure: &experiment::Measure| measure.column.kind == Kind::Flag || measure.values.count() > 1;
         let interval = estimate.filter(|_| row.measure(name).is_some_and(sound));
         record.insert(column.to_owned(), json!(estimate.map(|estimate| estimate.value)));
         record.insert(format!("{column}_low"), json!(interval.map(|interval| interval.low)));

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::stats::Estimate;
+use wavemill_core::analysis::stats::Estimate;
 
 /// A bin keeps a float's exponent and seven bits more, so a quantile is within 0.4%.
 const DROPPED_BITS: u32 = 45;

@@ -6,7 +6,8 @@ use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, Value
 use plotters::coord::types::RangedCoordf64;
 use unicode_width::UnicodeWidthStr;
 
-use super::text;
+use crate::report;
+use wavemill_core::base::text;
 
 /// Fewer ticks than this make no scale.
 const MIN_TICKS: usize = 3;
@@ -163,7 +164,7 @@ impl ValueFormatter<f64> for Axis {
         match &self.unit {
             Unit::Real | Unit::Whole => text::rounded(value, 8),
             Unit::Percent => format!("{}%", text::rounded(100.0 * value, 6)),
-            Unit::Seconds => text::seconds(value * (1.0 + ROUNDING)),
+            Unit::Seconds => report::text::seconds(value * (1.0 + ROUNDING)),
             Unit::Names(names) => names.get(value as usize).cloned().unwrap_or_default(),
         }
     }

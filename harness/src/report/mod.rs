@@ -4,7 +4,6 @@
 
 mod axis;
 pub mod plot;
-pub mod sheet;
 mod svg;
 #[cfg(test)]
 mod tests;
@@ -14,10 +13,11 @@ use askama::Template;
 use base64::Engine;
 use image::{RgbaImage, imageops};
 
-use crate::formats::{picture, png};
-use crate::{Error, Level, Result, Tileset};
-pub use axis::Axis;
-pub use plot::Plot;
+pub use self::axis::Axis;
+pub use self::plot::Plot;
+use wavemill_core::base::{Error, Result};
+use wavemill_core::render::{picture, png};
+use wavemill_core::tiles::{Level, Tileset};
 
 /// The longest side of a picture in a page.
 pub const MAX_SIDE: u32 = 640;

@@ -8,7 +8,8 @@ use plotters::prelude::*;
 pub use super::svg::Plot;
 use super::svg::{LETTER_WIDTH, STYLES, Sample, Style, Trace};
 use super::{Axis, text};
-use crate::stats::Estimate;
+use wavemill_core::analysis::stats::Estimate;
+use wavemill_core::base;
 
 /// The most series that one plot can tell apart.
 pub const MAX_SERIES: usize = STYLES.len();
@@ -155,7 +156,7 @@ pub fn heat_map(x: Axis, y: Axis, boxes: &[(Range<f64>, Range<f64>, u64)]) -> Pl
     });
     let mut counts = vec![1, max_count.isqrt(), max_count];
     counts.dedup();
-    let maps = |count| format!("{} {}", text::count(count), if count == 1 { "map" } else { "maps" });
+    let maps = |count| format!("{} {}", base::text::count(count), if count == 1 { "map" } else { "maps" });
     plot.legend = counts.into_iter().map(|count| (Sample::Fill(css(shade(count))), maps(count))).collect();
     plot
 }

@@ -2,7 +2,7 @@ use std::collections::HashSet;
 
 use super::Axis;
 use super::plot::{self, Series};
-use crate::stats::Estimate;
+use wavemill_core::analysis::stats::Estimate;
 
 /// The labels of a plot, which must be well-formed XML.
 fn texts(svg: &str) -> Vec<String> {

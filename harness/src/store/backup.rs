@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::{Error, Result};
+use wavemill_core::base::{Error, Result};
 
 /// Moves the file to a free name beside it, and returns what to tell the user.
 pub(super) fn set_aside(path: &Path) -> Result<String> {

@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::maps::Record;
-use crate::Level;
+use wavemill_core::tiles::Level;
 
 /// The most bytes in a frame's payload.
 pub const MAX_PAYLOAD: usize = 1 << 30;

@@ -10,11 +10,12 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::maps::Record;
-use super::{Run, Scorer, Stored, winners};
+use super::{Run, Scorer, Stored};
 use crate::choose::{Ranking, Requirement};
-use crate::disk::{OutFolder, markers_name};
-use crate::recipe::{as_text, one_or_many};
-use crate::{Cancel, Error, Result, formats};
+use wavemill_core::base::words::{as_text, one_or_many};
+use wavemill_core::base::{Cancel, Error, Result};
+use wavemill_core::export;
+use wavemill_core::export::disk::{OutFolder, markers_name};
 
 /// Levels are held until they have about this many cells, and then written in parallel.
 const CELLS_AT_ONCE: usize = 1 << 20;
@@ -106,7 +107,7 @@ impl Run {
     pub fn export(&self, export: &ExportOptions, cancel: &Cancel) -> Result<Exported> {
         let asked = export.format.as_deref().unwrap_or(self.tileset().native.extension());
         let extension = asked.trim_start_matches('.').to_lowercase();
-        formats::check_output(&extension).map_err(|error| error.in_place("--format"))?;
+        export::check_output(&extension).map_err(|error| error.in_place("--format"))?;
         export.ranking.validate()?;
         let ranking =
             if export.ranking.is_set() { export.ranking.over(&self.manifest().ranking) } else { Ranking::default() };
@@ -146,7 +147,7 @@ impl Run {
             if wanted(record.level.seed) { scorer.score(record, &header) } else { Ok(None) }
         };
         if ranking.is_set() {
-            let winners = winners(&mut maps, &ranking, self.manifest().void_tile(), score, cancel)?;
+            let winners = super::winners(&mut maps, &ranking, self.manifest().void_tile(), score, cancel)?;
             let levels =
                 winners.into_iter().map(|record| scorer.stored(record, &header)).collect::<Result<Vec<_>>>()?;
             let ranked: Vec<u64> = levels.iter().map(|stored| stored.level.seed).collect();

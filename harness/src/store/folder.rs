@@ -10,9 +10,9 @@ use super::maps::Header;
 use super::{
     BEST, INPUTS, JOBS, MANIFEST, MAPS, Manifest, REPORT, SHEET, SUMMARY, backup, read_json, resume_command, sha256,
 };
-use crate::disk::{self, TEMPORARY, markers_name};
-use crate::formats::Output;
-use crate::{Error, Result, files};
+use wavemill_core::base::{Error, Result, files};
+use wavemill_core::export::Output;
+use wavemill_core::export::disk::{self, TEMPORARY, markers_name};
 
 const RESULTS: [&str; 3] = [SUMMARY, REPORT, SHEET];
 const LOCK: &str = ".lock";

@@ -9,9 +9,11 @@ use wavemill_engine::GENERATOR_VERSION;
 
 use super::sha256;
 use crate::choose::Requirement;
-use crate::metrics::Column;
-use crate::recipe::{Periodic, Size, word_of};
-use crate::{Generator, files};
+use wavemill_core::analysis::metrics::Column;
+use wavemill_core::base::files;
+use wavemill_core::base::words::word_of;
+use wavemill_core::generate::Generator;
+use wavemill_core::recipe::{Periodic, Size};
 
 /// A value that is longer than this stands as its hash.
 const MAX_VALUE_LENGTH: usize = 64;

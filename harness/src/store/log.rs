@@ -11,7 +11,7 @@ use super::maps::{MapReader, Record};
 use super::rows::{self, Row, RowReader};
 use super::{JOBS, MAPS, Manifest, backup, damaged};
 use crate::choose::Filter;
-use crate::{Error, Result};
+use wavemill_core::base::{Error, Result};
 
 /// How many bytes of jobs.csv and of maps.bin.
 #[derive(Debug, Clone, Copy, Default)]

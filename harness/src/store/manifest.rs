@@ -7,12 +7,15 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use wavemill_engine::{GENERATOR_VERSION, MAX_SITES, Recover, TileId};
 
-use super::backup;
 use super::maps::Header;
-use super::{FORMAT_VERSION, Goal, INPUTS, Identity, MANIFEST, damaged, sha256};
+use super::{FORMAT_VERSION, Goal, INPUTS, Identity, MANIFEST, backup, damaged, folder, sha256};
 use crate::choose::{Ranking, Requirement};
-use crate::metrics::Column;
-use crate::{Bundle, Error, Generator, Result, disk, files};
+use crate::store::{self};
+use wavemill_core::analysis::metrics::Column;
+use wavemill_core::base::{Error, Files, Result, files};
+use wavemill_core::export::disk;
+use wavemill_core::generate::Generator;
+use wavemill_core::recipe::Bundle;
 
 /// The key of the hash by which an edited manifest is known.
 const CHECKSUM: &str = "checksum";
@@ -110,7 +113,7 @@ impl Manifest {
             inputs: source.files.contents().into_iter().map(|(path, bytes)| (path, sha256(&bytes))).collect(),
             size: generator.grid().size(),
             tiles: generator.tileset().tiles.iter().map(|tile| tile.name.clone()).collect(),
-            masked: generator.demands().void_tile().is_some(),
+            masked: generator.constraints().void_tile().is_some(),
             tactic_column: source.recipe.solving.search().recover != Recover::None,
             columns: Vec::new(),
             measure: Vec::new(),
@@ -129,7 +132,7 @@ impl Manifest {
             let error = Error::input(format!("this is not a run folder: it has no {MANIFEST}")).in_file(folder);
             return Err(error.help("name a folder that `wavemill batch --out` wrote"));
         }
-        let value: Value = super::read_json(&path)?;
+        let value: Value = store::read_json(&path)?;
         Self::check_format(folder, &value)?;
         let mut manifest: Self = serde_json::from_value(value).map_err(|error| damaged(&path, error))?;
         if !manifest.is_sound() {
@@ -207,12 +210,12 @@ impl Manifest {
     pub(crate) fn write(&self, folder: &Path) -> Result<()> {
         let mut value = serde_json::to_value(self).map_err(Error::input)?;
         value[CHECKSUM] = sha256(value.to_string().as_bytes()).into();
-        super::write_json(&folder.join(MANIFEST), &value)
+        store::write_json(&folder.join(MANIFEST), &value)
     }
 
     /// Whether the folder's manifest still has the checksum that [`Self::write`] gave it.
     pub(super) fn is_as_written(folder: &Path) -> bool {
-        let Ok(Value::Object(mut entries)) = super::read_json(&folder.join(MANIFEST)) else { return false };
+        let Ok(Value::Object(mut entries)) = store::read_json(&folder.join(MANIFEST)) else { return false };
         let checksum = entries.shift_remove(CHECKSUM);
         checksum.is_some_and(|checksum| checksum == sha256(Value::Object(entries).to_string().as_bytes()))
     }
@@ -239,7 +242,7 @@ impl Manifest {
         for (path, hash) in &self.inputs {
             let copy = copy_of(folder, path, hash);
             if copy.exists() {
-                if super::folder::hash_of(&copy)? == *hash {
+                if folder::hash_of(&copy)? == *hash {
                     continue;
                 }
                 notices.push(backup::set_aside(&copy)?);
@@ -253,7 +256,7 @@ impl Manifest {
     pub(crate) fn bundle(&self, folder: &Path) -> Result<Bundle> {
         let read = |(path, hash): (&String, &String)| {
             let copy = copy_of(folder, path, hash);
-            let bytes = crate::Files::default().bytes(&copy).map_err(|error| damaged(&copy, error.message()))?;
+            let bytes = Files::default().bytes(&copy).map_err(|error| damaged(&copy, error.message()))?;
             match sha256(&bytes) == *hash {
                 true => Ok((path.clone(), bytes.to_vec())),
                 false => Err(damaged(&copy, format_args!("it is no longer a true copy of {path}"))),

@@ -7,7 +7,9 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::{MAPS, Stored, codec, pack};
-use crate::{Error, Level, Result};
+use crate::store::{self};
+use wavemill_core::base::{Error, Result};
+use wavemill_core::tiles::Level;
 
 const MAGIC: &[u8; 8] = b"WAVEMILL";
 
@@ -74,7 +76,7 @@ impl Record {
         pack::unpack(&self.packed, pack::bits_for(header.tiles), header.cells(), &mut map.tiles);
         match usize::from(map.tiles.iter().fold(0, |most, &tile| most.max(tile))) < header.tiles {
             true => Ok(&self.level),
-            false => Err(super::damaged(Path::new(MAPS), format_args!("seed {} has unknown tiles", self.level.seed))),
+            false => Err(store::damaged(Path::new(MAPS), format_args!("seed {} has unknown tiles", self.level.seed))),
         }
     }
 
@@ -218,6 +220,6 @@ impl MapReader {
             Some(seed) => format!("the first {count}{total} maps, up to seed {seed}, can still be read"),
             None => "no map can be read".to_owned(),
         };
-        Err(super::damaged(&self.path, format_args!("it is {fault} at byte {offset}; {readable}")))
+        Err(store::damaged(&self.path, format_args!("it is {fault} at byte {offset}; {readable}")))
     }
 }

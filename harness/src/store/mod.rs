@@ -35,17 +35,17 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
 
-pub use codec::{from_bytes, to_bytes};
-pub use export::{ExportOptions, Exported, Seeds};
-pub use goal::Goal;
-pub use identity::Identity;
-pub use manifest::{Manifest, Seal, Timing};
-pub use run::{Levels, Run, Stored};
-pub(crate) use run::{open_maps, resume_command, unfinished, verify};
-pub(crate) use scorer::Scorer;
-pub(crate) use winners::{cells_inside, winners};
-
-use crate::{Error, Files, Result, disk};
+pub use self::codec::{from_bytes, to_bytes};
+pub use self::export::{ExportOptions, Exported, Seeds};
+pub use self::goal::Goal;
+pub use self::identity::Identity;
+pub use self::manifest::{Manifest, Seal, Timing};
+pub use self::run::{Levels, Run, Stored};
+pub(crate) use self::run::{open_maps, resume_command, unfinished, verify};
+pub(crate) use self::scorer::Scorer;
+pub(crate) use self::winners::{cells_inside, winners};
+use wavemill_core::base::{Error, Files, Result};
+use wavemill_core::export::disk;
 
 /// Raised when a run folder's files change in a way that an earlier version cannot read.
 pub(crate) const FORMAT_VERSION: u32 = 2;

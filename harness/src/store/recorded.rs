@@ -9,10 +9,10 @@ use serde_json::{Map, Value, json};
 use wavemill_engine::Grid;
 
 use super::{MANIFEST, Manifest, damaged, tiles};
-use crate::method::Definition;
-use crate::model::Model;
-use crate::recipe::Periodic;
-use crate::{Bundle, Error, Generator, Recipe, Result, Source};
+use wavemill_core::base::{Error, Result};
+use wavemill_core::generate::{Definition, Generator};
+use wavemill_core::model::Model;
+use wavemill_core::recipe::{Bundle, Periodic, Recipe, Source};
 
 /// The name under which the manifest's recipe is opened.
 const RECIPE_FILE: &str = "manifest-recipe.toml";

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use wavemill_engine::{Status, Tactic};
 
 use super::Manifest;
-use crate::metrics::{Column, Kind};
-use crate::{Error, Result, formats};
+use wavemill_core::analysis::metrics::{Column, Kind};
+use wavemill_core::base::{Error, Result, table};
 
 /// No number takes more bytes than this, with its comma.
 const MAX_BYTES_PER_CELL: usize = 32;
@@ -29,7 +29,7 @@ pub fn heading(manifest: &Manifest) -> Vec<u8> {
     let metrics = manifest.columns.iter().map(|column| column.name.as_str());
     let names = ["seed", "status", "contradictions"].into_iter().chain(metrics);
     let mut line = Vec::new();
-    formats::table::push_row(&mut line, names.chain(manifest.tactic_column.then_some("tactic")));
+    table::push_row(&mut line, names.chain(manifest.tactic_column.then_some("tactic")));
     line
 }
 

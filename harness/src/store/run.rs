@@ -6,9 +6,10 @@ use super::maps::{MapReader, Record};
 use super::recorded::{self, Recorded};
 use super::{JOBS, MAPS, Manifest, damaged, log};
 use crate::choose::{Ranking, Requirement, column_of};
-use crate::formats::Output;
-use crate::formats::shell;
-use crate::{Error, Generator, Level, Result, Tileset};
+use wavemill_core::base::{Error, Result, shell};
+use wavemill_core::export::Output;
+use wavemill_core::generate::Generator;
+use wavemill_core::tiles::{Level, Tileset};
 
 /// The metrics that compare a map with its source's sample or weights.
 const METRICS_OF_RULES: [&str; 3] = ["kl_divergence", "copied", "bias"];

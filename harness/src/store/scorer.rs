@@ -5,8 +5,9 @@ use wavemill_engine::Status;
 use super::Stored;
 use super::maps::{Header, Record};
 use crate::choose::{Filter, Rank, Requirement, column_of};
-use crate::metrics::{Column, Measurer, Metric, Metrics};
-use crate::{Generator, Result};
+use wavemill_core::analysis::metrics::{Column, Measurer, Metric, Metrics};
+use wavemill_core::base::Result;
+use wavemill_core::generate::Generator;
 
 pub(crate) struct Scorer {
     /// The stored columns, and then those of `measurer`.

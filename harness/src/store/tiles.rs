@@ -6,10 +6,11 @@ use serde_json::Value;
 use wavemill_engine::TileId;
 
 use super::Manifest;
-use crate::formats::{Native, midi, tiled, vox};
-use crate::model::decorate;
-use crate::recipe::Colour;
-use crate::{Error, Result, Source, Tileset, files};
+use wavemill_core::base::{Error, Result, files};
+use wavemill_core::import::{midi, tiled, vox};
+use wavemill_core::model::decorate;
+use wavemill_core::recipe::Source;
+use wavemill_core::tiles::{Colour, Native, Tileset};
 
 const FILLER_COLOUR: Colour = Colour([255, 0, 255, 255]);
 const CLEAR: Colour = Colour([0; 4]);

@@ -9,7 +9,7 @@ use wavemill_engine::TileId;
 
 use super::maps::{Header, MapReader, Record};
 use crate::choose::Ranking;
-use crate::{Cancel, Result};
+use wavemill_core::base::{Cancel, Result};
 
 /// About how much memory a shortlist may take.
 const SHORTLIST_BYTES: usize = 8 << 20;

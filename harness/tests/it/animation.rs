@@ -75,7 +75,7 @@ fn a_long_map_is_scaled_down_to_the_largest_gif() {
 fn watching_keeps_within_the_terminal_and_wipes_itself() {
     let generator = generator("terrain", "size = '30x2'\npin = '2..29,..=water'");
     let mut screen = Vec::new();
-    animation::watch(&generator, 0, &generator.worker().run(0), [20, 5], &mut screen).unwrap();
+    wavemill::cli::watch(&generator, 0, &generator.worker().run(0), [20, 5], &mut screen).unwrap();
     let screen = String::from_utf8(screen).unwrap();
     assert!(screen.ends_with("\r\x1b[1A\x1b[J"));
     let plain = anstream::adapter::strip_str(&screen).to_string().replace('\r', "");

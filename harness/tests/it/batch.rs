@@ -5,7 +5,7 @@ use wavemill::batch::{self, Options, Piece, Task, Writer};
 use wavemill::engine::Status;
 use wavemill::metrics::{Column, Formula, Kind, Metrics};
 use wavemill::store::Run;
-use wavemill::{Cancel, Exit};
+use wavemill::{Cancel, ErrorKind};
 
 use crate::support::{Folder, generator};
 
@@ -214,7 +214,7 @@ fn a_piece_of_another_run_and_a_worker_of_another_version_are_refused() {
     let mut task = serde_json::to_value(open("beach").task()).unwrap();
     task["generator_version"] = 0.into();
     let refused = serde_json::from_value::<Task>(task).unwrap().prepare().err().unwrap();
-    assert!(refused.exit() == Exit::Input && refused.message().contains("generator version"));
+    assert!(refused.kind() == ErrorKind::Input && refused.message().contains("generator version"));
 }
 
 #[test]

@@ -45,7 +45,7 @@ fn no_dataset_gets_a_warning() {
     for name in wavemill_datasets::names() {
         let generator = generator(name, "");
         assert_eq!(diagnose::warnings(&generator), [""; 0], "{name}");
-        let findings = diagnose::check(generator.source().clone(), Some(0)).unwrap().findings;
+        let findings = wavemill::check::check(generator.source().clone(), Some(0)).unwrap().findings;
         assert!(findings.iter().all(|finding| finding.severity == diagnose::Severity::Note), "{name}: {findings:#?}");
     }
 }

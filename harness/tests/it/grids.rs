@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use wavemill::{Exit, Files, Generator, Recipe, Result, Source};
+use wavemill::{ErrorKind, Files, Generator, Recipe, Result, Source};
 
 use crate::support::Folder;
 
@@ -48,7 +48,10 @@ fn assert_reads(role: &str, name: &str, bytes: impl AsRef<[u8]>, options: &str, 
 fn assert_refused(role: &str, name: &str, text: &str, options: &str, phrase: &str) {
     let error = read(role, name, text, options).expect_err(&format!("{role}:\n{text}"));
     let said = error.to_string();
-    assert!(error.exit() == Exit::Input && said.contains(name) && said.contains(phrase), "{role}:\n{text}\n{said}");
+    assert!(
+        error.kind() == ErrorKind::Input && said.contains(name) && said.contains(phrase),
+        "{role}:\n{text}\n{said}"
+    );
 }
 
 fn clean(role: &str) -> &'static str {

@@ -8,7 +8,7 @@ use std::path::Path;
 use image::{DynamicImage, ImageFormat, Luma};
 use wavemill::engine::Random;
 use wavemill::model::Model;
-use wavemill::{Exit, Files, Generator, Recipe, Result, Source};
+use wavemill::{ErrorKind, Files, Generator, Recipe, Result, Source};
 
 use crate::support::{Folder, generator};
 
@@ -36,7 +36,7 @@ fn read(name: &str, bytes: impl AsRef<[u8]>, options: &str) -> Result<Vec<Vec<St
 fn assert_refused(name: &str, bytes: impl AsRef<[u8]>, phrases: &[&str]) {
     let error = open(name, bytes.as_ref(), "").and_then(Generator::new).err().expect("it is refused");
     let text = error.to_string();
-    assert!(error.exit() == Exit::Input && text.contains(name), "{text}");
+    assert!(error.kind() == ErrorKind::Input && text.contains(name), "{text}");
     assert!(phrases.iter().all(|phrase| text.contains(phrase)), "{text}");
 }
 

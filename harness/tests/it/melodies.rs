@@ -6,7 +6,7 @@ use midly::{MetaMessage, MidiMessage, Smf, TrackEventKind};
 use proptest::prelude::*;
 use wavemill::engine::{Map, Random};
 use wavemill::verify::verify;
-use wavemill::{Exit, Generator, Level, Recipe, Source};
+use wavemill::{ErrorKind, Generator, Level, Recipe, Source};
 
 use crate::support::{Folder, generator};
 
@@ -187,7 +187,7 @@ proptest! {
         let source = Source::open(folder.write("m.toml", table), Recipe::default()).unwrap();
         match Generator::new(source).and_then(|generator| Ok(verify(&generator, &generator.generate(2)?))) {
             Ok(verdict) => prop_assert_eq!(verdict, Ok(())),
-            Err(error) => prop_assert!(error.exit() == Exit::Impossible || error.message().contains("no tone"), "{error}"),
+            Err(error) => prop_assert!(error.kind() == ErrorKind::Impossible || error.message().contains("no tone"), "{error}"),
         }
     }
 }

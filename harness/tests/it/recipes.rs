@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use image::{Rgba, RgbaImage};
 use wavemill::Generator;
 use wavemill::engine::Direction::{self, East, North, South};
-use wavemill::tileset::Art;
+use wavemill::tiles::Art;
 
 use crate::support::{Folder, generator};
 

@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use wavemill::engine::{Direction, Map, Random};
 use wavemill::formats::{Output, picture};
 use wavemill::verify::verify;
-use wavemill::{Exit, Generator, Level, Recipe, Source};
+use wavemill::{ErrorKind, Generator, Level, Recipe, Source};
 
 use crate::support::{Folder, corpus, generator};
 
@@ -145,7 +145,7 @@ proptest! {
         let folder = Folder::new();
         let generator = generator(folder.write("tiles.toml", recipe), "budget = 50000");
         let level = generator.generate(1);
-        prop_assume!(!level.as_ref().is_err_and(|error| error.exit() == Exit::NoMap));
+        prop_assume!(!level.as_ref().is_err_and(|error| error.kind() == ErrorKind::NoMap));
         prop_assert_eq!(verify(&generator, &level.unwrap()), Ok(()));
         for (id, tile) in generator.tileset().iter() {
             prop_assert!((0..2).all(|axis| generator.tileset()[tile.mirrors[axis]].mirrors[axis] == id));

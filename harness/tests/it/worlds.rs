@@ -5,7 +5,7 @@ use proptest::test_runner::{RngSeed, TestRunner};
 use wavemill::engine::Map;
 use wavemill::pool::Pool;
 use wavemill::verify::verify;
-use wavemill::{Cancel, Exit, Recipe, Source, World};
+use wavemill::{Cancel, ErrorKind, Recipe, Source, World};
 
 use crate::support::{Folder, generator};
 
@@ -26,7 +26,7 @@ fn part(map: &Map, [left, top]: [usize; 2], [width, length]: [usize; 2]) -> Map 
 fn assert_lawful(world: &World, map: &Map) {
     let generator = world.generator();
     let exempt = vec![false; map.tiles.len()];
-    assert_eq!(generator.model().law.check(map, generator.grid().axes(), [false; 3], &exempt), Ok(()));
+    assert_eq!(generator.model().stated.check(map, generator.grid().axes(), [false; 3], &exempt), Ok(()));
 }
 
 #[test]
@@ -165,9 +165,9 @@ fn a_3d_world_keeps_its_ground_and_sky_and_has_no_sides() {
 fn a_window_can_be_cancelled_and_its_size_is_checked() {
     let (world, cancel) = (world("terrain", ""), Cancel::default());
     cancel.set();
-    assert_eq!(world.window_until(0, [0, 0], [9, 9], &cancel).unwrap_err().exit(), Exit::Interrupted);
+    assert_eq!(world.window_until(0, [0, 0], [9, 9], &cancel).unwrap_err().kind(), ErrorKind::Interrupted);
     for size in [[0, 4], [usize::MAX, 2], [100_000, 100_000]] {
-        assert_eq!(world.window(0, [0, 0], size).unwrap_err().exit(), Exit::Input);
+        assert_eq!(world.window(0, [0, 0], size).unwrap_err().kind(), ErrorKind::Input);
     }
 }
 
@@ -176,5 +176,5 @@ fn a_periodic_map_laid_side_by_side_has_no_seam() {
     let generator = generator("island", "size = '32x24'\nperiodic = true");
     let map = generator.generate(0).unwrap().map;
     let tiled = Map::from_fn([64, 48, 1], |[x, y, _]| map.at([x % 32, y % 24, 0]));
-    assert_eq!(generator.model().law.check(&tiled, 2, [false; 3], &[false; 64 * 48]), Ok(()));
+    assert_eq!(generator.model().stated.check(&tiled, 2, [false; 3], &[false; 64 * 48]), Ok(()));
 }

@@ -3,11 +3,11 @@
 use indexmap::IndexSet;
 use serde::Deserialize;
 
-use crate::Cancel;
 use crate::experiment::findings::{listed, noun, value};
 use crate::experiment::page::{self, p_value};
-use crate::experiment::{Comparison, Row};
+use crate::experiment::{Comparison, Row, tables};
 use crate::report::Page;
+use wavemill_core::base::Cancel;
 
 const PICTURES: usize = 12;
 
@@ -88,7 +88,7 @@ impl Claim {
                 Outcome::Reversed => "reversed",
                 Outcome::Unclear => "within noise",
             };
-            let side = |row: &Row| [row.setting(check.setting), crate::experiment::tables::cell(row, check.measure)];
+            let side = |row: &Row| [row.setting(check.setting), tables::cell(row, check.measure)];
             [&[check.subject()][..], &side(check.more), &side(check.less), &[p_value(check.p), outcome.to_owned()]]
                 .concat()
         });

@@ -8,13 +8,14 @@ use std::path::Path;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use self::claim::Claim;
+use self::published::Published;
 use super::{Comparison, Effort, Experiment, Progress, Record, compare, output};
-use crate::disk::OutFolder;
 use crate::pool::Pool;
 use crate::report::Page;
-use crate::{Cancel, Error, Files, Result, files, recipe};
-use claim::Claim;
-use published::Published;
+use wavemill_core::base::{Cancel, Error, Files, Result, files};
+use wavemill_core::export::disk::OutFolder;
+use wavemill_core::recipe;
 
 /// Each is a file in the datasets' `experiments` folder.
 const NAMES: [&str; 7] = ["terrain", "beach", "island", "order", "bias", "coasts", "copying"];

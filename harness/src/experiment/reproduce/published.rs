@@ -6,11 +6,12 @@ use serde::Deserialize;
 use crate::experiment::findings::listed;
 use crate::experiment::page::{self, p_value};
 use crate::experiment::{Comparison, Row, plots, tables};
-use crate::model::Model;
 use crate::report::plot::{self, Series};
-use crate::report::{Axis, Page, Picture, text};
-use crate::stats::{self, ALPHA};
-use crate::{Cancel, Level, Result};
+use crate::report::{self, Axis, Page, Picture};
+use wavemill_core::analysis::stats::{self, ALPHA};
+use wavemill_core::base::{Cancel, Result, text};
+use wavemill_core::model::Model;
+use wavemill_core::tiles::Level;
 
 const PICTURES: usize = 8;
 /// A rate below this is drawn on a log scale.
@@ -41,7 +42,8 @@ impl Published {
         }
         let tried = rates.len();
         let fitting: Vec<&Row> = comparison.rows.iter().filter(|row| self.fits(row)).collect();
-        let published = format!("The published {counted}, or {},", text::rate(stats::exact(self.count, self.of)));
+        let published =
+            format!("The published {counted}, or {},", report::text::rate(stats::exact(self.count, self.of)));
         let mut sentences = Vec::new();
         let outcome = if fitting.len() == tried {
             sentences.push(format!("{published} fits our rate at all {tried} settings tried."));
@@ -65,7 +67,7 @@ impl Published {
         if let Some(row) = self.example(comparison)
             && let Some(rate) = measured(row)
         {
-            sentences.push(format!("At `{}` our rate is {}.", row.label, text::rate(rate)));
+            sentences.push(format!("At `{}` our rate is {}.", row.label, report::text::rate(rate)));
         }
         (outcome, sentences)
     }

@@ -2,7 +2,7 @@
 
 use wavemill::engine::Status;
 use wavemill::verify::verify;
-use wavemill::{Cancel, Exit, Generator, Pin};
+use wavemill::{Cancel, ErrorKind, Generator, Pin};
 
 use super::{FREE, Graph};
 use crate::support::{Folder, generator};
@@ -34,8 +34,8 @@ fn every_strategy_can_be_cancelled_and_the_worker_goes_on() {
         let generator = generator(source, options);
         let mut worker = generator.worker();
         worker.start(1, &[]).unwrap();
-        assert_eq!(worker.advance(5, &cancelled).unwrap_err().exit(), Exit::Interrupted);
-        assert_eq!(worker.advance(5, &Cancel::default()).unwrap_err().exit(), Exit::Input);
+        assert_eq!(worker.advance(5, &cancelled).unwrap_err().kind(), ErrorKind::Interrupted);
+        assert_eq!(worker.advance(5, &Cancel::default()).unwrap_err().kind(), ErrorKind::Input);
         assert_eq!(worker.run(1).status, Status::Solved);
         assert_eq!(verify(&generator, worker.level()), Ok(()));
     }
@@ -73,20 +73,20 @@ fn pins_hold_for_one_job_and_through_the_post_pass() {
 fn pins_that_cannot_hold_are_refused_with_the_reason() {
     let refusal = |generator: &Generator, pins: &[Pin]| {
         let error = generator.generate_with(0, pins, &Cancel::default()).unwrap_err();
-        (error.exit(), error.to_string())
+        (error.kind(), error.to_string())
     };
     let terrain = generator("terrain", "size = 8");
     let first = Pin { position: [0; 3], tile: 0 };
     let cases = [
-        (refusal(&terrain, &[pin(&terrain, [8, 0], "water")]), Exit::Input, "outside the 8x8x1 map"),
-        (refusal(&terrain, &[Pin { tile: 99, ..first }]), Exit::Input, "tile 99"),
+        (refusal(&terrain, &[pin(&terrain, [8, 0], "water")]), ErrorKind::Input, "outside the 8x8x1 map"),
+        (refusal(&terrain, &[Pin { tile: 99, ..first }]), ErrorKind::Input, "tile 99"),
         (
             refusal(&terrain, &[pin(&terrain, [0, 0], "water"), pin(&terrain, [1, 0], "forest")]),
-            Exit::Impossible,
+            ErrorKind::Impossible,
             "these pins",
         ),
-        (refusal(&generator("terrain", "origin = '0,0'"), &[first]), Exit::Input, "endless world"),
-        (refusal(&generator("town", ""), &[first]), Exit::Input, "in stages"),
+        (refusal(&generator("terrain", "origin = '0,0'"), &[first]), ErrorKind::Input, "endless world"),
+        (refusal(&generator("town", ""), &[first]), ErrorKind::Input, "in stages"),
     ];
     for ((exit, message), expected, phrase) in cases {
         assert!(exit == expected && message.contains(phrase), "{message}");

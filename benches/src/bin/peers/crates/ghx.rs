@@ -16,11 +16,11 @@ use wavemill::Generator;
 use super::Contender;
 
 /// It scans every cell at each step, so one attempt on a larger grid takes seconds.
-const MOST_CELLS: usize = 10_000;
+const MAX_CELLS: usize = 10_000;
 
 pub fn contender(generator: &Generator) -> Option<Contender> {
     let (rules, grid) = (&generator.model().rules, generator.grid());
-    if grid.sites() > MOST_CELLS {
+    if grid.sites() > MAX_CELLS {
         return None;
     }
     // A socket for each side of each value, joined to those of the values that may stand there.

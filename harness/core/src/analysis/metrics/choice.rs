@@ -1,0 +1,85 @@
+//! From the names that a user gives to the metrics that they stand for.
+
+use indexmap::IndexMap;
+
+use super::{BUILT_IN, Inputs, Metric, fallbacks, share};
+use crate::base::{Error, Result};
+
+/// The metrics chosen so far, by name.
+struct Choice<'a> {
+    inputs: &'a Inputs<'a>,
+    own: &'a [Box<dyn Metric>],
+    chosen: IndexMap<String, Box<dyn Metric>>,
+}
+
+/// The metrics that are `asked` for or `needed`, the user's own, and the counts of fallbacks, each once.
+pub fn choose(
+    inputs: &Inputs<'_>,
+    asked: &[String],
+    needed: &[String],
+    own: &[Box<dyn Metric>],
+) -> Result<Vec<Box<dyn Metric>>> {
+    let mut choice = Choice { inputs, own, chosen: IndexMap::new() };
+    if asked.is_empty() {
+        choice.add("default")?;
+    }
+    for entry in asked {
+        // A file may write the list as the flag does, unless the comma is part of a tile's name.
+        let is_one_share = entry.strip_prefix(share::PREFIX).is_some_and(|tile| inputs.tileset.id(tile).is_some());
+        for name in entry.split(|letter| letter == ',' && !is_one_share) {
+            choice.add(name).map_err(|error| error.at_key(&["metrics"]).about(name))?;
+        }
+    }
+    needed.iter().try_for_each(|name| choice.add(name))?;
+    choice.extend(own.iter().map(|metric| metric.fork()));
+    choice.extend(inputs.fallbacks.iter().copied().filter_map(fallbacks::named));
+    Ok(choice.chosen.into_values().collect())
+}
+
+impl Choice<'_> {
+    fn extend(&mut self, metrics: impl IntoIterator<Item = Box<dyn Metric>>) {
+        for metric in metrics {
+            self.chosen.entry(metric.column().name).or_insert(metric);
+        }
+    }
+
+    fn add(&mut self, name: &str) -> Result<()> {
+        let (inputs, own) = (self.inputs, self.own);
+        let applicable = |all: bool| {
+            let wanted = BUILT_IN.iter().filter(move |(_, by_default, _)| all || *by_default);
+            wanted.filter_map(|(name, _, make)| make(inputs, name).ok())
+        };
+        // A tile's name may be, or end with, a space.
+        if let Some(tile) = name.trim_start().strip_prefix(share::PREFIX) {
+            self.extend([share::named(inputs, tile)?]);
+            return Ok(());
+        }
+        match name.trim() {
+            name if own.iter().any(|metric| metric.column().name == name) => {}
+            "none" | "" => {}
+            "share" => self.extend(share::commonest(inputs, usize::MAX)),
+            "default" => self.extend(share::commonest(inputs, share::MAX_BY_DEFAULT).chain(applicable(false))),
+            "all" => self.extend(share::commonest(inputs, usize::MAX).chain(applicable(true))),
+            name => {
+                let made = BUILT_IN.iter().find(|known| known.0 == name).map(|(_, _, make)| make(inputs, name));
+                self.extend([made
+                    .transpose()?
+                    .or_else(|| fallbacks::named(name))
+                    .ok_or_else(|| self.unknown(name))?]);
+            }
+        }
+        Ok(())
+    }
+
+    fn unknown(&self, name: &str) -> Error {
+        let words =
+            BUILT_IN.iter().map(|known| known.0).chain(fallbacks::NAMES).chain(["share", "default", "all", "none"]);
+        let own = self.own.iter().map(|metric| metric.column().name);
+        let error = Error::unknown("metric", name, words.map(str::to_owned).chain(own));
+        let tile = name.strip_prefix("share_").unwrap_or(name);
+        match self.inputs.tileset.select(tile) {
+            Ok(_) => error.help(format!("did you mean `{}{tile}`?", share::PREFIX)),
+            Err(_) => error,
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! What can be told from a map, or from rules, without making a map.
+
+pub mod faults;
+pub mod metrics;
+#[cfg(feature = "stats")]
+pub mod stats;
+pub mod walk;

@@ -1,0 +1,118 @@
+//! Where a walker may stand on one map, and which steps it may take from there.
+//!
+//! Invariant: a site has at most one step in each horizontal direction, in 3D too.
+
+use std::sync::Arc;
+
+use bitvec::prelude::*;
+use wavemill_engine::{Direction, Grid, TileId};
+
+use super::bits::{self, shifted};
+use crate::tiles::Tileset;
+
+/// In a tile's traits, above the bits of its open sides.
+const WALKABLE: u8 = 1 << 7;
+
+/// One kind of step east or south: within the map or over its seam, and level, up or down.
+pub struct Step {
+    pub direction: Direction,
+    pub rise: isize,
+    /// What it adds to a site's number.
+    pub offset: isize,
+    /// The sites from which the grid allows it.
+    from: Vec<u64>,
+}
+
+impl Step {
+    /// Every kind of step on a grid. The first is east, level, and within the map.
+    fn all(grid: &Grid) -> Vec<Self> {
+        let rises: &[isize] = if grid.size()[2] > 1 { &[0, 1, -1] } else { &[0] };
+        let mut steps = Vec::new();
+        for direction in [Direction::East, Direction::South] {
+            for seam in [false, true].into_iter().filter(|&seam| !seam || grid.wrap()[direction.axis()]) {
+                steps.extend(rises.iter().map(|&rise| Self::new(grid, direction, seam, rise)));
+            }
+        }
+        steps
+    }
+
+    fn new(grid: &Grid, direction: Direction, seam: bool, rise: isize) -> Self {
+        let ([width, height, depth], axis) = (grid.size(), direction.axis());
+        let last = grid.size()[axis] - 1;
+        let mut spans = [0..width, 0..height];
+        spans[axis] = if seam { last..last + 1 } else { 0..last };
+        let mut from = vec![0u64; grid.sites().div_ceil(64)];
+        for z in (0..depth).filter(|z| z.wrapping_add_signed(rise) < depth) {
+            for row in spans[1].clone().map(|y| grid.site([0, y, z])) {
+                from.view_bits_mut::<Lsb0>()[row + spans[0].start..row + spans[0].end].fill(true);
+            }
+        }
+        let along = [1, width][axis] as isize * if seam { -(last as isize) } else { 1 };
+        Self { direction, rise, offset: along + rise * (width * height) as isize, from }
+    }
+}
+
+/// The standing places and steps of one map after another.
+#[derive(Clone)]
+pub struct Ground {
+    pub grid: Grid,
+    pub steps: Arc<[Step]>,
+    /// For every tile number, its open sides and [`WALKABLE`].
+    traits: Arc<[u8; 1 << TileId::BITS]>,
+    /// Whether some walkable tile has a closed side.
+    has_edges: bool,
+    walkable: Vec<u64>,
+    /// The sites that are open east, west, south and north. Empty unless `has_edges`.
+    open: [Vec<u64>; 4],
+    pub standing: Vec<u64>,
+    /// For each kind of step, the sites from which it can be taken.
+    pub links: Vec<Vec<u64>>,
+}
+
+impl Ground {
+    pub fn new(grid: Grid, tileset: &Tileset) -> Self {
+        let mut traits = Arc::new([0; 1 << TileId::BITS]);
+        let walkable = tileset.iter().filter(|(_, tile)| tile.walkable);
+        walkable.clone().for_each(|(id, tile)| Arc::make_mut(&mut traits)[usize::from(id)] = tile.opens | WALKABLE);
+        let steps = Step::all(&grid);
+        Self {
+            grid,
+            links: vec![Vec::new(); steps.len()],
+            steps: steps.into(),
+            traits,
+            has_edges: walkable.clone().any(|(_, tile)| tile.opens & 0b1111 != 0b1111),
+            walkable: Vec::new(),
+            open: Default::default(),
+            standing: Vec::new(),
+        }
+    }
+
+    pub fn read(&mut self, tiles: &[TileId]) {
+        assert_eq!(tiles.len(), self.grid.sites(), "the map is not of the grid's size");
+        let Self { walkable, open, standing, has_edges, .. } = self;
+        let traits = &*self.traits;
+        let layer = (self.grid.size()[0] * self.grid.size()[1]) as isize;
+        bits::gather(walkable, tiles, |tile| traits[usize::from(tile)] & WALKABLE != 0);
+        for (side, open) in open.iter_mut().enumerate().filter(|_| *has_edges) {
+            bits::gather(open, tiles, |tile| traits[usize::from(tile)] >> side & 1 == 1);
+        }
+        standing.clear();
+        standing.extend(walkable.iter().enumerate().map(|(word, here)| here & !shifted(walkable, word, -layer)));
+        for (step, links) in self.steps.iter().zip(&mut self.links) {
+            links.clear();
+            links.extend(standing.iter().zip(&step.from).enumerate().map(|(word, (here, from))| {
+                let mut link = here & from & shifted(standing, word, step.offset);
+                if *has_edges {
+                    link &= open[step.direction.index()][word];
+                    link &= shifted(&open[step.direction.opposite().index()], word, step.offset);
+                }
+                // A climb needs room above the lower of its two sites.
+                match step.rise {
+                    0 => link,
+                    1 => link & shifted(walkable, word, layer),
+                    _ => link & shifted(walkable, word, step.offset + layer),
+                }
+            }));
+        }
+    }
+}

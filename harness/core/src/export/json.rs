@@ -1,0 +1,64 @@
+//! JSON: the tiles' names, and the map as rows of indexes into them.
+
+use serde::Serialize;
+use wavemill_engine::TileId;
+
+use super::{Encoded, Output};
+use crate::base::{Error, Result};
+use crate::tiles::{Level, Marker};
+
+#[derive(Serialize)]
+struct Document<'a> {
+    seed: u64,
+    size: &'a [usize],
+    names: Vec<&'a str>,
+    tiles: Tiles<'a>,
+    markers: &'a [Marker],
+    metrics: indexmap::IndexMap<&'a str, f64>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Tiles<'a> {
+    Rows(Vec<&'a [TileId]>),
+    Layers(Vec<Vec<&'a [TileId]>>),
+}
+
+impl Output<'_> {
+    /// The level as the object that a .json file holds.
+    pub fn document(&self) -> impl Serialize {
+        let map = &self.level.map;
+        let [width, height, depth] = map.size;
+        Document {
+            seed: self.level.seed,
+            size: &map.size[..if depth > 1 { 3 } else { 2 }],
+            names: self.tileset.tiles.iter().map(|tile| tile.name.as_str()).collect(),
+            tiles: match depth {
+                1 => Tiles::Rows(map.tiles.chunks(width).collect()),
+                _ => {
+                    Tiles::Layers(map.tiles.chunks(width * height).map(|layer| layer.chunks(width).collect()).collect())
+                }
+            },
+            markers: &self.level.markers,
+            metrics: self.metrics.iter().map(|(name, value)| (name.as_str(), *value)).collect(),
+        }
+    }
+}
+
+pub fn write(output: &Output<'_>) -> Result<Encoded> {
+    Ok(line(&output.document())?.into())
+}
+
+/// The file that goes beside a level whose own format has no place for its markers.
+pub fn markers_file(level: &Level) -> Result<Option<Vec<u8>>> {
+    if level.markers.is_empty() {
+        return Ok(None);
+    }
+    line(&serde_json::json!({ "seed": level.seed, "markers": level.markers })).map(Some)
+}
+
+fn line(value: &impl Serialize) -> Result<Vec<u8>> {
+    let mut bytes = serde_json::to_vec(value).map_err(Error::input)?;
+    bytes.push(b'\n');
+    Ok(bytes)
+}

@@ -1,0 +1,268 @@
+//! Running job after job on one thread: whole, or a few decisions at a time.
+
+use wavemill_engine::{Outcome, Status, TileId, Wave};
+
+use super::patch::{DECISIONS_PER_LOOK, Patch, Patcher};
+use super::post_pass::PostPass;
+use super::{Generator, Strategy, stages, world};
+use crate::analysis::walk;
+use crate::base::{Cancel, Error, ErrorKind, Result};
+use crate::tiles::Level;
+
+/// A tile that one job must have at one position.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Pin {
+    /// x, y and z.
+    pub position: [usize; 3],
+    /// The tile's number, from [`Tileset::id`](crate::Tileset::id).
+    pub tile: TileId,
+}
+
+/// A [`Strategy`] with one thread's memory for it.
+enum Runner {
+    Whole(Box<Patcher>),
+    World(world::Window),
+    Stages(Box<stages::Builder>),
+    None,
+}
+
+#[derive(Clone, Copy)]
+enum Job {
+    /// None was started, or the last was refused or cancelled.
+    None,
+    Running,
+    Ended(Outcome),
+}
+
+/// Runs job after job on one thread, reusing its memory.
+///
+/// [`Self::run`] does a job in one call. To spread one over a game's frames, or to give it pins:
+///
+/// ```
+/// use wavemill::{Cancel, Generator, Pin, Recipe, Source};
+///
+/// let generator = Generator::new(Source::open("terrain", Recipe::default())?)?;
+/// let water = generator.tileset().id("water").unwrap();
+/// let mut worker = generator.worker();
+/// worker.start(7, &[Pin { position: [3, 4, 0], tile: water }])?;
+/// while worker.advance(50, &Cancel::default())?.is_none() {
+///     assert_eq!(worker.tile([3, 4, 0]), Some(water));
+/// }
+/// assert_eq!(worker.level().map.at([3, 4, 0]), water);
+/// # Ok::<(), wavemill::Error>(())
+/// ```
+pub struct Worker {
+    generator: Generator,
+    runner: Runner,
+    post_pass: Option<PostPass>,
+    job: Job,
+    seed: u64,
+    /// The job's own pins, sorted by site.
+    pins: Vec<(usize, TileId)>,
+    level: Level,
+    /// Why the last job's post-pass failed, if it did.
+    unfinished: Option<Error>,
+}
+
+impl Worker {
+    pub(crate) fn new(generator: Generator, post_pass: Option<PostPass>) -> Self {
+        let runner = match generator.strategy() {
+            Strategy::Whole(plan) => Runner::Whole(Box::new(Patcher::with_plans(vec![plan.clone()]))),
+            Strategy::World(window) => Runner::World(window.clone()),
+            Strategy::Stages(staged) => Runner::Stages(Box::new(stages::Builder::new(staged.clone()))),
+            Strategy::None => Runner::None,
+        };
+        let level = Level::default();
+        Self { generator, runner, post_pass, job: Job::None, seed: 0, pins: Vec::new(), level, unfinished: None }
+    }
+
+    /// Runs a job. If it is solved, [`Self::level`] has its level.
+    pub fn run(&mut self, seed: u64) -> Outcome {
+        thread_local!(static NEVER: Cancel = Cancel::default());
+        NEVER.with(|never| self.run_until(seed, never)).expect("nothing can cancel it")
+    }
+
+    /// The same, or `None` if `cancel` is set first.
+    pub fn run_until(&mut self, seed: u64, cancel: &Cancel) -> Option<Outcome> {
+        self.start(seed, &[]).expect("only pins can be refused");
+        self.finish(cancel).ok()
+    }
+
+    /// Begins a job, dropping any that is under way. The pins hold for this job alone, beside the
+    /// recipe's constraints, and the post-pass keeps them. Worlds and maps in stages take none.
+    pub fn start(&mut self, seed: u64, pins: &[Pin]) -> Result<()> {
+        self.job = Job::None;
+        self.unfinished = None;
+        self.seed = seed;
+        self.set_pins(pins)?;
+        if let Runner::Whole(patcher) = &mut self.runner {
+            patcher.open(Patch::whole(*self.generator.grid()))?;
+            for &(site, tile) in &self.pins {
+                patcher.keep(site, tile);
+            }
+            patcher.start(seed)?;
+        }
+        self.job = Job::Running;
+        Ok(())
+    }
+
+    fn set_pins(&mut self, pins: &[Pin]) -> Result<()> {
+        let grid = self.generator.grid();
+        let tile_count = self.generator.tileset().tiles.len();
+        self.pins.clear();
+        for &Pin { position, tile } in pins {
+            let [x, y, z] = position;
+            let refuse = |why: &str, help: &str| Err(Error::input(format!("the pin at {x},{y},{z} {why}")).help(help));
+            match self.runner {
+                Runner::Whole(_) => {}
+                Runner::None => return self.generator.check_solver(),
+                Runner::World(_) => {
+                    let help = "leave out the pins, or leave out `origin`";
+                    return refuse("cannot apply to an endless world, whose tiles depend on the seed alone", help);
+                }
+                Runner::Stages(_) => {
+                    let help = "put `pin` in the recipe of the layout or of a room";
+                    return refuse("cannot apply to a map in stages", help);
+                }
+            }
+            if (0..3).any(|axis| position[axis] >= grid.size()[axis]) {
+                let [width, height, depth] = grid.size();
+                return refuse(&format!("lies outside the {width}x{height}x{depth} map"), "count each axis from 0");
+            }
+            if self.generator.constraints().is_void(grid.site(position)) {
+                return refuse("lies outside the mask", "move it, or leave it out");
+            }
+            if usize::from(tile) >= tile_count {
+                return refuse(&format!("names tile {tile}, of {tile_count} tiles"), "find one with `Tileset::id`");
+            }
+            self.pins.push((grid.site(position), tile));
+        }
+        self.pins.sort_unstable();
+        Ok(())
+    }
+
+    /// Makes up to `decisions` decisions, and returns the outcome once the job has ended. How a job
+    /// is cut into calls never changes it. The last call also runs the post-pass, and a world or a
+    /// map in stages is made in one call.
+    ///
+    /// Fails if `cancel` is set, which drops the job, or if no job was started.
+    pub fn advance(&mut self, decisions: u64, cancel: &Cancel) -> Result<Option<Outcome>> {
+        match std::mem::replace(&mut self.job, Job::None) {
+            Job::None => return Err(Error::input("no job is under way").help("call `start` first")),
+            Job::Running => {}
+            Job::Ended(outcome) => {
+                self.job = Job::Ended(outcome);
+                return Ok(Some(outcome));
+            }
+        }
+        let Some(mut outcome) = self.search(decisions, cancel)? else {
+            self.job = Job::Running;
+            return Ok(None);
+        };
+        if outcome.status == Status::Solved {
+            self.level.seed = self.seed;
+            self.level.filled = outcome.filled;
+            self.level.markers.clear();
+            self.level.broken.clear();
+            match self.run_post_pass(cancel) {
+                Ok(()) => outcome.filled = self.level.filled,
+                Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
+                Err(error) => {
+                    outcome.status = Status::GaveUp;
+                    self.unfinished = Some(error);
+                }
+            }
+        }
+        self.job = Job::Ended(outcome);
+        Ok(Some(outcome))
+    }
+
+    /// Runs the job that was started to its end. Fails as [`Self::advance`] does.
+    pub fn finish(&mut self, cancel: &Cancel) -> Result<Outcome> {
+        loop {
+            if let Some(outcome) = self.advance(DECISIONS_PER_LOOK, cancel)? {
+                return Ok(outcome);
+            }
+        }
+    }
+
+    /// Goes on with the search, and puts its map in the level once it is solved.
+    fn search(&mut self, mut decisions: u64, cancel: &Cancel) -> Result<Option<Outcome>> {
+        let made = match &mut self.runner {
+            Runner::None => Some(Outcome { status: Status::GaveUp, ..Outcome::default() }),
+            Runner::World(window) => window.make(self.seed, &mut self.level, cancel),
+            Runner::Stages(builder) => builder.make(self.seed, &[], &mut self.level, cancel),
+            Runner::Whole(patcher) => loop {
+                cancel.check()?;
+                let solver = patcher.solver_mut();
+                let part = decisions.min(DECISIONS_PER_LOOK);
+                decisions -= part;
+                match solver.advance(part) {
+                    Some(outcome) => {
+                        if outcome.status == Status::Solved {
+                            solver.swap_map(&mut self.level.map);
+                        }
+                        break Some(outcome);
+                    }
+                    None if decisions == 0 => return Ok(None),
+                    None => {}
+                }
+            },
+        };
+        made.map(Some).ok_or_else(Error::interrupted)
+    }
+
+    fn run_post_pass(&mut self, cancel: &Cancel) -> Result<()> {
+        let Some(post_pass) = &mut self.post_pass else { return Ok(()) };
+        post_pass.connect(&mut self.level, &self.pins, cancel)?;
+        let path = self.generator.constraints().paths().next().unwrap_or_default();
+        let path_ends = walk::path_ends(path, self.generator.tileset(), &self.level.map);
+        post_pass.place_markers(&mut self.level, path_ends, cancel)
+    }
+
+    /// What each site may still be, while a map that is solved whole is under way.
+    pub fn wave(&self) -> Option<&Wave> {
+        match (&self.runner, self.job) {
+            (Runner::Whole(patcher), Job::Running) => Some(patcher.solver().wave()),
+            _ => None,
+        }
+    }
+
+    /// The tile at a position, if the job has settled on one so far. Recovery and the post-pass may still change it.
+    pub fn tile(&self, position: [usize; 3]) -> Option<TileId> {
+        let grid = self.generator.grid();
+        if (0..3).any(|axis| position[axis] >= grid.size()[axis]) {
+            return None;
+        }
+        match self.job {
+            Job::Ended(Outcome { status: Status::Solved, .. }) => Some(self.level.map.at(position)),
+            _ => self.wave()?.tile(grid.site(position)),
+        }
+    }
+
+    /// Why the last job, which had this seed and outcome, has no level. It knows of pins and of a failed post-pass too.
+    pub fn failure(&self, seed: u64, outcome: &Outcome) -> Error {
+        if let Some(error) = &self.unfinished {
+            return error.clone();
+        }
+        if self.pins.is_empty() {
+            return self.generator.failure(seed, outcome);
+        }
+        let place = outcome.dead_site.map(|site| self.generator.grid().position(site));
+        let place = place.map(|[x, y, z]| format!("; the first contradiction was at {x},{y},{z}")).unwrap_or_default();
+        let (exit, what) = match outcome.status {
+            Status::Impossible => (ErrorKind::Impossible, "a map is impossible".to_owned()),
+            _ => (ErrorKind::NoMap, format!("seed {seed} found no map")),
+        };
+        Error::new(exit, format!("{what} with these pins{place}")).help("move the pins apart, or leave some out")
+    }
+
+    /// The level of the last job that was solved.
+    pub fn level(&self) -> &Level {
+        &self.level
+    }
+
+    pub(crate) fn into_level(self) -> Level {
+        self.level
+    }
+}

@@ -1,0 +1,98 @@
+//! Readers, which turn files into samples and art. A format is one file here and one line in `READERS`.
+
+pub mod array;
+pub mod grid;
+#[cfg(feature = "midi")]
+pub mod midi;
+pub mod png;
+pub(crate) mod sample;
+#[cfg(feature = "tiled")]
+pub mod tiled;
+#[cfg(feature = "vox")]
+pub mod vox;
+#[cfg(feature = "gumin")]
+pub mod xml;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use wavemill_engine::Map;
+
+use crate::base::{Error, Result, files};
+use crate::recipe::{Learning, Source};
+use crate::tiles::{Art, Tileset};
+
+/// A map read from a file, to learn from.
+#[derive(Debug, Clone)]
+pub struct Sample {
+    /// The tiles that it holds.
+    pub tileset: Tileset,
+    /// The map.
+    pub map: Map,
+    /// 1, 2 or 3.
+    pub axes: usize,
+    /// What suits this kind of file. What is not set here or by the user is the overlapping model,
+    /// with a pattern size of 3 (2 in 3D), no symmetry and no wrap.
+    pub defaults: Learning,
+    /// The size of a map when none is asked for.
+    pub default_size: [usize; 3],
+}
+
+/// Reads the sample at a path.
+type Reader = fn(&Source, &Path) -> Result<Sample>;
+
+/// Each extension, with its reader.
+const READERS: &[(&str, Reader)] = &[
+    ("png", sample::read),
+    ("txt", sample::read),
+    #[cfg(feature = "csv")]
+    ("csv", sample::read),
+    #[cfg(feature = "tiled")]
+    ("tmx", tiled::read),
+    #[cfg(feature = "tiled")]
+    ("tmj", tiled::read),
+    #[cfg(feature = "tiled")]
+    ("json", tiled::read),
+    #[cfg(feature = "vox")]
+    ("vox", vox::read),
+    #[cfg(feature = "midi")]
+    ("mid", midi::read),
+    #[cfg(feature = "midi")]
+    ("midi", midi::read),
+];
+
+/// The extensions of the sources that state their rules.
+const RULE_FILES: &[&str] = &[
+    "toml",
+    #[cfg(feature = "gumin")]
+    "xml",
+    #[cfg(feature = "tiled")]
+    "tsx",
+];
+
+/// Reads a sample in the format that the path's extension names.
+pub fn read(source: &Source, path: &Path) -> Result<Sample> {
+    reader(path).and_then(|read| read(source, path)).map_err(|error| error.in_file(path))
+}
+
+fn reader(path: &Path) -> Result<Reader> {
+    let extension = files::extension(path);
+    if extension == array::EXTENSION {
+        return Ok(sample::read);
+    }
+    if let Some((_, reader)) = READERS.iter().find(|(known, _)| *known == extension) {
+        return Ok(*reader);
+    }
+    let known = READERS.iter().map(|(known, _)| known).chain(RULE_FILES);
+    Err(Error::unknown("kind of file", &extension, known))
+}
+
+/// Reads a tile's picture or model.
+pub fn read_art(source: &Source, path: &Path) -> Art {
+    let art = match &*files::extension(path) {
+        #[cfg(feature = "vox")]
+        "vox" => vox::art(&source.files, path).map(|model| Art::Voxels(Arc::new(model))),
+        _ => png::image(&source.files, path).map(|image| Art::Image(Arc::new(image))),
+    };
+    art.unwrap_or_else(Art::Unreadable)
+}

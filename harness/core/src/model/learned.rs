@@ -1,0 +1,118 @@
+//! Rules learned from a sample: its neighbouring pairs, or its overlapping windows.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+use wavemill_engine::{Direction, Map, Patterns, Rules, Windows};
+
+use super::{Bottom, Learned, Model, StatedRules, decorate, weight_factor, wrapping};
+use crate::base::{Error, Result};
+use crate::import::Sample;
+use crate::recipe::{ModelKind, Source};
+use crate::tiles::Native;
+
+/// The largest side of a pattern.
+const MAX_PATTERN_SIZE: usize = 16;
+/// The index that a plain `--ground` stands for.
+const LAST_PATTERN: i64 = -1;
+
+pub fn model(source: &Source, sample: Sample) -> Result<Model> {
+    let Sample { mut tileset, map: sample, axes, defaults, default_size } = sample;
+    let asked = &source.recipe.learning;
+    let implied =
+        (asked.pattern_size.is_some() || asked.ground.is_some() && axes < 3).then_some(ModelKind::Overlapping);
+    let kind = asked.model.or(implied).or(defaults.model).unwrap_or(ModelKind::Overlapping);
+    if kind == ModelKind::Adjacent && asked.pattern_size.is_some() {
+        let error = Error::input("the adjacent model has no patterns").at_key(&["pattern-size"]);
+        return Err(error.help("leave out `pattern-size`, or use the overlapping model"));
+    }
+    let side = asked.pattern_size.or(defaults.pattern_size).unwrap_or(if axes == 3 { 2 } else { 3 });
+    let side = within("pattern-size", side, 2, MAX_PATTERN_SIZE)?;
+    let symmetry =
+        within("symmetry", asked.symmetry.or(defaults.symmetry).unwrap_or(1), 1, if axes == 1 { 2 } else { 8 })?;
+    let size = std::array::from_fn(|axis| if axis < axes && kind == ModelKind::Overlapping { side } else { 1 });
+    let wraps_vertically = source.recipe.shape.periodic.is_some_and(|periodic| periodic.0[2]);
+    let ground = asked.ground.or(defaults.ground.filter(|_| !wraps_vertically)).and_then(|ground| ground.0);
+    let upright = axes == 3 && ground == Some(LAST_PATTERN);
+    let ground = ground.filter(|_| !upright);
+
+    let wraps = asked.periodic_input.or(defaults.periodic_input).unwrap_or_else(|| {
+        let is_drawing = axes == 2 && matches!(tileset.native, Native::Text | Native::Csv);
+        let is_open = kind == ModelKind::Overlapping && ground.is_none();
+        is_drawing && is_open && wrapping::is_needed(&sample, Windows { size, wrap: [false; 3], symmetry })
+    });
+    // Up and down are never alike, so a sample never wraps vertically.
+    let windows = Windows { size, wrap: [wraps, wraps && axes > 1, false], symmetry };
+
+    let factors = decorate::apply(source, &mut tileset)?;
+    let (rules, ground) = match kind {
+        _ if ground.is_some() && (axes != 2 || kind == ModelKind::Adjacent) => {
+            let error = Error::input("a ground pattern needs the overlapping model on a flat sample");
+            return Err(error.at_key(&["ground"]).help("fix the bottom with a border instead"));
+        }
+        ModelKind::Adjacent => (adjacent(&sample, axes, windows, &factors)?, None),
+        // Only in a texture is the ground one pattern: a level's has gaps, and things that stand on it.
+        ModelKind::Overlapping if ground == Some(LAST_PATTERN) && !matches!(tileset.native, Native::Pixels) => {
+            (overlapping(&sample, axes, windows, &factors, None)?.0, Some(Bottom::Sample))
+        }
+        ModelKind::Overlapping => overlapping(&sample, axes, windows, &factors, ground)?,
+    };
+    let stated = StatedRules::sampled(sample.clone(), axes, windows);
+    Ok(Model {
+        tileset,
+        rules: Arc::new(rules),
+        stated,
+        learned: Some(Learned { sample, kind, windows, ground, upright }),
+        default_size,
+    })
+}
+
+fn within(key: &str, value: usize, least: usize, most: usize) -> Result<usize> {
+    let refuse = || {
+        Error::input(format!("`{key}` cannot be {value}")).at_key(&[key]).help(format!("choose from {least} to {most}"))
+    };
+    (least..=most).contains(&value).then_some(value).ok_or_else(refuse)
+}
+
+fn adjacent(sample: &Map, axes: usize, windows: Windows, factors: &[f64]) -> Result<Rules> {
+    let mut weights = vec![0.0; factors.len()];
+    sample.tiles.iter().for_each(|&tile| weights[usize::from(tile)] += factors[usize::from(tile)]);
+    let mut pairs = FxHashSet::default();
+    for variant in sample.symmetries(windows.symmetry) {
+        for &way in Direction::within(axes).iter().step_by(2) {
+            // A run of sites along the axis, and the step from one to the next within it.
+            let step: usize = variant.size[..way.axis()].iter().product();
+            let mut last = None;
+            for run in variant.tiles.chunks(step * variant.size[way.axis()]) {
+                let wrapped = &run[..if windows.wrap[way.axis()] { step } else { 0 }];
+                for (&a, &b) in run.iter().zip(run[step..].iter().chain(wrapped)) {
+                    // Most pairs of a large sample are the same as the one before.
+                    if last.replace((a, b)) != Some((a, b)) {
+                        pairs.insert((a.into(), way, b.into()));
+                    }
+                }
+            }
+        }
+    }
+    Ok(Rules::from_pairs(axes, &weights, pairs)?)
+}
+
+fn overlapping(
+    sample: &Map,
+    axes: usize,
+    windows: Windows,
+    factors: &[f64],
+    ground: Option<i64>,
+) -> Result<(Rules, Option<Bottom>)> {
+    let found = Patterns::learn(sample, windows)?;
+    let weight = |(pattern, &count): (&Map, &u64)| count as f64 * weight_factor(&pattern.tiles, factors);
+    let rules = found.rules(axes, &found.patterns.iter().zip(&found.counts).map(weight).collect::<Vec<_>>())?;
+    let Some(index) = ground else { return Ok((rules, None)) };
+    let count = found.patterns.len() as i64;
+    if !(-count..count).contains(&index) {
+        let error = Error::input(format!("there is no pattern {index}")).at_key(&["ground"]);
+        return Err(error.help(format!("the sample has {count} patterns")));
+    }
+    let ground = rules.value_of(&found.patterns[index.rem_euclid(count) as usize].tiles);
+    Ok((rules, ground.map(Bottom::Pattern)))
+}

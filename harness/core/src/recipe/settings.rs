@@ -1,0 +1,69 @@
+//! A recipe resolved once: the options that a generator reads, with their defaults applied.
+
+use wavemill_engine::Search;
+
+use super::{Fix, MarkerSpec, Origin, Recipe};
+use crate::base::{Error, Result};
+
+/// How a generator makes and measures its maps. Its rules are in its model, and its constraints in their own set.
+#[derive(Debug, Clone, Default)]
+pub struct Settings {
+    /// How to search.
+    pub search: Search,
+    /// Where the map lies in an endless world, if it is a window on one.
+    pub origin: Option<Origin>,
+    /// What is done to a solved map.
+    pub post_pass: PostPassSettings,
+    /// The metrics that were asked for. None means the default set.
+    pub metrics: Vec<String>,
+}
+
+/// What is done to a solved map.
+#[derive(Debug, Clone, Default)]
+pub struct PostPassSettings {
+    /// How it is made connected, if it is.
+    pub fix: Option<Fix>,
+    /// Whether that may force cells where the rules allow no way.
+    pub break_rules: bool,
+    /// Whether it gets a start and a goal.
+    pub start_goal: bool,
+    /// Its other markers.
+    pub markers: Vec<MarkerSpec>,
+    /// The fewest steps between two markers. `None` spaces them as widely as fits.
+    pub marker_spacing: Option<u32>,
+}
+
+impl Settings {
+    /// Applies the defaults, and refuses an option that depends on another which is not set.
+    pub fn resolve(recipe: &Recipe) -> Result<Self> {
+        let asked = &recipe.finishing;
+        let post_pass = PostPassSettings {
+            fix: asked.fix.filter(|&fix| fix != Fix::None),
+            break_rules: asked.break_rules.unwrap_or(false),
+            start_goal: asked.start_goal.unwrap_or(false),
+            markers: asked.marker.clone(),
+            marker_spacing: asked.marker_spacing,
+        };
+        if post_pass.break_rules && asked.fix.is_none() {
+            let error = Error::input("only `fix` can break the rules").at_key(&["break-rules"]);
+            return Err(error.help("add --fix fill or --fix carve"));
+        }
+        if post_pass.marker_spacing.is_some() && !post_pass.has_markers() {
+            let error = Error::input("there are no markers to space out").at_key(&["marker-spacing"]);
+            return Err(error.help("add --marker NAME=COUNT or --start-goal"));
+        }
+        Ok(Self {
+            search: recipe.solving.search(),
+            origin: recipe.structure.origin,
+            post_pass,
+            metrics: recipe.measuring.metrics.clone(),
+        })
+    }
+}
+
+impl PostPassSettings {
+    /// Whether anything is placed on the map.
+    pub fn has_markers(&self) -> bool {
+        self.start_goal || !self.markers.is_empty()
+    }
+}

@@ -1,0 +1,233 @@
+//! The one table of which option applies where. An option that cannot be honoured is refused here.
+
+use super::Recipe;
+use crate::base::{Error, Result};
+
+/// What a source's rules come from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum SourceKind {
+    /// A recipe's own `[tiles]`.
+    Tiles,
+    /// A recipe's `[melody]` table.
+    Harmony,
+    /// A tileset in Gumin's XML.
+    Gumin,
+    /// A Wang set of a Tiled map or tileset.
+    WangSet,
+    /// A PNG with a pixel per tile.
+    Texture,
+    /// A text or CSV file, or an array of tiles.
+    Grid,
+    /// A Tiled map.
+    TiledMap,
+    /// A .vox model.
+    Voxels,
+    /// A .mid file.
+    Midi,
+    /// A layout and its rooms.
+    Stages,
+}
+
+impl SourceKind {
+    fn noun(self) -> &'static str {
+        match self {
+            Self::Tiles => "a recipe that lists its tiles",
+            Self::Harmony => "a [melody] table",
+            Self::Gumin => "an .xml tileset",
+            Self::WangSet => "a Wang set",
+            Self::Texture => "a .png sample",
+            Self::Grid => "a text or CSV sample",
+            Self::TiledMap => "a Tiled map",
+            Self::Voxels => "a .vox sample",
+            Self::Midi => "a .mid sample",
+            Self::Stages => "a map in stages",
+        }
+    }
+}
+
+/// What a recipe's maps are used as.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Use {
+    /// Finished maps.
+    Map,
+    /// Windows on an endless world.
+    World,
+    /// The layout or the rooms of a map in stages.
+    Part,
+}
+
+/// The sources that take an option.
+#[derive(Clone, Copy)]
+enum Sources {
+    All,
+    /// Those whose maps come from one set of rules: all but stages.
+    OneSearch,
+    /// Those that rules are learned from.
+    Samples,
+    Only(&'static [SourceKind]),
+    Except(&'static [SourceKind]),
+}
+
+use SourceKind::{Grid, Gumin, Harmony, Midi, Stages, Texture, TiledMap, Voxels, WangSet};
+use Sources::{All, Except, OneSearch, Only, Samples};
+
+const ANY_USE: &[Use] = &[Use::Map, Use::World, Use::Part];
+/// For what speaks of a whole map: its edges, its cells' positions or its totals.
+const BOUNDED: &[Use] = &[Use::Map, Use::Part];
+const FINISHED: &[Use] = &[Use::Map];
+
+/// Every key of a recipe. A value that an option cannot take is refused where the option is read.
+const OPTIONS: &[(&str, Sources, &[Use])] = &[
+    ("description", All, ANY_USE),
+    ("source", OneSearch, ANY_USE),
+    ("clear", All, ANY_USE),
+    ("tiles", All, ANY_USE),
+    ("melody", Only(&[Harmony, Midi]), ANY_USE),
+    ("size", All, ANY_USE),
+    ("periodic", OneSearch, FINISHED),
+    ("axes", All, ANY_USE),
+    ("model", Samples, ANY_USE),
+    ("pattern-size", Samples, ANY_USE),
+    ("symmetry", Samples, ANY_USE),
+    ("periodic-input", Samples, ANY_USE),
+    ("ground", Samples, ANY_USE),
+    ("header", OneSearch, ANY_USE),
+    ("air", OneSearch, ANY_USE),
+    ("subset", Only(&[Gumin]), ANY_USE),
+    ("track", Only(&[Midi]), ANY_USE),
+    ("wang-set", Only(&[WangSet]), ANY_USE),
+    ("blocking", Only(&[TiledMap, WangSet]), ANY_USE),
+    ("heuristic", All, ANY_USE),
+    ("pick", All, ANY_USE),
+    ("recover", All, ANY_USE),
+    ("budget", All, ANY_USE),
+    ("pin", OneSearch, BOUNDED),
+    ("ban", OneSearch, ANY_USE),
+    ("border", OneSearch, ANY_USE),
+    ("mask", OneSearch, FINISHED),
+    ("paint", OneSearch, BOUNDED),
+    ("legend", OneSearch, BOUNDED),
+    ("filler", OneSearch, FINISHED),
+    ("connect", OneSearch, BOUNDED),
+    ("path", OneSearch, BOUNDED),
+    ("count", OneSearch, BOUNDED),
+    ("max-run", OneSearch, BOUNDED),
+    ("spacing", OneSearch, BOUNDED),
+    ("mirror", OneSearch, BOUNDED),
+    ("weight", OneSearch, ANY_USE),
+    ("fix", OneSearch, FINISHED),
+    ("break-rules", OneSearch, FINISHED),
+    ("start-goal", All, FINISHED),
+    ("marker", All, FINISHED),
+    ("marker-spacing", All, FINISHED),
+    ("walkable", All, ANY_USE),
+    ("metrics", All, ANY_USE),
+    ("origin", Except(&[Stages, Harmony]), &[Use::World]),
+    ("layout", Only(&[Stages]), ANY_USE),
+    ("rooms", Only(&[Stages]), ANY_USE),
+];
+
+impl Sources {
+    fn include(self, kind: SourceKind) -> bool {
+        match self {
+            All => true,
+            OneSearch => kind != Stages,
+            Samples => matches!(kind, Texture | Grid | TiledMap | Voxels | Midi),
+            Only(kinds) => kinds.contains(&kind),
+            Except(kinds) => !kinds.contains(&kind),
+        }
+    }
+
+    /// What to tell someone whose source is of another kind.
+    fn help(self, kind: SourceKind) -> String {
+        match self {
+            _ if kind == Stages => "leave it out, or put it in the recipe of the layout or of a room".to_owned(),
+            Samples => "leave it out: it is for learning from a sample, and this source states its rules".to_owned(),
+            Only(kinds) => {
+                let nouns: Vec<&str> = kinds.iter().map(|kind| kind.noun()).collect();
+                format!("leave it out: it is for {}", nouns.join(" or "))
+            }
+            All | OneSearch | Except(_) => "leave it out".to_owned(),
+        }
+    }
+}
+
+impl Recipe {
+    /// Every key that a recipe may have.
+    pub fn keys() -> Vec<String> {
+        OPTIONS.iter().map(|(key, ..)| (*key).to_owned()).collect()
+    }
+
+    /// Refuses the first option that a source of this kind cannot honour.
+    pub(crate) fn check_source_kind(&self, kind: SourceKind) -> Result<()> {
+        let asked = self.keys_turned_on();
+        for (key, sources, _) in OPTIONS {
+            if !sources.include(kind) && asked.iter().any(|asked| asked == key) {
+                let error = Error::input(format!("`{key}` cannot apply to {}", kind.noun()));
+                return Err(error.at_key(&[key]).help(sources.help(kind)));
+            }
+        }
+        Ok(())
+    }
+
+    /// Refuses the first option that maps with this use cannot honour.
+    pub(crate) fn check_use(&self, usage: Use) -> Result<()> {
+        let asked = self.keys_turned_on();
+        for (key, _, uses) in OPTIONS {
+            if !uses.contains(&usage) && asked.iter().any(|asked| asked == key) {
+                return Err(usage.refuse(key));
+            }
+        }
+        Ok(())
+    }
+
+    /// The keys that are set to anything but `false` or `none`, which ask for nothing.
+    fn keys_turned_on(&self) -> Vec<String> {
+        let is_off = |key: &str, value: &serde_json::Value| match value.as_str() {
+            Some("false") => ["periodic", "ground", "mirror"].contains(&key),
+            Some("none") => key == "fix",
+            _ => *value == false,
+        };
+        let options = self.to_json();
+        let options = options.as_object().into_iter().flatten();
+        options.filter(|(key, value)| !is_off(key, value)).map(|(key, _)| key.clone()).collect()
+    }
+}
+
+impl Use {
+    /// The error for an option, or a value of it, that maps with this use cannot honour.
+    pub(crate) fn refuse(self, key: &str) -> Error {
+        let (what, help) = match self {
+            Self::World => (
+                "an endless world: it speaks of the whole map, and a window is only a part",
+                format!("leave out `{key}`, or leave out --origin"),
+            ),
+            Self::Part => ("a layout or a room", "leave it out".to_owned()),
+            Self::Map => ("a single map", "leave it out".to_owned()),
+        };
+        Error::input(format!("`{key}` cannot apply to {what}")).at_key(&[key]).help(help)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    #[test]
+    fn the_table_has_a_row_for_each_field_of_a_recipe_and_no_other() {
+        let fields = serde_json::to_value(Recipe::default()).unwrap();
+        let fields: BTreeSet<String> = fields.as_object().unwrap().keys().cloned().collect();
+        assert_eq!(Recipe::keys().into_iter().collect::<BTreeSet<_>>(), fields);
+        assert_eq!(OPTIONS.len(), fields.len());
+    }
+
+    #[test]
+    fn an_option_that_is_turned_off_applies_anywhere() {
+        let off = Recipe::from_toml("periodic = false\nconnect = false\nfix = 'none'\nmirror = false").unwrap();
+        assert!(off.check_source_kind(Stages).is_ok() && off.check_use(Use::World).is_ok());
+        let on = Recipe::from_toml("filler = 'none'").unwrap();
+        assert!(on.check_source_kind(Stages).is_err() && on.check_use(Use::World).is_err());
+    }
+}

@@ -1,0 +1,76 @@
+//! Drawing a wave, again and again at one size.
+
+use image::{Rgba, RgbaImage};
+use rustc_hash::FxHashMap;
+use wavemill_engine::{Map, TileId, Wave};
+
+use super::View;
+use super::blend::{Mix, Mixer, PAPER, blend};
+use crate::base::Result;
+use crate::render::picture;
+use crate::tiles::Tileset;
+
+/// The most bytes of blended sprites that are remembered.
+const MAX_REMEMBERED: usize = 32 << 20;
+
+/// A picture of a wave.
+pub struct Canvas {
+    pub view: View,
+    /// A cell's width and height in pixels.
+    pub cell: (u32, u32),
+    pub picture: RgbaImage,
+    sprites: Vec<RgbaImage>,
+    mixer: Mixer,
+    blended: FxHashMap<Box<Mix>, Vec<u8>>,
+}
+
+impl Canvas {
+    /// A canvas whose cells have the size `wanted`, or less if a side would pass `most_side` pixels.
+    pub fn new(tileset: &Tileset, view: View, wanted: (u32, u32), most_side: u32) -> Result<Self> {
+        let [across, down] = view.size.map(|side| side as u64);
+        let longest = (across * u64::from(wanted.0)).max(down * u64::from(wanted.1)).max(most_side.into());
+        let fit = |side: u32| (u64::from(side) * u64::from(most_side) / longest).max(1) as u32;
+        let cell = (fit(wanted.0), fit(wanted.1));
+        let mut picture = picture::canvas(across * u64::from(cell.0), down * u64::from(cell.1))?;
+        picture.pixels_mut().for_each(|pixel| *pixel = Rgba([PAPER[0], PAPER[1], PAPER[2], 255]));
+        // A tile too small for its art to be made out is drawn in its mean colour.
+        let plain =
+            || tileset.tiles.iter().map(|tile| RgbaImage::from_pixel(cell.0, cell.1, Rgba(tile.colour.0))).collect();
+        let sprites = if cell != wanted && cell.0 < 4 { plain() } else { picture::sprites(tileset, cell)? };
+        Ok(Self { view, cell, picture, sprites, mixer: Mixer::new(tileset.tiles.len()), blended: FxHashMap::default() })
+    }
+
+    /// Draws each site as the blend of its options.
+    pub fn draw_wave(&mut self, wave: &Wave) {
+        self.draw(|mixer, site| mixer.mix(wave, site));
+    }
+
+    /// Draws a finished map.
+    pub fn draw_map(&mut self, map: &Map) {
+        self.draw(|mixer, site| mixer.only(map.tiles[site]));
+    }
+
+    fn draw(&mut self, mix_at: impl Fn(&mut Mixer, usize) -> &Mix) {
+        let (run, line) = (4 * self.cell.0 as usize, 4 * self.picture.width() as usize);
+        let (sprite_bytes, pixels) = (run * self.cell.1 as usize, &mut *self.picture);
+        for (x, y) in (0..self.view.size[1]).flat_map(|y| (0..self.view.size[0]).map(move |x| (x, y))) {
+            let Some(site) = self.view.site(x, y) else { continue };
+            let mix = mix_at(&mut self.mixer, site);
+            let sprite = match self.blended.get(mix) {
+                Some(sprite) => sprite,
+                None => {
+                    if self.blended.len() * (sprite_bytes + 256) > MAX_REMEMBERED {
+                        self.blended.clear();
+                    }
+                    let pixel = |tile: TileId, at: usize| self.sprites[usize::from(tile)].as_chunks().0[at];
+                    let sprite = (0..sprite_bytes / 4).flat_map(|at| blend(mix, |tile| pixel(tile, at)));
+                    self.blended.entry(mix.into()).or_insert(sprite.collect())
+                }
+            };
+            let corner = y * self.cell.1 as usize * line + x * run;
+            for (row, part) in sprite.chunks_exact(run).enumerate() {
+                pixels[corner + row * line..][..run].copy_from_slice(part);
+            }
+        }
+    }
+}

@@ -1,0 +1,18 @@
+//! Tiles and levels, with all that a source says of them that is needed to draw and write them again.
+
+mod colour;
+pub mod level;
+pub mod music;
+mod native;
+pub mod socket;
+pub(crate) mod tiled;
+pub mod tileset;
+pub mod transform;
+pub(crate) mod tune;
+pub mod voxels;
+
+pub use colour::Colour;
+pub use level::{Blocks, Layout, Level, Marker, Room};
+pub use native::Native;
+pub use tileset::{Art, Tile, Tileset};
+pub use voxels::Voxels;
