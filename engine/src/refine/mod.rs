@@ -103,15 +103,20 @@ impl Refinement {
         if !self.editor.apply(patch, solver) {
             return;
         }
-        let mut rise = 0.0;
-        for cost in &mut self.costs {
-            rise += cost.apply(self.editor.changes(), self.editor.map());
-        }
         let allowed = -self.temperature * libm::log(self.random.fraction());
-        if rise <= allowed && self.editor.confirm(solver) {
+        let (mut rise, mut applied) = (0.0, 0);
+        while applied < self.costs.len() {
+            let changes = self.editor.changes();
+            if rise - self.costs[applied..].iter().map(|cost| cost.max_gain(changes)).sum::<f64>() > allowed {
+                break;
+            }
+            rise += self.costs[applied].apply(changes, self.editor.map());
+            applied += 1;
+        }
+        if applied == self.costs.len() && rise <= allowed && self.editor.confirm(solver) {
             self.editor.keep();
         } else {
-            for cost in &mut self.costs {
+            for cost in &mut self.costs[..applied] {
                 cost.undo(self.editor.changes());
             }
             self.editor.undo(solver);

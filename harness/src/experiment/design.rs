@@ -168,7 +168,13 @@ impl Experiment {
             for (place, options) in &choices {
                 let mut options = options.clone();
                 options.solving.recover = options.solving.recover.or(entry.source.recipe.solving.recover);
-                options.solving.recover.get_or_insert(Recover::None);
+                // Rows that recover are still compared under the rules of those that do not.
+                if *options.solving.recover.get_or_insert(Recover::None) != Recover::None {
+                    let own = &entry.source.recipe.refining;
+                    options.refining.resemble = options.refining.resemble.or(own.resemble);
+                    options.refining.edges = options.refining.edges.or(own.edges);
+                    options.turn_off_default_refinement();
+                }
                 let mut row = Row::new(
                     &name,
                     entry.with(&self.with_fixed_items(&options)?)?.source,

@@ -13,6 +13,7 @@ use wavemill_core::analysis::metrics::Column;
 use wavemill_core::base::files;
 use wavemill_core::base::words::word_of;
 use wavemill_core::generate::Generator;
+use wavemill_core::recipe::Edges;
 use wavemill_core::recipe::{Periodic, Size};
 
 /// A value that is longer than this stands as its hash.
@@ -33,7 +34,8 @@ impl Identity {
         let mut named = BTreeSet::new();
         replace_paths(&mut options, &hashes, &mut named);
         let input_files = input_files(&source.name, &hashes, &named);
-        let search = source.recipe.solving.search();
+        let search = generator.settings().search;
+        let refine = &generator.settings().refine;
         // An option that is spelled out is the same as its default.
         let mut settled = json!({
             "description": null,
@@ -45,6 +47,8 @@ impl Identity {
             "heuristic": word_of(search.heuristic),
             "pick": word_of(search.pick),
             "recover": word_of(search.recover),
+            "resemble": refine.resemble.then_some(true),
+            "edges": (refine.edges != Edges::Free).then_some(refine.edges),
             "metrics": columns.iter().map(|column| &column.name).collect::<Vec<_>>(),
             "require": require.iter().map(ToString::to_string).collect::<BTreeSet<_>>(),
         });

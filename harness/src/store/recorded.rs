@@ -76,6 +76,8 @@ fn migrate(manifest: &Manifest) -> Options {
     if manifest.identity.get("model") == Some("adjacent") {
         options.shift_remove("pattern-size");
     }
+    options.insert("resemble".to_owned(), json!(manifest.identity.get("resemble").is_some()));
+    options.insert("edges".to_owned(), json!(manifest.identity.get("edges").unwrap_or("free")));
     options.retain(|_, value| !value.is_null());
     options
 }

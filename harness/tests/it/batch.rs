@@ -167,7 +167,7 @@ fn the_report_keeps_tile_names_as_text_and_its_command_makes_the_run_again() {
     let folder = Folder::new();
     folder.write("odd names.csv", "<script>,=1+1,../x\n=1+1,../x,<script>\n<script>,<script>,../x\n");
     let choosing = "--require 'share.=1+1>=0.1' --rank 'share.<script>=0.3' --top 2 --min-distance 0.1";
-    folder.ok(&format!("batch 'odd names.csv' --model adjacent --size 6 --seed 3 --jobs 80 {choosing} --out run"));
+    folder.ok(&format!("batch 'odd names.csv' --model adjacent --resemble=false --edges free --size 6 --seed 3 --jobs 80 {choosing} --out run"));
     let report = folder.read("run/report.html");
     assert!(!report.contains("<script") && report.contains("Expressive range") && report.contains("#2\u{a0}seed"));
     assert!(image::open(folder.path("run/contact-sheet.png")).is_ok());

@@ -337,7 +337,7 @@ fn no_command_writes_over_a_file_that_it_read() {
         &format!("generate over.toml -o '{}'", folder.path("sample.txt").display()),
         "generate terrain --paint sketch.txt -o sketch.txt",
         "explain tiles.png --model adjacent -o tiles.png",
-        "check tiles.png --model adjacent --jobs 1 --out .",
+        "check tiles.png --model adjacent --jobs 1 --out . --overwrite",
     ] {
         folder.fails(command, 2, &["is an input"]);
     }

@@ -290,6 +290,6 @@ fn a_flag_chooses_the_track_and_advice_suits_a_melody() {
     folder.write("tune.mid", file(&[track("Lead", 0, &TUNE), track("Bass", 1, &[(36, 0, 480), (38, 480, 960)])]));
     let ran = folder.run("generate tune.mid --track 2");
     assert_eq!((&*ran.stdout, &*ran.stderr), ("C2 1/4, D2 1/4\n", ""));
-    folder.fails("generate melody --track 1", 2, &["--track", "only a .mid"]);
+    folder.fails("generate melody --track 1", 2, &["--track", "it is for a .mid sample"]);
     folder.fails("generate tune.mid --track 2 --size 9", 4, &["9-cell map", "or try --periodic-input\n"]);
 }

@@ -104,7 +104,7 @@ fn options_that_speak_of_the_whole_map_are_refused() {
         let flag = option.split(' ').next().unwrap();
         folder.fails(&format!("generate island --origin 0,0 {option}"), 2, &[flag, "endless world"]);
     }
-    folder.fails("generate melody --origin 0", 2, &["endless world"]);
+    folder.fails("generate melody --origin 0", 2, &["--origin", "cannot apply to a [melody] table"]);
 }
 
 #[test]

@@ -19,6 +19,12 @@ pub trait Cost: Send {
     /// Forgets the changes of the last [`Self::apply`].
     fn undo(&mut self, changes: &[Change]);
 
+    /// The most by which these changes could lower it, if that is known without [`Self::apply`]. A cost
+    /// that is slow to measure goes last and gives this, so that it is spared the changes that are lost anyway.
+    fn max_gain(&self, _changes: &[Change]) -> f64 {
+        f64::INFINITY
+    }
+
     /// Told now and then what share of the work is done, from 0 to 1.
     fn set_progress(&mut self, _progress: f64) {}
 }

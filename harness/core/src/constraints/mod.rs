@@ -157,7 +157,7 @@ impl ConstraintSet {
     }
 
     /// How many sites lie inside the mask.
-    fn cells(&self, grid: &Grid) -> usize {
+    pub(crate) fn cells(&self, grid: &Grid) -> usize {
         grid.sites() - self.void.as_ref().map_or(0, |(sites, _)| sites.len())
     }
 

@@ -6,8 +6,8 @@ use image::imageops::crop_imm;
 use rustc_hash::FxHashMap;
 use wavemill_engine::{Grid, TileId};
 
-use crate::render::picture::{cell_size, sprites};
 use crate::tiles::Tileset;
+use crate::tiles::sprites::{cell_size, sprites};
 
 /// A map's size, and the tiles that each cell allows unless it is free.
 type Cells = ([usize; 3], Vec<Option<Vec<TileId>>>);

@@ -65,7 +65,7 @@ impl Generator {
         customise: impl FnOnce(&Tileset, &mut Problem),
     ) -> Result<Self> {
         let build = || -> Result<Self> {
-            let settings = Settings::resolve(&source.recipe)?;
+            let settings = Settings::resolve(&source.recipe, model.source_kind(&source.recipe))?;
             let source = &match settings.origin {
                 Some(_) => world::admit(source, &model)?,
                 None => source.clone(),
@@ -76,7 +76,7 @@ impl Generator {
             problem.search = settings.search;
             constraints.apply(&model, &mut problem);
             customise(&model.tileset, &mut problem);
-            let strategy = Strategy::choose(settings.origin, &model, stages, problem)?;
+            let strategy = Strategy::choose(&settings, &model, &constraints, stages, problem)?;
             PostPass::validate(&settings.post_pass, &model.tileset, &grid)?;
             let (model, constraints) = (Arc::new(model), Arc::new(constraints));
             let generator = Self(Arc::new(Parts {
@@ -100,7 +100,7 @@ impl Generator {
         let constraints = ConstraintSet { void: void.map(|tile| (Vec::new(), tile)), ..ConstraintSet::default() };
         let strategy = Strategy::None;
         let (model, constraints) = (Arc::new(model), Arc::new(constraints));
-        let settings = Settings::resolve(&source.recipe).unwrap_or_default();
+        let settings = Settings::resolve(&source.recipe, model.source_kind(&source.recipe)).unwrap_or_default();
         Self(Arc::new(Parts {
             source,
             settings,
@@ -162,7 +162,7 @@ impl Generator {
     /// The solver's plan, unless the map is put together from parts, as worlds and stages are.
     pub fn plan(&self) -> Option<&Arc<Plan>> {
         match &self.0.strategy {
-            Strategy::Whole(plan) => Some(plan),
+            Strategy::Whole(whole) => Some(&whole.plan),
             _ => None,
         }
     }

@@ -5,20 +5,23 @@ pub mod jobs;
 pub mod patch;
 mod post_pass;
 pub mod stages;
+mod whole;
 mod worker;
 pub mod world;
 
 use std::sync::Arc;
 
-use wavemill_engine::{Grid, Outcome, Plan, Problem};
+use wavemill_engine::{Grid, Outcome, Problem};
 
 pub use self::generator::Generator;
 pub use self::stages::Stages;
 pub use self::worker::{Pin, Worker};
 pub use self::world::World;
 use crate::base::Result;
+use crate::constraints::ConstraintSet;
 use crate::model::Model;
 use crate::recipe::Origin;
+use crate::recipe::Settings;
 use crate::recipe::Source;
 
 /// What a source defines: its tiles and rules, or its tiles and stages.
@@ -44,7 +47,7 @@ impl Definition {
 /// How a generator makes its maps. It is shared by all threads.
 pub enum Strategy {
     /// One search over the whole map.
-    Whole(Arc<Plan>),
+    Whole(Arc<whole::Whole>),
     /// A window on an endless world, solved block by block.
     World(world::Window),
     /// A layout, and then room after room.
@@ -56,15 +59,16 @@ pub enum Strategy {
 impl Strategy {
     /// The strategy that the recipe calls for.
     pub fn choose(
-        origin: Option<Origin>,
+        settings: &Settings,
         model: &Model,
+        constraints: &ConstraintSet,
         stages: Option<Arc<stages::Stages>>,
         problem: Problem,
     ) -> Result<Self> {
-        Ok(match (stages, origin) {
+        Ok(match (stages, settings.origin) {
             (Some(stages), _) => Self::Stages(stages::Staged::new(&stages, &problem)?),
             (_, Some(origin)) => Self::World(world::Window::new(model, &problem, origin)?),
-            _ => Self::Whole(Plan::new(problem)?),
+            _ => Self::Whole(Arc::new(whole::Whole::new(&settings.refine, model, constraints, problem)?)),
         })
     }
 }

@@ -1,10 +1,11 @@
 //! Running job after job on one thread: whole, or a few decisions at a time.
 
+use wavemill_engine::refine::Refinement;
 use wavemill_engine::{Outcome, Status, TileId, Wave};
 
-use super::patch::{DECISIONS_PER_LOOK, Patch, Patcher};
+use super::patch::DECISIONS_PER_LOOK;
 use super::post_pass::PostPass;
-use super::{Generator, Strategy, stages, world};
+use super::{Generator, Strategy, stages, whole, world};
 use crate::analysis::walk;
 use crate::base::{Cancel, Error, ErrorKind, Result};
 use crate::tiles::Level;
@@ -20,7 +21,7 @@ pub struct Pin {
 
 /// A [`Strategy`] with one thread's memory for it.
 enum Runner {
-    Whole(Box<Patcher>),
+    Whole(Box<whole::Runner>),
     World(world::Window),
     Stages(Box<stages::Builder>),
     None,
@@ -39,7 +40,7 @@ enum Job {
 /// [`Self::run`] does a job in one call. To spread one over a game's frames, or to give it pins:
 ///
 /// ```
-/// use wavemill::{Cancel, Generator, Pin, Recipe, Source};
+/// use wavemill_core::{Cancel, Generator, Pin, Recipe, Source};
 ///
 /// let generator = Generator::new(Source::open("terrain", Recipe::default())?)?;
 /// let water = generator.tileset().id("water").unwrap();
@@ -49,7 +50,7 @@ enum Job {
 ///     assert_eq!(worker.tile([3, 4, 0]), Some(water));
 /// }
 /// assert_eq!(worker.level().map.at([3, 4, 0]), water);
-/// # Ok::<(), wavemill::Error>(())
+/// # Ok::<(), wavemill_core::Error>(())
 /// ```
 pub struct Worker {
     generator: Generator,
@@ -67,7 +68,7 @@ pub struct Worker {
 impl Worker {
     pub(crate) fn new(generator: Generator, post_pass: Option<PostPass>) -> Self {
         let runner = match generator.strategy() {
-            Strategy::Whole(plan) => Runner::Whole(Box::new(Patcher::with_plans(vec![plan.clone()]))),
+            Strategy::Whole(whole) => Runner::Whole(Box::new(whole::Runner::new(whole.clone()))),
             Strategy::World(window) => Runner::World(window.clone()),
             Strategy::Stages(staged) => Runner::Stages(Box::new(stages::Builder::new(staged.clone()))),
             Strategy::None => Runner::None,
@@ -95,12 +96,8 @@ impl Worker {
         self.unfinished = None;
         self.seed = seed;
         self.set_pins(pins)?;
-        if let Runner::Whole(patcher) = &mut self.runner {
-            patcher.open(Patch::whole(*self.generator.grid()))?;
-            for &(site, tile) in &self.pins {
-                patcher.keep(site, tile);
-            }
-            patcher.start(seed)?;
+        if let Runner::Whole(runner) = &mut self.runner {
+            runner.start(seed, &self.pins)?;
         }
         self.job = Job::Running;
         Ok(())
@@ -192,18 +189,12 @@ impl Worker {
             Runner::None => Some(Outcome { status: Status::GaveUp, ..Outcome::default() }),
             Runner::World(window) => window.make(self.seed, &mut self.level, cancel),
             Runner::Stages(builder) => builder.make(self.seed, &[], &mut self.level, cancel),
-            Runner::Whole(patcher) => loop {
+            Runner::Whole(runner) => loop {
                 cancel.check()?;
-                let solver = patcher.solver_mut();
                 let part = decisions.min(DECISIONS_PER_LOOK);
                 decisions -= part;
-                match solver.advance(part) {
-                    Some(outcome) => {
-                        if outcome.status == Status::Solved {
-                            solver.swap_map(&mut self.level.map);
-                        }
-                        break Some(outcome);
-                    }
+                match runner.advance(part, &mut self.level.map)? {
+                    Some(outcome) => break Some(outcome),
                     None if decisions == 0 => return Ok(None),
                     None => {}
                 }
@@ -220,15 +211,23 @@ impl Worker {
         post_pass.place_markers(&mut self.level, path_ends, cancel)
     }
 
-    /// What each site may still be, while a map that is solved whole is under way.
+    /// What each site may still be, while a map that is solved whole is being searched for.
     pub fn wave(&self) -> Option<&Wave> {
         match (&self.runner, self.job) {
-            (Runner::Whole(patcher), Job::Running) => Some(patcher.solver().wave()),
+            (Runner::Whole(runner), Job::Running) => runner.wave(),
             _ => None,
         }
     }
 
-    /// The tile at a position, if the job has settled on one so far. Recovery and the post-pass may still change it.
+    /// The map so far and the share of the work that is done, while a solved map is being refined.
+    pub fn refinement(&self) -> Option<&Refinement> {
+        match (&self.runner, self.job) {
+            (Runner::Whole(runner), Job::Running) => runner.refinement(),
+            _ => None,
+        }
+    }
+
+    /// The tile at a position, if the job has settled on one so far. Recovery, refinement and the post-pass may still change it.
     pub fn tile(&self, position: [usize; 3]) -> Option<TileId> {
         let grid = self.generator.grid();
         if (0..3).any(|axis| position[axis] >= grid.size()[axis]) {
@@ -236,7 +235,10 @@ impl Worker {
         }
         match self.job {
             Job::Ended(Outcome { status: Status::Solved, .. }) => Some(self.level.map.at(position)),
-            _ => self.wave()?.tile(grid.site(position)),
+            _ => match self.refinement() {
+                Some(refinement) => Some(refinement.map().at(position)),
+                None => self.wave()?.tile(grid.site(position)),
+            },
         }
     }
 

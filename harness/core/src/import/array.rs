@@ -10,7 +10,6 @@ use serde::{Deserialize, Serialize};
 use wavemill_engine::{Map, TileId};
 
 use crate::base::{Error, Files, Result};
-use crate::render::png;
 
 /// The extension under which an [`Array`] is read.
 pub const EXTENSION: &str = "array";
@@ -84,6 +83,8 @@ impl Array {
 
 /// Makes a picture the content of `path`, which must end in `.png`.
 pub fn insert_picture(files: &Files, path: &Path, picture: &RgbaImage) -> Result<()> {
-    files.insert(path, png::encode(picture)?);
+    let mut bytes = std::io::Cursor::new(Vec::new());
+    picture.write_to(&mut bytes, image::ImageFormat::Png).map_err(Error::input)?;
+    files.insert(path, bytes.into_inner());
     Ok(())
 }

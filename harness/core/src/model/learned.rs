@@ -8,16 +8,38 @@ use wavemill_engine::{Direction, Map, Patterns, Rules, Windows};
 use super::{Bottom, Learned, Model, StatedRules, decorate, weight_factor, wrapping};
 use crate::base::{Error, Result};
 use crate::import::Sample;
-use crate::recipe::{ModelKind, Source};
+use crate::recipe::{ModelKind, RefineSettings, Source, SourceKind};
 use crate::tiles::Native;
 
 /// The largest side of a pattern.
 const MAX_PATTERN_SIZE: usize = 16;
 /// The index that a plain `--ground` stands for.
 const LAST_PATTERN: i64 = -1;
+/// With this many tiles, each says by itself what it is a part of. Larger windows then only weld
+/// things together, and refinement favours the sample's windows anyway.
+const MANY_TILES: usize = 20;
+
+/// The kind of a sample in this format.
+pub fn sample_kind(format: &Native) -> SourceKind {
+    match format {
+        Native::Tiled(_) => SourceKind::TiledMap,
+        Native::Melody(_) => SourceKind::Midi,
+        Native::Voxels(_) => SourceKind::Voxels,
+        Native::Pixels => SourceKind::Texture,
+        Native::Text | Native::Csv | Native::Picture => SourceKind::Grid,
+    }
+}
 
 pub fn model(source: &Source, sample: Sample) -> Result<Model> {
-    let Sample { mut tileset, map: sample, axes, defaults, default_size } = sample;
+    let Sample { mut tileset, map: sample, axes, mut defaults, mut default_size } = sample;
+    let source_kind = sample_kind(&tileset.native);
+    let refine = RefineSettings::resolve(&source.recipe, source_kind);
+    if source_kind.is_level_sample() && refine.follows_sample() {
+        default_size = sample.size;
+    }
+    if source_kind.is_level_sample() && refine.resemble && tileset.tiles.len() >= MANY_TILES {
+        defaults.model = Some(ModelKind::Adjacent);
+    }
     let asked = &source.recipe.learning;
     let implied =
         (asked.pattern_size.is_some() || asked.ground.is_some() && axes < 3).then_some(ModelKind::Overlapping);
@@ -62,7 +84,7 @@ pub fn model(source: &Source, sample: Sample) -> Result<Model> {
         tileset,
         rules: Arc::new(rules),
         stated,
-        learned: Some(Learned { sample, kind, windows, ground, upright }),
+        learned: Some(Learned { sample, kind, windows, factors, ground, upright }),
         default_size,
     })
 }

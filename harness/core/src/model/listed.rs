@@ -6,9 +6,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use wavemill_engine::{Direction, Rules, TileId};
 
 use super::{Model, Pair, StatedRules, decorate};
+use crate::base::files;
 use crate::base::{Error, Result};
 use crate::import;
-use crate::recipe::Shape;
+use crate::recipe::Recipe;
 use crate::recipe::{Source, TileSpec};
 use crate::tiles::socket::Socket;
 use crate::tiles::{Art, Native, Tileset, transform};
@@ -64,7 +65,7 @@ pub fn model(source: &Source) -> Result<Model> {
             .help("add [tiles.NAME] tables, or learn from a sample with source = \"FILE\""));
     }
     let is_solid = |spec: &TileSpec| spec.sockets.len() == 6 || !spec.up.is_empty() || !spec.down.is_empty();
-    let axes = stated_axes(&recipe.shape).max(if recipe.tiles.values().any(is_solid) { 3 } else { 0 });
+    let axes = stated_axes(recipe).max(if recipe.tiles.values().any(is_solid) { 3 } else { 0 });
     if !(1..=3).contains(&axes) {
         return Err(Error::input(format!("there cannot be {axes} axes")).at_key(&["axes"]).help("write 1, 2 or 3"));
     }
@@ -188,7 +189,9 @@ fn listed_pairs(source: &Source, tileset: &Tileset, families: &[Family], axes: u
 }
 
 /// A size of one layer, such as `8x4x1`, does not make flat tiles 3D.
-fn stated_axes(shape: &Shape) -> usize {
+fn stated_axes(recipe: &Recipe) -> usize {
+    let shape = &recipe.shape;
+    let has_models = recipe.tiles.values().flat_map(|tile| &tile.art).any(|art| files::extension(art) == "vox");
     let is_one_layer = shape.axes.is_none() && shape.size.as_ref().is_some_and(|size| size.0.get(2) == Some(&1));
-    if is_one_layer { 2 } else { shape.stated_axes().unwrap_or(2) }
+    if is_one_layer && !has_models { 2 } else { shape.stated_axes().unwrap_or(2) }
 }

@@ -50,6 +50,8 @@ pub struct Learned {
     pub kind: ModelKind,
     /// The sample's wrap and symmetry, and a pattern's size: one tile under the adjacent model.
     pub windows: Windows,
+    /// What the recipe multiplies each tile's weight by.
+    pub factors: Vec<f64>,
     /// What lies along the bottom of a flat map.
     pub ground: Option<Bottom>,
     /// Whether a 3D map's bottom, top and sides hold only what the sample's do, where it is large enough.
@@ -91,13 +93,9 @@ impl Model {
     pub fn source_kind(&self, recipe: &Recipe) -> SourceKind {
         match (&self.tileset.native, &self.learned) {
             _ if !self.has_rules() => SourceKind::Stages,
-            (Native::Tiled(_), Some(_)) => SourceKind::TiledMap,
+            (native, Some(_)) => learned::sample_kind(native),
             (Native::Tiled(_), None) => SourceKind::WangSet,
-            (Native::Melody(_), Some(_)) => SourceKind::Midi,
             (Native::Melody(_), None) => SourceKind::Harmony,
-            (Native::Voxels(_), Some(_)) => SourceKind::Voxels,
-            (Native::Pixels, Some(_)) => SourceKind::Texture,
-            (_, Some(_)) => SourceKind::Grid,
             (_, None) if recipe.source.is_some() => SourceKind::Gumin,
             (_, None) => SourceKind::Tiles,
         }

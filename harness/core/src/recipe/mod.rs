@@ -12,6 +12,7 @@ mod measuring;
 mod melody;
 mod overlay;
 mod parse;
+mod refining;
 mod settings;
 mod shape;
 mod solving;
@@ -38,7 +39,8 @@ pub use self::solving::*;
 pub use self::structure::*;
 pub use self::tiled::*;
 pub use self::tiles::*;
-pub use settings::{PostPassSettings, Settings};
+pub use refining::*;
+pub use settings::{PostPassSettings, RefineSettings, Settings};
 pub use source::{Bundle, Source};
 pub use table::{SourceKind, Use};
 
@@ -84,6 +86,10 @@ pub struct Recipe {
     #[cfg_attr(feature = "clap", command(flatten))]
     #[serde(flatten)]
     pub constraints: Constraints,
+    /// How a solved map is refined.
+    #[cfg_attr(feature = "clap", command(flatten))]
+    #[serde(flatten)]
+    pub refining: Refining,
     /// What is done to a solved map.
     #[cfg_attr(feature = "clap", command(flatten))]
     #[serde(flatten)]

@@ -1,8 +1,8 @@
 //! A recipe resolved once: the options that a generator reads, with their defaults applied.
 
-use wavemill_engine::Search;
+use wavemill_engine::{Recover, Search};
 
-use super::{Fix, MarkerSpec, Origin, Recipe};
+use super::{Edges, Fix, MarkerSpec, Origin, Recipe, SourceKind};
 use crate::base::{Error, Result};
 
 /// How a generator makes and measures its maps. Its rules are in its model, and its constraints in their own set.
@@ -12,10 +12,21 @@ pub struct Settings {
     pub search: Search,
     /// Where the map lies in an endless world, if it is a window on one.
     pub origin: Option<Origin>,
-    /// What is done to a solved map.
+    /// How a solved map is refined.
+    pub refine: RefineSettings,
+    /// What is done to it after that.
     pub post_pass: PostPassSettings,
     /// The metrics that were asked for. None means the default set.
     pub metrics: Vec<String>,
+}
+
+/// How a solved map is refined.
+#[derive(Debug, Clone, Default)]
+pub struct RefineSettings {
+    /// Whether it is brought nearer to the sample.
+    pub resemble: bool,
+    /// What may stand along its sides.
+    pub edges: Edges,
 }
 
 /// What is done to a solved map.
@@ -35,7 +46,7 @@ pub struct PostPassSettings {
 
 impl Settings {
     /// Applies the defaults, and refuses an option that depends on another which is not set.
-    pub fn resolve(recipe: &Recipe) -> Result<Self> {
+    pub fn resolve(recipe: &Recipe, kind: SourceKind) -> Result<Self> {
         let asked = &recipe.finishing;
         let post_pass = PostPassSettings {
             fix: asked.fix.filter(|&fix| fix != Fix::None),
@@ -55,9 +66,37 @@ impl Settings {
         Ok(Self {
             search: recipe.solving.search(),
             origin: recipe.structure.origin,
+            refine: RefineSettings::resolve(recipe, kind),
             post_pass,
             metrics: recipe.measuring.metrics.clone(),
         })
+    }
+}
+
+impl RefineSettings {
+    /// A level sample is followed closely by default, except by textbook WFC and in an endless world.
+    pub fn resolve(recipe: &Recipe, kind: SourceKind) -> Self {
+        let is_textbook = recipe.solving.recover == Some(Recover::None);
+        let follows_sample = kind.is_level_sample() && !is_textbook && recipe.structure.origin.is_none();
+        let has_edges = recipe.learning.periodic_input != Some(true);
+        let default_edges = if follows_sample && has_edges { Edges::Sample } else { Edges::Free };
+        Self {
+            resemble: recipe.refining.resemble.unwrap_or(follows_sample),
+            edges: recipe.refining.edges.unwrap_or(default_edges),
+        }
+    }
+
+    /// Whether maps follow their sample in any way beyond its rules.
+    pub fn follows_sample(&self) -> bool {
+        self.resemble || self.edges == Edges::Sample
+    }
+}
+
+impl Recipe {
+    /// Turns off what a level sample has on by default, unless the recipe asks for it.
+    pub fn turn_off_default_refinement(&mut self) {
+        self.refining.resemble.get_or_insert(false);
+        self.refining.edges.get_or_insert(Edges::Free);
     }
 }
 

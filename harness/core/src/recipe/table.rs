@@ -29,6 +29,11 @@ pub enum SourceKind {
 }
 
 impl SourceKind {
+    /// Whether it is a game's level, of which more are wanted that look like it. A texture is not.
+    pub fn is_level_sample(self) -> bool {
+        matches!(self, Self::Grid | Self::TiledMap)
+    }
+
     fn noun(self) -> &'static str {
         match self {
             Self::Tiles => "a recipe that lists its tiles",
@@ -115,6 +120,8 @@ const OPTIONS: &[(&str, Sources, &[Use])] = &[
     ("spacing", OneSearch, BOUNDED),
     ("mirror", OneSearch, BOUNDED),
     ("weight", OneSearch, ANY_USE),
+    ("resemble", Samples, FINISHED),
+    ("edges", Samples, FINISHED),
     ("fix", OneSearch, FINISHED),
     ("break-rules", OneSearch, FINISHED),
     ("start-goal", All, FINISHED),
@@ -181,11 +188,12 @@ impl Recipe {
         Ok(())
     }
 
-    /// The keys that are set to anything but `false` or `none`, which ask for nothing.
+    /// The keys that are set to anything but `false`, `none` or `free`, which ask for nothing.
     fn keys_turned_on(&self) -> Vec<String> {
         let is_off = |key: &str, value: &serde_json::Value| match value.as_str() {
             Some("false") => ["periodic", "ground", "mirror"].contains(&key),
             Some("none") => key == "fix",
+            Some("free") => key == "edges",
             _ => *value == false,
         };
         let options = self.to_json();

@@ -5,6 +5,7 @@ pub mod level;
 pub mod music;
 mod native;
 pub mod socket;
+pub mod sprites;
 pub(crate) mod tiled;
 pub mod tileset;
 pub mod transform;

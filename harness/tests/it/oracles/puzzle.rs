@@ -197,6 +197,9 @@ impl Puzzle {
         }
         for (tile, name) in NAMES[..self.tiles].iter().enumerate() {
             lines.push(format!("[tiles.{name}]"));
+            if self.axes == 2 {
+                lines.push("opens = ['north', 'east', 'south', 'west']".into());
+            }
             for (pairs, way) in self.pairs.iter().zip(["east", "south", "up"]) {
                 let next: Vec<&str> = pairs.iter().filter(|pair| pair[0] == tile).map(|pair| NAMES[pair[1]]).collect();
                 lines.push(format!("{way} = {next:?}"));

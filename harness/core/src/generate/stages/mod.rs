@@ -84,7 +84,9 @@ pub fn read(source: &Source) -> Result<Definition> {
 /// Opens the source of a layout or a room, which searches as the whole recipe does.
 fn open(whole: &Source, path: &Path) -> Result<Source> {
     let options = Recipe { solving: whole.recipe.solving.clone(), ..Recipe::default() };
-    Source::open_in(whole.files.clone(), path, options)
+    let mut part = Source::open_in(whole.files.clone(), path, options)?;
+    part.recipe.turn_off_default_refinement();
+    Ok(part)
 }
 
 /// Opens a part and reads it. With `connects`, its walkable tiles are joined unless it says otherwise.

@@ -1,0 +1,187 @@
+//! One thread's job on a map that is solved whole, a step at a time.
+
+use std::sync::Arc;
+
+use wavemill_engine::refine::Refinement;
+use wavemill_engine::{Map, Outcome, Recover, Status, TileId, Wave};
+
+use super::Whole;
+use super::refiner::Start;
+use crate::base::Result;
+use crate::generate::add_effort;
+use crate::generate::patch::{Patch, Patcher};
+
+/// The work of refinement that takes about as long as a decision of the search.
+const WORK_PER_DECISION: u64 = 16;
+/// Past this tile distance a refined map lacks much of its sample, and a stretched start is tried.
+const POOR_DISTANCE: f64 = 0.12;
+/// That start gives a less novel map, so it has to be nearer by this much.
+const WORTHWHILE_GAIN: f64 = 0.04;
+
+/// A finished map, kept while another is tried.
+struct Candidate {
+    map: Map,
+    filled: usize,
+    distance: f64,
+}
+
+pub struct Runner {
+    whole: Arc<Whole>,
+    /// For each plan that keeps some edges and then for the free one, its solver once it has been needed.
+    patchers: Vec<Option<Patcher>>,
+    seed: u64,
+    pins: Vec<(usize, TileId)>,
+    /// The search under way: its place in `patchers`, and how it picks.
+    edges: usize,
+    start: Start,
+    /// The job's effort in the searches that have ended.
+    outcome: Outcome,
+    refinement: Option<Refinement>,
+    candidate: Option<Candidate>,
+    /// The picker that the solver had before it was given the stretched one.
+    own_picker: Option<Box<dyn wavemill_engine::Picker>>,
+}
+
+impl Runner {
+    pub fn new(whole: Arc<Whole>) -> Self {
+        Self {
+            patchers: (0..=whole.edges.count()).map(|_| None).collect(),
+            whole,
+            seed: 0,
+            pins: Vec::new(),
+            edges: 0,
+            start: Start::Free,
+            outcome: Outcome::default(),
+            refinement: None,
+            candidate: None,
+            own_picker: None,
+        }
+    }
+
+    /// Begins a job, dropping any that is under way.
+    pub fn start(&mut self, seed: u64, pins: &[(usize, TileId)]) -> Result<()> {
+        self.seed = seed;
+        self.pins.clear();
+        self.pins.extend_from_slice(pins);
+        self.outcome = Outcome::default();
+        self.refinement = None;
+        self.candidate = None;
+        self.search(0, Start::Free)
+    }
+
+    /// Begins a search under the first plan from `edges` on that may have a map.
+    fn search(&mut self, mut edges: usize, start: Start) -> Result<()> {
+        if self.start == Start::Stretched {
+            let mut picker = self.own_picker.take();
+            self.patcher_mut().solver_mut().swap_picker(&mut picker);
+        }
+        let whole = &self.whole;
+        let plan = loop {
+            if edges == whole.edges.count() {
+                break &whole.plan;
+            }
+            match whole.edges.get(edges, &whole.plan) {
+                Some(plan) => break plan,
+                None => edges += 1,
+            }
+        };
+        self.edges = edges;
+        self.start = Start::Free;
+        let patcher = self.patchers[edges].get_or_insert_with(|| Patcher::with_plans(vec![plan.clone()]));
+        patcher.open(Patch::whole(plan.problem().grid))?;
+        for &(site, tile) in &self.pins {
+            patcher.keep(site, tile);
+        }
+        patcher.start(self.seed)?;
+        if let (Start::Stretched, Some(refiner)) = (start, &whole.refiner) {
+            self.own_picker = Some(refiner.stretched_picker(&plan.problem().rules, self.seed));
+            patcher.solver_mut().swap_picker(&mut self.own_picker);
+            self.start = start;
+        }
+        Ok(())
+    }
+
+    /// Makes up to that many decisions, or does as much refinement. When the job ends, returns its
+    /// outcome, and if it was solved puts its tiles in `map`.
+    pub fn advance(&mut self, decisions: u64, map: &mut Map) -> Result<Option<Outcome>> {
+        let solver = self.patchers[self.edges].as_mut().expect("a job was started").solver_mut();
+        if let Some(refinement) = &mut self.refinement {
+            let is_done = refinement.advance(solver, decisions.saturating_mul(WORK_PER_DECISION));
+            return if is_done { self.after_refinement(map) } else { Ok(None) };
+        }
+        let Some(searched) = solver.advance(decisions) else { return Ok(None) };
+        let earlier = std::mem::replace(&mut self.outcome, searched);
+        add_effort(&mut self.outcome, &earlier);
+        if searched.status != Status::Solved {
+            return self.after_failure(map);
+        }
+        match &self.whole.refiner {
+            Some(refiner) => self.refinement = Some(refiner.begin(solver, self.seed, self.start)),
+            None => {
+                solver.swap_map(map);
+                return Ok(Some(self.outcome));
+            }
+        }
+        Ok(None)
+    }
+
+    fn after_failure(&mut self, map: &mut Map) -> Result<Option<Outcome>> {
+        if let Some(candidate) = self.candidate.take() {
+            return Ok(Some(self.end_with(candidate, map)));
+        }
+        let is_proved = self.outcome.status == Status::Impossible;
+        let is_textbook = self.whole.plan.problem().search.recover == Recover::None;
+        if self.edges == self.whole.edges.count() || is_textbook && !is_proved {
+            return Ok(Some(self.outcome));
+        }
+        // The sample itself keeps all its edges, so its layout may do where a free one did not.
+        if self.edges == 0 && !is_proved && self.may_stretch() {
+            self.search(0, Start::Stretched)?;
+        } else {
+            self.search(self.edges + 1, Start::Free)?;
+        }
+        Ok(None)
+    }
+
+    fn after_refinement(&mut self, map: &mut Map) -> Result<Option<Outcome>> {
+        let (Some(refinement), Some(refiner)) = (self.refinement.take(), &self.whole.refiner) else {
+            unreachable!("a refinement has just ended");
+        };
+        let distance = refiner.tile_distance(refinement.map());
+        let mut best = Candidate { map: refinement.map().clone(), filled: self.outcome.filled, distance };
+        match self.candidate.take() {
+            Some(earlier) if earlier.distance <= distance + WORTHWHILE_GAIN => best = earlier,
+            None if distance > POOR_DISTANCE && self.may_stretch() => {
+                self.candidate = Some(best);
+                self.search(self.edges, Start::Stretched)?;
+                return Ok(None);
+            }
+            _ => {}
+        }
+        Ok(Some(self.end_with(best, map)))
+    }
+
+    fn may_stretch(&self) -> bool {
+        self.start == Start::Free && self.whole.refiner.as_ref().is_some_and(|refiner| refiner.can_stretch())
+    }
+
+    fn end_with(&self, candidate: Candidate, map: &mut Map) -> Outcome {
+        *map = candidate.map;
+        Outcome { status: Status::Solved, filled: candidate.filled, ..self.outcome }
+    }
+
+    /// The wave of the search, unless that has given way to refinement.
+    pub fn wave(&self) -> Option<&Wave> {
+        let patcher = self.patchers[self.edges].as_ref().filter(|_| self.refinement.is_none())?;
+        Some(patcher.solver().wave())
+    }
+
+    /// The refinement that is under way.
+    pub fn refinement(&self) -> Option<&Refinement> {
+        self.refinement.as_ref()
+    }
+
+    fn patcher_mut(&mut self) -> &mut Patcher {
+        self.patchers[self.edges].as_mut().expect("a search was begun")
+    }
+}
