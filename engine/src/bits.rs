@@ -68,6 +68,14 @@ pub fn narrow(set: &mut [u64], allowed: &[u64]) -> bool {
     lost != 0
 }
 
+/// Takes the members of `other` out of `set`.
+#[inline(always)]
+pub fn subtract(set: &mut [u64], other: &[u64]) {
+    for (word, other) in set.iter_mut().zip(other) {
+        *word &= !other;
+    }
+}
+
 /// The least member.
 #[inline(always)]
 pub fn first(set: &[u64]) -> Option<usize> {

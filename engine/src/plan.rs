@@ -10,7 +10,7 @@ use crate::kernel::Tables;
 use crate::layout::Layout;
 use crate::rank::{Ranker, integer_weights};
 use crate::start::Start;
-use crate::{CellConstraint, Error, KernelKind, Pick, Problem, Rules};
+use crate::{CellConstraint, Error, KernelKind, Pick, Problem, Propagation, Rules, lazy};
 
 /// A problem made ready to solve: tables built, limits propagated.
 pub struct Plan {
@@ -21,6 +21,8 @@ pub struct Plan {
     pub(crate) start: Start,
     /// The constraint that a mask adds under the overlapping model, where it needs one.
     pub(crate) overlaps: Option<Overlaps>,
+    /// Under lazy propagation, the most values that a narrowed cell may have and still be queued.
+    pub(crate) lazy_threshold: Option<u32>,
     /// Each cell's index into `zone_weights`, which begin with the rules' own. Empty without zones.
     zone_of: Vec<u16>,
     zone_weights: Vec<Vec<u32>>,
@@ -34,6 +36,7 @@ impl Plan {
         let layout = Arc::new(Layout::new(&problem)?);
         let cells = layout.cells.sites();
         let level = problem.tuning.vectors.level();
+        let lazy_threshold = lazy::threshold(&problem);
         let kind = KernelKind::choose(rules, cells, level, problem.tuning.kernel);
         let overlaps = (!layout.outline.overlaps.is_empty()).then(|| Overlaps::new(&layout.outline.overlaps));
         memory::check(&problem, &layout, kind)?;
@@ -49,7 +52,7 @@ impl Plan {
         let tables = Arc::new(Tables::new(rules, kind, ranker, pick_weights, level));
         let start = Start::new(&problem, &layout, &tables);
         let tour = search.heuristic.tour(&layout.cells).map(Arc::new);
-        Ok(Arc::new(Self { problem, layout, tables, tour, start, overlaps, zone_of, zone_weights }))
+        Ok(Arc::new(Self { problem, layout, tables, tour, start, overlaps, lazy_threshold, zone_of, zone_weights }))
     }
 
     /// The problem that the plan was made from.
@@ -60,6 +63,12 @@ impl Plan {
     /// The kernel that the plan picked.
     pub fn kernel(&self) -> KernelKind {
         self.tables.kind
+    }
+
+    /// How its jobs propagate. Under [`Recover::Auto`](crate::Recover::Auto), a lazy job whose repairs
+    /// stop paying begins again as a full one.
+    pub fn propagation(&self) -> Propagation {
+        if self.lazy_threshold.is_some() { Propagation::Lazy } else { Propagation::Full }
     }
 
     /// A site that the rules and limits leave nothing for, before any decision. Every job of such a

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use crate::constraints::Constraint;
 use crate::{CellOrder, Grid, Heuristic, KernelKind, Pick, Picker, Rules, TileId, Vectors};
 
-/// What follows a contradiction. Up to its first one, a job is the same under every mode.
+/// What follows a contradiction. Up to its first one, a job with full [`Propagation`] is the same
+/// under every mode.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Recover {
@@ -24,6 +25,17 @@ pub enum Recover {
     Auto,
 }
 
+/// How far the effects of a decision are followed before the next. Maps are valid either way.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Propagation {
+    /// Until nothing changes, as in the textbook algorithm.
+    Full,
+    /// Only through cells that have few values left. It is quicker, and meets more contradictions.
+    /// Rules of up to 12 values have nothing but such cells.
+    Lazy,
+}
+
 /// How to search.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Search {
@@ -33,8 +45,10 @@ pub struct Search {
     pub pick: Pick,
     /// What follows a contradiction.
     pub recover: Recover,
+    /// By default lazy under [`Recover::Auto`] without a filler, and otherwise full.
+    pub propagation: Option<Propagation>,
     /// The steps (cell revisions) after which a contradiction ends the job. By default 4,000,000
-    /// plus 1,000 a cell.
+    /// plus 1,000 a cell. Under [`Recover::Auto`], lazy attempts come first and have a quarter as much again.
     pub budget: Option<u64>,
     /// A tile that may stand beside anything, and takes the place of a cell that dies.
     pub filler: Option<TileId>,

@@ -28,6 +28,7 @@ pub enum Stop {
 struct State<'a> {
     words: usize,
     directions: usize,
+    lazy_threshold: Option<u32>,
     domains: &'a mut [u64],
     cells: &'a mut [Cell],
     steps_of_kind: &'a Steps,
@@ -35,6 +36,8 @@ struct State<'a> {
     agenda: &'a mut Agenda,
     steps: &'a mut u64,
     decisions: &'a mut u64,
+    last_decided: &'a mut usize,
+    passed_over: &'a mut [u64],
     /// Where decisions draw from, and the count of decisions at which to pause.
     deciding: Option<(&'a mut Random, u64)>,
 }
@@ -46,7 +49,11 @@ impl Wave {
             let first = self.queue.head;
             let stop = self.run(None);
             if self.logging {
-                self.log.extend_from_slice(&self.queue.cells[first..self.queue.head]);
+                let mut log = std::mem::take(&mut self.log);
+                let revised = &self.queue.cells[first..self.queue.head];
+                log.extend_from_slice(revised);
+                self.list_unqueued(revised, |cell| log.push(cell as u32));
+                self.log = log;
             }
             match stop {
                 Some(Stop::Dead(cell)) => return Err(cell),
@@ -55,6 +62,19 @@ impl Wave {
             }
         }
         Ok(())
+    }
+
+    /// Visits the cells that these revisions may have narrowed without queueing them.
+    pub(crate) fn list_unqueued(&self, revised: &[u32], mut visit: impl FnMut(usize)) {
+        let Some(threshold) = self.lazy_threshold else { return };
+        for &cell in revised {
+            for direction in 0..self.tables.directions {
+                let neighbour = self.neighbour(cell as usize, direction);
+                if bits::count(self.domain(neighbour)) > threshold {
+                    visit(neighbour);
+                }
+            }
+        }
     }
 
     /// Propagates, then makes up to `allowed` decisions by the agenda and the plan's weights. It
@@ -75,6 +95,7 @@ impl Wave {
         let state = State {
             words: self.words,
             directions: tables.directions,
+            lazy_threshold: self.lazy_threshold,
             domains: &mut self.domains,
             cells: &mut self.cells,
             steps_of_kind: &self.layout.steps,
@@ -82,6 +103,8 @@ impl Wave {
             agenda: &mut self.agenda,
             steps: &mut self.steps,
             decisions: &mut self.decisions,
+            last_decided: &mut self.last_decided,
+            passed_over: &mut self.passed_over,
             deciding,
         };
         dispatch!(tables.level, simd => specialise(simd, state, &mut self.kernel, tables))
@@ -95,7 +118,7 @@ fn specialise<S: Simd>(simd: S, state: State<'_>, kernel: &mut Kernel, tables: &
         ($words:literal, $directions:literal, $kernel:expr) => {
             simd.vectorize(
                 #[inline(always)]
-                || search::<S, $words, $directions>(simd, state, $kernel),
+                || search::<S, _, $words, $directions>(simd, state, $kernel),
             )
         };
     }
@@ -117,14 +140,15 @@ fn specialise<S: Simd>(simd: S, state: State<'_>, kernel: &mut Kernel, tables: &
 
 /// A constant of 0 stands for a number that is known only at run time.
 #[inline(always)]
-fn search<S: Simd, const WORDS: usize, const DIRECTIONS: usize>(
+fn search<S: Simd, K: Supports, const WORDS: usize, const DIRECTIONS: usize>(
     simd: S,
     state: State<'_>,
-    mut kernel: impl Supports,
+    mut kernel: K,
 ) -> Option<Stop> {
     let State { domains, cells, steps_of_kind, queue, agenda, mut deciding, .. } = state;
     let words = if WORDS == 0 { state.words } else { WORDS };
     let directions = if DIRECTIONS == 0 { state.directions } else { DIRECTIONS };
+    let lazy_threshold = if K::IS_EVER_LAZY { state.lazy_threshold } else { None };
     let (line, waiting, mut head, mut tail) = (&mut queue.cells[..], &mut queue.waiting[..], queue.head, queue.tail);
     let (levels, mut neighbours, room) = (&mut queue.levels[..line.len()], [0; FAN_OUT], line.len() - FAN_OUT);
     assert!(waiting.len() == 2 * cells.len() && domains.len() == waiting.len() * words && directions <= 6);
@@ -170,8 +194,17 @@ fn search<S: Simd, const WORDS: usize, const DIRECTIONS: usize>(
                 for index in bits::ones(changed) {
                     let neighbour = *at(&neighbours, index);
                     *at_mut(line, tail) = neighbour;
-                    kernel.expect(span(domains, neighbour as usize * words, words), directions);
-                    tail += usize::from(!std::mem::replace(at_mut(waiting, neighbour as usize), true));
+                    let domain = span(domains, neighbour as usize * words, words);
+                    let is_due = match lazy_threshold {
+                        Some(threshold) => bits::count(domain) <= threshold,
+                        None => {
+                            kernel.expect(domain, directions);
+                            true
+                        }
+                    };
+                    let waits = at_mut(waiting, neighbour as usize);
+                    tail += usize::from(is_due & !*waits);
+                    *waits |= is_due;
                 }
             }
             agenda.update(cells, span(line, first, head - first), span(levels, first, head - first));
@@ -184,7 +217,11 @@ fn search<S: Simd, const WORDS: usize, const DIRECTIONS: usize>(
         };
         let (cell_draw, value_draw) = random.decision();
         let Some(cell) = agenda.next(cells, cell_draw) else { break Some(Stop::Done) };
-        kernel.decide(simd, &mut domains[cell * words..][..words], value_draw);
+        let (domain, passed_over) = (&mut domains[cell * words..][..words], &mut state.passed_over[..words]);
+        passed_over.copy_from_slice(domain);
+        kernel.decide(simd, domain, value_draw);
+        bits::subtract(passed_over, domain);
+        *state.last_decided = cell;
         *state.decisions += 1;
         *state.steps = state.steps.wrapping_add(head as u64);
         (line[0], head, tail) = (cell as u32, 0, 1);

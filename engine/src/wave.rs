@@ -1,7 +1,7 @@
 //! The state of a job: what each cell may still be.
 //!
 //! Invariants: a cell whose domain changed is in the queue until its neighbours have been narrowed
-//! to match. An empty cell that is not in the queue is inert (void, or holding the filler): nothing
+//! to match, unless propagation is lazy and it has many values left. An empty cell that is not in the queue is inert (void, or holding the filler): nothing
 //! can narrow it, so it is never queued and constrains nothing. As many inert cells again lie past the
 //! last, and stand in for the neighbours that the grid lacks; few of their pages are ever touched.
 
@@ -32,9 +32,14 @@ pub struct Wave {
     /// Whether cells are noted in `log` as they leave the queue.
     pub(crate) logging: bool,
     pub(crate) log: Vec<u32>,
+    /// While propagation is lazy, the most values that a narrowed cell may have and still be queued.
+    pub(crate) lazy_threshold: Option<u32>,
     pub(crate) lenient: bool,
     pub(crate) steps: u64,
     pub(crate) decisions: u64,
+    /// The cell of the last decision, and the values that were passed over there.
+    pub(crate) last_decided: usize,
+    pub(crate) passed_over: Vec<u64>,
     void: BitVec,
     void_tile: TileId,
     filler: Option<TileId>,
@@ -62,9 +67,12 @@ impl Wave {
             agenda: Agenda::new(count, tour),
             logging: false,
             log: Vec::new(),
+            lazy_threshold: None,
             lenient: false,
             steps: 0,
             decisions: 0,
+            last_decided: 0,
+            passed_over: vec![0; words],
             void,
             void_tile: problem.void.as_ref().map_or(0, |(_, tile)| *tile),
             filler: problem.search.filler,
@@ -208,6 +216,18 @@ impl Wave {
         if !bits::is_empty(self.domain(cell)) {
             self.queue.push(cell);
         }
+    }
+
+    /// Makes a decision, which is then the only change in the queue.
+    pub(crate) fn decide_cell(&mut self, cell: usize, value: usize) {
+        let domain = &mut self.domains[cell * self.words..][..self.words];
+        self.passed_over.copy_from_slice(domain);
+        bits::remove(&mut self.passed_over, value);
+        bits::assign(domain, value);
+        self.last_decided = cell;
+        self.decisions += 1;
+        self.queue.clear();
+        self.queue.push(cell);
     }
 
     /// Gives a cell back a domain that it had before.

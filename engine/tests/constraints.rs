@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use batsat::{BasicSolver, Lit, SolverInterface, lbool};
 use wavemill_engine::constraints::{Connect, Count, Mirror, Passage, Route, Run, Spacing};
-use wavemill_engine::{CellConstraint, Direction, Grid, Plan, Problem, Random, Recover, Rules, Solver, Status, TileId};
+use wavemill_engine::{
+    CellConstraint, Direction, Grid, Plan, Problem, Propagation, Random, Recover, Rules, Solver, Status, TileId,
+};
 
 /// A constraint as plain data.
 #[derive(Debug)]
@@ -62,6 +64,21 @@ impl Puzzle {
             _ => Condition::Route((0..random.below(2)).map(|_| random.below(sites)).collect(), some(random)),
         });
         Self { grid, tiles, allowed, walkable, conditions: conditions.collect() }
+    }
+
+    /// Rules large enough for lazy propagation, and tight enough to be searched to the end.
+    fn with_many_tiles(seed: u64, kinds: usize) -> Self {
+        let mut puzzle =
+            (0..).map(|draw| Self::random(seed << 8 | draw, 3, 16, kinds)).find(|puzzle| puzzle.tiles > 12).unwrap();
+        let random = &mut Random::new(seed, 1 << 33);
+        puzzle.allowed.fill_with(|| random.below(10) < 2);
+        puzzle
+    }
+
+    fn is_solvable_with_full_propagation(&self) -> bool {
+        let mut problem = self.problem();
+        problem.search.recover = Recover::Backtrack;
+        Solver::new(Plan::new(problem).unwrap()).solve(0).status == Status::Solved
     }
 
     fn allows(&self, a: usize, axis: usize, b: usize) -> bool {
@@ -207,6 +224,8 @@ fn agree(puzzles: impl Iterator<Item = Puzzle>, oracle: fn(&Puzzle) -> bool) {
             let is_complete = matches!(recover, Recover::Backtrack | Recover::Auto);
             let mut problem = puzzle.problem();
             (problem.search.recover, problem.search.budget) = (recover, Some(if is_complete { 1 << 32 } else { 3000 }));
+            // Rules of few tiles propagate fully all the same.
+            problem.search.propagation = Some(Propagation::Lazy);
             let mut solver = Solver::new(Plan::new(problem).unwrap());
             let outcome = solver.solve(seed);
             let right = match outcome.status {
@@ -232,4 +251,14 @@ fn complete_searches_agree_with_a_sat_solver_on_pins_and_counts() {
 #[test]
 fn complete_searches_agree_with_trying_every_map_on_every_constraint() {
     agree((0..3000).map(|seed| Puzzle::random(seed, 3, 3, 8)), Puzzle::is_solvable_by_trying_every_map);
+}
+
+#[test]
+fn lazy_searches_agree_with_a_sat_solver_on_pins_and_counts() {
+    agree((0..1000).map(|seed| Puzzle::with_many_tiles(seed, 2)), Puzzle::is_satisfiable);
+}
+
+#[test]
+fn lazy_searches_agree_with_full_ones_on_every_constraint() {
+    agree((0..2000).map(|seed| Puzzle::with_many_tiles(seed, 8)), Puzzle::is_solvable_with_full_propagation);
 }

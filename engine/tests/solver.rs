@@ -7,8 +7,8 @@ use std::sync::Arc;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use wavemill_engine::{
-    CellConstraint, Direction, Grid, Heuristic, KernelKind, Map, Outcome, Patterns, Pick, Plan, Problem, Random,
-    Recover, Rules, Solver, Status, Tuning, Vectors, Windows, Zone,
+    CellConstraint, Direction, Grid, Heuristic, KernelKind, Map, Outcome, Patterns, Pick, Plan, Problem, Propagation,
+    Random, Recover, Rules, Solver, Status, Tuning, Vectors, Windows, Zone,
 };
 
 const HEURISTICS: [Heuristic; 6] =
@@ -36,6 +36,7 @@ fn random_problem(seed: u64, value_counts: &[usize]) -> Problem {
     problem.search.pick = [Pick::Weighted, Pick::Weighted, Pick::Uniform, Pick::LeastUsed][random.below(4)];
     problem.search.recover = MODES[random.below(5)];
     problem.search.budget = Some(3000);
+    problem.search.propagation = [None, Some(Propagation::Lazy)][random.below(2)];
     problem
 }
 
@@ -95,6 +96,7 @@ proptest! {
     fn each_decision_is_of_a_lowest_cell_and_leaves_the_naive_fixpoint(seed: u64) {
         let mut problem = random_problem(seed, &[1, 2, 3, 5, 12, 13, 40, 70, 130]);
         problem.search.recover = Recover::None;
+        problem.search.propagation = None;
         let mut solver = solver(problem.clone());
         let start = naive_fixpoint(&problem, vec![(0..problem.rules.values()).collect(); problem.grid.sites()]);
         prop_assert_eq!(solver.plan().dead_site().is_some(), start.is_none());
@@ -121,12 +123,15 @@ proptest! {
     #[test]
     fn a_job_is_the_same_under_every_mode_up_to_its_first_contradiction(seed: u64) {
         let mut problem = random_problem(seed, &[3, 5, 8, 20]);
+        problem.search.propagation = Some([Propagation::Full, Propagation::Lazy][seed as usize % 2]);
         let results = MODES.map(|recover| {
             problem.search.recover = recover;
             result(&mut solver(problem.clone()), seed)
         });
         for (outcome, map) in &results {
-            prop_assert_eq!(outcome.dead_site, results[0].0.dead_site);
+            if problem.search.propagation == Some(Propagation::Full) {
+                prop_assert_eq!(outcome.dead_site, results[0].0.dead_site);
+            }
             if outcome.contradictions == 0 {
                 prop_assert_eq!(map, &results[0].1);
             }
@@ -137,6 +142,22 @@ proptest! {
         }
         let any = |status| results.iter().any(|(outcome, _)| outcome.status == status);
         prop_assert!(!(any(Status::Solved) && any(Status::Impossible)));
+    }
+
+    #[test]
+    fn a_lazy_job_that_fails_ends_as_the_full_one_does(seed: u64) {
+        let mut problem = random_problem(seed, &[13, 20, 40, 70]);
+        problem.search.recover = Recover::Auto;
+        problem.search.budget = Some(200);
+        let [full, lazy] = [Propagation::Full, Propagation::Lazy].map(|propagation| {
+            problem.search.propagation = Some(propagation);
+            solver(problem.clone()).solve(seed)
+        });
+        match lazy.status {
+            Status::GaveUp => prop_assert_eq!((full.status, full.dead_site), (Status::GaveUp, lazy.dead_site)),
+            Status::Impossible => prop_assert_ne!(full.status, Status::Solved),
+            _ => prop_assert_ne!(full.status, Status::Impossible),
+        }
     }
 
     #[test]

@@ -53,6 +53,8 @@ impl DirectTable {
 }
 
 impl Supports for &[Row] {
+    const IS_EVER_LAZY: bool = false;
+
     #[inline(always)]
     fn supports<S: Simd>(&mut self, _: S, _: usize, domain: &[u64], _: usize) -> (&[u64], u16) {
         // SAFETY: a domain holds only the rules' values, and every set of those has a row.

@@ -67,6 +67,9 @@ impl KernelKind {
 
 /// What the propagation loop asks of a kernel.
 pub trait Supports {
+    /// False if the kernel's rules are too small for lazy propagation, so that its loop need not ask.
+    const IS_EVER_LAZY: bool = true;
+
     /// The union of the rows of a domain that is not empty, one direction after another, and the
     /// domain's level.
     fn supports<S: Simd>(&mut self, simd: S, cell: usize, domain: &[u64], directions: usize) -> (&[u64], u16);

@@ -9,8 +9,8 @@ const MAX_BYTES: u64 = 4 << 30;
 /// Below this it is not worth asking the system beforehand.
 const MIN_PROBED_BYTES: u64 = 64 << 20;
 
-/// What a cell takes besides its domain: its state, its place in the agenda and the queue, its heat and its tile.
-const CELL_BYTES: u64 = 18;
+/// What a cell takes besides its domain: its state, its place in the agenda and the queue, its repairs and its tile.
+const CELL_BYTES: u64 = 19;
 /// What a built-in constraint keeps for each site, at most.
 const CONSTRAINT_BYTES: u64 = 24;
 /// What a cell reserves and seldom touches in the queue and the agenda, and room for the caller's use of the map.

@@ -60,7 +60,7 @@ pub struct Outcome {
     pub decisions: u64,
     /// How many cell revisions it spent.
     pub steps: u64,
-    /// The site of its first contradiction.
+    /// The site of its first contradiction. If it fell back to full propagation, the first after that.
     pub dead_site: Option<usize>,
     /// How it last recovered from a contradiction: [`Tactic::Stop`] if it never did.
     pub tactic: Tactic,
@@ -82,6 +82,8 @@ pub struct Solver {
     seed: u64,
     random: Random,
     outcome: Outcome,
+    /// The first contradiction of a job that has since begun again with full propagation.
+    lazy_dead_site: Option<usize>,
     finished: bool,
     attempt: Attempt,
     /// Limits of this job alone.
@@ -104,6 +106,7 @@ impl Solver {
             seed: 0,
             random: Random::new(0, 0),
             outcome: Outcome { status: Status::GaveUp, ..Outcome::default() },
+            lazy_dead_site: None,
             finished: true,
             attempt: Attempt::default(),
             given: Vec::new(),
@@ -173,6 +176,7 @@ impl Solver {
         self.given.extend(given);
         assert!(self.given.iter().all(|(site, _)| *site < self.wave.grid().sites()), "a site lies outside the grid");
         (self.seed, self.outcome, self.finished) = (seed, Outcome::default(), false);
+        self.lazy_dead_site = None;
         (self.wave.steps, self.wave.decisions) = (0, 0);
         if let Err(status) = self.begin(Attempt::first(&self.plan)) {
             self.finish(status);
@@ -201,7 +205,10 @@ impl Solver {
         if status == Status::Solved {
             self.outcome.filled = self.wave.decode(&mut self.map);
         }
-        self.outcome = Outcome { status, decisions: self.wave.decisions, steps: self.wave.steps, ..self.outcome };
+        self.outcome.status = status;
+        self.outcome.decisions += self.wave.decisions;
+        self.outcome.steps += self.wave.steps;
+        self.outcome.dead_site = self.outcome.dead_site.or(self.lazy_dead_site.take());
         self.finished = true;
     }
 }

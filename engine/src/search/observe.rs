@@ -23,10 +23,7 @@ impl Solver {
             if self.attempt.keeps_trail() {
                 self.trail.open_level(cell, value);
             }
-            self.wave.queue.clear();
-            bits::assign(self.wave.domain_mut(cell), value);
-            self.wave.queue.push(cell);
-            self.wave.decisions += 1;
+            self.wave.decide_cell(cell, value);
             self.settle()?;
         }
         Ok(Stop::Paused)

@@ -3,12 +3,16 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Solver, Status, Trouble};
+use crate::lazy::Backoff;
 use crate::{Heuristic, Plan, Random, Recover, bits};
 
 /// Rows in the band that a sweep decides before it admits more.
 const SWEEP_ROWS: usize = 2;
 /// After this many repairs in one place, a sweep covers the reopened rows again.
 const SWEEP_BACK_HEAT: u8 = 8;
+
+/// Under `auto`, lazy attempts may spend the budget divided by this, before the job that has all of it.
+const LAZY_BUDGET_DIVISOR: u64 = 4;
 
 /// How one attempt deals with contradictions.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -55,6 +59,9 @@ pub struct Attempt {
     /// Whether this attempt has left out maps that are valid, so that it can prove nothing.
     pruned: bool,
     first_step: u64,
+    backoff: Backoff,
+    /// While propagation is lazy, the most values that a narrowed cell may have and still be queued.
+    lazy_threshold: Option<u32>,
 }
 
 impl Attempt {
@@ -65,7 +72,8 @@ impl Attempt {
             Recover::Backtrack => Tactic::Backtrack,
             Recover::Repair | Recover::Auto => Tactic::Repair,
         };
-        Self { tactic, refusals: 200 + plan.layout.cells.sites() / 16, ..Self::default() }
+        let refusals = 200 + plan.layout.cells.sites() / 16;
+        Self { tactic, refusals, lazy_threshold: plan.lazy_threshold, ..Self::default() }
     }
 
     pub fn keeps_trail(&self) -> bool {
@@ -77,8 +85,10 @@ impl Attempt {
         self.tactic = Tactic::Stop;
     }
 
+    /// The next attempt, which is half as lazy.
     fn then(self, tactic: Tactic) -> Self {
-        Self { number: self.number + 1, tactic, pruned: false, ..self }
+        let lazy_threshold = self.lazy_threshold.map(|threshold| threshold.saturating_mul(2));
+        Self { number: self.number + 1, tactic, pruned: false, lazy_threshold, ..self }
     }
 }
 
@@ -87,7 +97,8 @@ impl Solver {
     pub(super) fn begin(&mut self, attempt: Attempt) -> Result<(), Status> {
         let cells = self.wave.cell_count();
         let sweeps = attempt.tactic == Tactic::Sweep;
-        self.attempt = Attempt { tactic: Tactic::Stop, first_step: self.wave.steps, ..attempt };
+        self.attempt =
+            Attempt { tactic: Tactic::Stop, first_step: self.wave.steps, backoff: Backoff::new(&self.wave), ..attempt };
         self.random = Random::new(self.seed, attempt.number);
         let heuristic = self.plan.problem().search.heuristic;
         // A random order encloses holes even within a band, so its sweep goes cell by cell.
@@ -96,6 +107,7 @@ impl Solver {
         self.wave.logging = self.watchers.any();
         // What the limits force is no choice of the search, however poor it is.
         self.wave.lenient = true;
+        self.wave.lazy_threshold = None;
         self.watchers.decided();
 
         let narrowed = self.watchers.any() || !self.given.is_empty();
@@ -109,9 +121,10 @@ impl Solver {
         }
 
         (self.attempt.tactic, self.wave.lenient) = (attempt.tactic, attempt.refusals == 0);
+        self.wave.lazy_threshold = attempt.lazy_threshold;
         self.order.iter_mut().for_each(|order| order.start(&self.wave));
         self.picker.iter_mut().for_each(|picker| picker.start(self.wave.rules()));
-        self.repair.start(narrowed.then_some(&self.wave));
+        self.repair.start(narrowed.then_some(&self.wave), self.wave.decisions);
         if self.attempt.keeps_trail() {
             self.wave.logging = true;
             self.trail.start(&self.wave);
@@ -164,6 +177,10 @@ impl Solver {
         if attempt.tactic == Tactic::Stop {
             return Err(Status::Contradiction);
         }
+        let is_auto = self.plan.problem().search.recover == Recover::Auto;
+        if is_auto && attempt.lazy_threshold.is_some() && self.wave.steps > self.plan.budget() / LAZY_BUDGET_DIVISOR {
+            return self.begin_full_job();
+        }
         if self.wave.steps > self.plan.budget() {
             return Err(Status::GaveUp);
         }
@@ -180,6 +197,10 @@ impl Solver {
             }
             Tactic::Backtrack => Err(self.exhausted()),
             Tactic::Repair | Tactic::Sweep => {
+                self.attempt.backoff.note_contradiction(&mut self.wave);
+                if conflict.is_none() && self.repair.retract(&mut self.wave, &self.plan.start, &self.watchers) {
+                    return Ok(());
+                }
                 self.repair.reopen(&mut self.wave, &self.plan.start, &self.watchers, cell);
                 // A large box would enclose holes of its own, so the sweep goes back to its top.
                 if attempt.tactic == Tactic::Sweep && self.repair.heat(cell) >= SWEEP_BACK_HEAT {
@@ -196,6 +217,16 @@ impl Solver {
                 Ok(())
             }
         }
+    }
+
+    /// Gives up on lazy propagation. From here on the job is the one that full propagation makes of
+    /// this seed, so it solves whatever that solves, and fails where that fails.
+    fn begin_full_job(&mut self) -> Result<(), Status> {
+        self.outcome.steps = std::mem::take(&mut self.wave.steps);
+        self.outcome.decisions = std::mem::take(&mut self.wave.decisions);
+        self.lazy_dead_site = self.outcome.dead_site.take();
+        self.outcome.tactic = Tactic::Restart;
+        self.begin(Attempt { lazy_threshold: None, ..Attempt::first(&self.plan) })
     }
 
     /// Under `auto`, the attempt to make next if this one has stopped paying.

@@ -1,4 +1,5 @@
-//! Repair: reopen the cells around a dead one, further each time that the same place fails.
+//! Repair: take back the decision that failed. If that does not help, reopen the cells around the
+//! dead one, further each time that the same place fails.
 //!
 //! Cells go back to what they were before the attempt's first decision, so no limit is ever undone.
 //! Cells outside keep their bans, which can only leave out maps and never lets in a wrong one.
@@ -7,6 +8,9 @@ use super::watch::Watchers;
 use crate::start::Start;
 use crate::{Wave, bits};
 
+/// How many decisions at one cell an attempt may take back.
+const MAX_RETRACTIONS: u8 = 4;
+
 #[derive(Default)]
 pub struct Repair {
     /// How many repairs have covered each cell. Empty until the attempt's first.
@@ -14,10 +18,16 @@ pub struct Repair {
     /// The domains to go back to, where they are narrower than the plan's. Otherwise empty.
     floor: Vec<u64>,
     reopened: Vec<usize>,
+    /// How many decisions have been taken back at each cell. Empty until the attempt's first.
+    retractions: Vec<u8>,
+    /// How many decisions the job had made at the last contradiction.
+    decisions: u64,
 }
 
 impl Repair {
-    pub fn start(&mut self, floor: Option<&Wave>) {
+    pub fn start(&mut self, floor: Option<&Wave>, decisions: u64) {
+        self.decisions = decisions;
+        self.retractions.clear();
         self.heat.clear();
         self.floor.clear();
         self.floor.extend_from_slice(floor.map_or(&[], Wave::all_domains));
@@ -38,29 +48,57 @@ impl Repair {
         self.reopened.iter().copied().min().unwrap_or(0)
     }
 
+    /// Takes back the last decision and bans its value, if that is what failed and its cell has not
+    /// failed too often. False if it did nothing.
+    pub fn retract(&mut self, wave: &mut Wave, start: &Start, watchers: &Watchers) -> bool {
+        let follows_decision = std::mem::replace(&mut self.decisions, wave.decisions) != wave.decisions;
+        let cell = wave.last_decided;
+        self.retractions.resize(wave.cell_count(), 0);
+        if !follows_decision || self.retractions[cell] >= MAX_RETRACTIONS {
+            return false;
+        }
+        self.retractions[cell] += 1;
+        self.list_touched(wave);
+        self.reopened.push(cell);
+        self.restore(wave, start, watchers);
+        let words = wave.words;
+        wave.domains[cell * words..][..words].copy_from_slice(&wave.passed_over);
+        true
+    }
+
+    /// Reopens a box round the dead cell.
     pub fn reopen(&mut self, wave: &mut Wave, start: &Start, watchers: &Watchers, dead: usize) {
         self.heat.resize(wave.cell_count(), 0);
         let heat = self.heat[dead].saturating_add(1);
         let radius = 2 + usize::from(heat) / 2;
         let grid = wave.layout.cells;
 
-        // All that the failed propagation touched, the box, and the undecided cells near the box,
-        // whose bans came from inside it.
-        self.reopened.clear();
-        self.reopened.extend(wave.queue.recent());
+        // The box, and the undecided cells near it, whose bans came from inside it.
+        self.list_touched(wave);
         self.reopened.extend(grid.around(dead, 2 * radius).filter(|&cell| bits::count(wave.domain(cell)) > 1));
         for cell in grid.around(dead, radius) {
             self.heat[cell] = self.heat[cell].max(heat);
             self.reopened.push(cell);
         }
+        self.restore(wave, start, watchers);
+    }
+
+    /// Lists all that the failed propagation narrowed.
+    fn list_touched(&mut self, wave: &Wave) {
+        self.reopened.clear();
+        self.reopened.extend(wave.queue.recent());
+        wave.list_unqueued(&wave.queue.cells[..wave.queue.head], |cell| self.reopened.push(cell));
+    }
+
+    /// Gives the listed cells their floors.
+    fn restore(&mut self, wave: &mut Wave, start: &Start, watchers: &Watchers) {
         watchers.add_twins(wave, &mut self.reopened);
         wave.queue.clear();
-
         self.reopened.iter().for_each(|&cell| wave.domain_mut(cell).fill(0));
         // The rim goes first, while the reopened cells look inert, so that they are narrowed by it
         // before they are revised.
         for &cell in &self.reopened {
-            (0..grid.directions().len()).for_each(|direction| wave.refresh(wave.neighbour(cell, direction)));
+            (0..wave.tables.directions).for_each(|direction| wave.refresh(wave.neighbour(cell, direction)));
         }
         self.reopened.iter().for_each(|&cell| wave.restore(cell, self.floor(start, cell, wave.words)));
     }

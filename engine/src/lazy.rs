@@ -1,0 +1,72 @@
+//! Lazy propagation: a cell that is narrowed, and still has many values, is neither queued nor ranked.
+//!
+//! Such a cell seldom takes anything from its neighbours, and is not the next to be decided. Leaving
+//! it prunes less and never wrongly. A cell with one value or none is always queued, so a finished
+//! map obeys the rules, and a search that runs out of options has still proved that there is no map.
+
+use crate::{Problem, Propagation, Recover, Rules, Wave, bits};
+
+/// Rules of up to this many values always propagate fully.
+const MAX_ALWAYS_FULL: usize = 12;
+/// A value with this share of all weight is common.
+const COMMON_SHARE: f64 = 0.1;
+/// A threshold is raised after this many contradictions, and one more for every so many decisions.
+const FREE_CONTRADICTIONS: u64 = 4;
+const DECISIONS_PER_CONTRADICTION: u64 = 64;
+
+/// The most values that a narrowed cell may have and still be queued. `None` for full propagation.
+pub fn threshold(problem: &Problem) -> Option<u32> {
+    let search = problem.search;
+    let is_lazy = match search.propagation {
+        Some(propagation) => propagation == Propagation::Lazy,
+        // Each of the extra contradictions would leave a filler in the map.
+        None => search.recover == Recover::Auto && search.filler.is_none(),
+    };
+    let values = problem.rules.values();
+    if !is_lazy || values <= MAX_ALWAYS_FULL {
+        return None;
+    }
+    let rules = &problem.rules;
+    let longest = longest_row(rules, 0.0);
+    // Lower thresholds are quicker still, but they shift how often each value is used.
+    let reach = if rules.footprint() == [1; 3] { longest } else { longest + longest / 2 };
+    let quarter = values as u32 / 4;
+    // The cells beside a common value must be ranked, or the decided region stops growing at its rim.
+    Some(reach.min(quarter).max(longest_row(rules, COMMON_SHARE)).max(1))
+}
+
+/// The most values that may stand on one side of a value that has at least this share of all weight.
+fn longest_row(rules: &Rules, share: f64) -> u32 {
+    let min_weight = share * rules.weights().iter().sum::<f64>();
+    let mut longest = 0;
+    for value in (0..rules.values()).filter(|&value| rules.weights()[value] >= min_weight) {
+        for relation in &rules.relations {
+            longest = longest.max(bits::count(relation.row(value)));
+        }
+    }
+    longest
+}
+
+/// Raises the threshold within an attempt whose contradictions come too often.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Backoff {
+    /// The contradictions since the threshold was last set, and the job's count of decisions then.
+    contradictions: u64,
+    first_decision: u64,
+}
+
+impl Backoff {
+    pub fn new(wave: &Wave) -> Self {
+        Self { contradictions: 0, first_decision: wave.decisions }
+    }
+
+    pub fn note_contradiction(&mut self, wave: &mut Wave) {
+        let Some(threshold) = wave.lazy_threshold else { return };
+        self.contradictions += 1;
+        let decisions = wave.decisions - self.first_decision;
+        if self.contradictions > FREE_CONTRADICTIONS + decisions / DECISIONS_PER_CONTRADICTION {
+            wave.lazy_threshold = Some(threshold.saturating_add(threshold.div_ceil(2)));
+            *self = Self::new(wave);
+        }
+    }
+}
