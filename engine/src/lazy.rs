@@ -4,7 +4,7 @@
 //! it prunes less and never wrongly. A cell with one value or none is always queued, so a finished
 //! map obeys the rules, and a search that runs out of options has still proved that there is no map.
 
-use crate::{Problem, Propagation, Recover, Rules, Wave, bits};
+use crate::{Propagation, Recover, Rules, Search, Wave, bits};
 
 /// Rules of up to this many values always propagate fully.
 const MAX_ALWAYS_FULL: usize = 12;
@@ -14,23 +14,29 @@ const COMMON_SHARE: f64 = 0.1;
 const FREE_CONTRADICTIONS: u64 = 4;
 const DECISIONS_PER_CONTRADICTION: u64 = 64;
 
-/// The most values that a narrowed cell may have and still be queued. `None` for full propagation.
-pub fn threshold(problem: &Problem) -> Option<u32> {
-    let search = problem.search;
-    let is_lazy = match search.propagation {
-        Some(propagation) => propagation == Propagation::Lazy,
+impl Search {
+    /// How the jobs of this search propagate under these rules, at least to begin with.
+    pub fn propagation_under(&self, rules: &Rules) -> Propagation {
         // Each of the extra contradictions would leave a filler in the map.
-        None => search.recover == Recover::Auto && search.filler.is_none(),
-    };
-    let values = problem.rules.values();
-    if !is_lazy || values <= MAX_ALWAYS_FULL {
+        let is_lazy_by_default = self.recover == Recover::Auto && self.filler.is_none();
+        match self.propagation {
+            _ if rules.values() <= MAX_ALWAYS_FULL => Propagation::Full,
+            Some(propagation) => propagation,
+            None if is_lazy_by_default => Propagation::Lazy,
+            None => Propagation::Full,
+        }
+    }
+}
+
+/// The most values that a narrowed cell may have and still be queued. `None` for full propagation.
+pub fn threshold(search: &Search, rules: &Rules) -> Option<u32> {
+    if search.propagation_under(rules) == Propagation::Full {
         return None;
     }
-    let rules = &problem.rules;
     let longest = longest_row(rules, 0.0);
     // Lower thresholds are quicker still, but they shift how often each value is used.
     let reach = if rules.footprint() == [1; 3] { longest } else { longest + longest / 2 };
-    let quarter = values as u32 / 4;
+    let quarter = rules.values() as u32 / 4;
     // The cells beside a common value must be ranked, or the decided region stops growing at its rim.
     Some(reach.min(quarter).max(longest_row(rules, COMMON_SHARE)).max(1))
 }

@@ -10,7 +10,7 @@ use crate::kernel::Tables;
 use crate::layout::Layout;
 use crate::rank::{Ranker, integer_weights};
 use crate::start::Start;
-use crate::{CellConstraint, Error, KernelKind, Pick, Problem, Propagation, Rules, lazy};
+use crate::{CellConstraint, Error, KernelKind, Pick, Problem, Rules, lazy};
 
 /// A problem made ready to solve: tables built, limits propagated.
 pub struct Plan {
@@ -36,7 +36,7 @@ impl Plan {
         let layout = Arc::new(Layout::new(&problem)?);
         let cells = layout.cells.sites();
         let level = problem.tuning.vectors.level();
-        let lazy_threshold = lazy::threshold(&problem);
+        let lazy_threshold = lazy::threshold(&search, rules);
         let kind = KernelKind::choose(rules, cells, level, problem.tuning.kernel);
         let overlaps = (!layout.outline.overlaps.is_empty()).then(|| Overlaps::new(&layout.outline.overlaps));
         memory::check(&problem, &layout, kind)?;
@@ -63,12 +63,6 @@ impl Plan {
     /// The kernel that the plan picked.
     pub fn kernel(&self) -> KernelKind {
         self.tables.kind
-    }
-
-    /// How its jobs propagate. Under [`Recover::Auto`](crate::Recover::Auto), a lazy job whose repairs
-    /// stop paying begins again as a full one.
-    pub fn propagation(&self) -> Propagation {
-        if self.lazy_threshold.is_some() { Propagation::Lazy } else { Propagation::Full }
     }
 
     /// A site that the rules and limits leave nothing for, before any decision. Every job of such a

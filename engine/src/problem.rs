@@ -26,10 +26,11 @@ pub enum Recover {
 }
 
 /// How far the effects of a decision are followed before the next. Maps are valid either way.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Propagation {
     /// Until nothing changes, as in the textbook algorithm.
+    #[default]
     Full,
     /// Only through cells that have few values left. It is quicker, and meets more contradictions.
     /// Rules of up to 12 values have nothing but such cells.

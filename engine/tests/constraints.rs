@@ -255,7 +255,7 @@ fn complete_searches_agree_with_trying_every_map_on_every_constraint() {
 
 #[test]
 fn lazy_searches_agree_with_a_sat_solver_on_pins_and_counts() {
-    agree((0..1000).map(|seed| Puzzle::with_many_tiles(seed, 2)), Puzzle::is_satisfiable);
+    agree((0..1300).map(|seed| Puzzle::with_many_tiles(seed, 2)), Puzzle::is_satisfiable);
 }
 
 #[test]

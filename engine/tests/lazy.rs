@@ -1,6 +1,8 @@
 //! When propagation is lazy, what that saves, and what it leaves as it was.
 
-use wavemill_engine::{Grid, Map, Patterns, Plan, Problem, Propagation, Recover, Rules, Solver, Status, Windows};
+use wavemill_engine::{
+    Grid, Map, Patterns, Plan, Problem, Propagation, Recover, Rules, Search, Solver, Status, Windows,
+};
 
 /// The 3×3 patterns of a drawing of rings round three points.
 fn rings() -> Problem {
@@ -18,10 +20,7 @@ fn rings() -> Problem {
 fn only_auto_without_a_filler_is_lazy_by_default_and_only_past_twelve_values() {
     let propagation = |values: usize, recover, filler| {
         let rules = Rules::from_fn(2, &vec![1.0; values], |a, _, b| a.abs_diff(b) <= 1).unwrap();
-        let mut problem = Problem::new(rules, Grid::flat(4, 4).unwrap());
-        problem.search.recover = recover;
-        problem.search.filler = filler;
-        Plan::new(problem).unwrap().propagation()
+        Search { recover, filler, ..Search::default() }.propagation_under(&rules)
     };
     assert_eq!(propagation(13, Recover::Auto, None), Propagation::Lazy);
     assert_eq!(propagation(12, Recover::Auto, None), Propagation::Full);

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use crate::constraints::Conflict;
 use crate::heuristics::LeastUsed;
 use crate::propagate::Stop;
-use crate::{CellOrder, Map, Pick, Picker, Plan, Random, TileMask, Wave};
+use crate::{CellOrder, Map, Pick, Picker, Plan, Propagation, Random, TileMask, Wave};
 use recover::Attempt;
 pub use recover::Tactic;
 use repair::Repair;
@@ -64,6 +64,8 @@ pub struct Outcome {
     pub dead_site: Option<usize>,
     /// How it last recovered from a contradiction: [`Tactic::Stop`] if it never did.
     pub tactic: Tactic,
+    /// How it propagated in the end: a lazy job may have fallen back to full propagation.
+    pub propagation: Propagation,
     /// How many sites of the map hold the filler.
     pub filled: usize,
 }
@@ -206,6 +208,7 @@ impl Solver {
             self.outcome.filled = self.wave.decode(&mut self.map);
         }
         self.outcome.status = status;
+        self.outcome.propagation = self.attempt.propagation();
         self.outcome.decisions += self.wave.decisions;
         self.outcome.steps += self.wave.steps;
         self.outcome.dead_site = self.outcome.dead_site.or(self.lazy_dead_site.take());

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Solver, Status, Trouble};
 use crate::lazy::Backoff;
-use crate::{Heuristic, Plan, Random, Recover, bits};
+use crate::{Heuristic, Plan, Propagation, Random, Recover, bits};
 
 /// Rows in the band that a sweep decides before it admits more.
 const SWEEP_ROWS: usize = 2;
@@ -74,6 +74,10 @@ impl Attempt {
         };
         let refusals = 200 + plan.layout.cells.sites() / 16;
         Self { tactic, refusals, lazy_threshold: plan.lazy_threshold, ..Self::default() }
+    }
+
+    pub fn propagation(&self) -> Propagation {
+        if self.lazy_threshold.is_some() { Propagation::Lazy } else { Propagation::Full }
     }
 
     pub fn keeps_trail(&self) -> bool {

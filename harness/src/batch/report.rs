@@ -4,6 +4,7 @@ use std::path::Path;
 
 use image::RgbaImage;
 use rayon::prelude::*;
+use wavemill_engine::Propagation;
 
 use super::range::expressive_range;
 use super::{End, Summary, axis};
@@ -84,6 +85,9 @@ impl Report<'_> {
             count(contradicted),
             rate_of(contradicted, summary.contradiction_rate)
         ));
+        if summary.propagation == Propagation::Lazy {
+            page.finding("Propagation was lazy, so that is not the contradiction rate of the textbook algorithm, which `--recover none` gives.");
+        }
         if let Some(recovered @ 1..) = summary.recovered {
             page.finding(format!(
                 "Recovery touched {} of the {} maps, so their metrics may differ from those under `--recover none`.",

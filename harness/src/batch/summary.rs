@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
-use wavemill_engine::Status;
+use wavemill_engine::{Propagation, Status};
 
 use super::tally::Tally;
 use super::{Distinct, Distribution, Goal};
@@ -33,6 +33,9 @@ pub struct Summary {
     pub jobs: u64,
     /// How many gave a map.
     pub solved: u64,
+    /// How the jobs propagated. Lazy ones meet more contradictions than the textbook algorithm does.
+    #[serde(default)]
+    pub propagation: Propagation,
     /// How many met one or more contradictions, whether or not they recovered.
     pub contradicted: u64,
     /// How many gave a map after a contradiction. Summaries of format 1 do not say.
@@ -119,6 +122,7 @@ impl Summary {
         let stop = stop_of(goal, accepted);
         // With no requirement every solved map is accepted, so the last is as fair a draw as the rest.
         let maps_stop = if manifest.require.is_empty() { Stop::Fixed } else { stop };
+        let search = generator.plan().map_or(generator.request().search, |plan| plan.problem().search);
         let mut summary = Self {
             source: manifest.source.clone(),
             size: Size::of(generator.grid()).to_string(),
@@ -126,6 +130,7 @@ impl Summary {
             end,
             jobs,
             solved,
+            propagation: search.propagation_under(&generator.model().rules),
             contradicted: tally.contradicted,
             recovered: Some(tally.recovered),
             gave_up: tally.count(Status::GaveUp),

@@ -1,12 +1,12 @@
 //! One job: why it met a contradiction, and why it has no map.
 
 use serde::Serialize;
-use wavemill_engine::{Outcome, Status};
+use wavemill_engine::{Outcome, Propagation, Status};
 
 use super::pictures;
 use crate::analysis::faults::attempts::{Attempts, DeadEnd};
 use crate::analysis::faults::words;
-use crate::analysis::faults::{first_contradiction, sentence};
+use crate::analysis::faults::{first_contradiction, replay, sentence};
 use crate::base::Result;
 use crate::generate::Generator;
 use crate::render::animation::{Mixer, View};
@@ -38,7 +38,16 @@ pub fn explain(generator: &Generator, seed: u64) -> Result<Explanation<'_>> {
     let mut worker = generator.worker();
     let outcome = worker.run(seed);
     let Outcome { status, contradictions, .. } = outcome;
-    let (dead_end, stopped) = first_contradiction(generator.request(), seed, &outcome)?.unzip();
+    // What full propagation meets says more about the rules, and is what `check` gives seeds for.
+    let is_lazy = outcome.propagation == Propagation::Lazy && generator.plan().is_some();
+    let textbook =
+        if is_lazy && status == Status::Solved { replay(generator.request(), seed, Propagation::Full)? } else { None };
+    let is_textbook = textbook.is_some();
+    let (dead_end, stopped) = match textbook {
+        Some(found) => Some(found),
+        None => first_contradiction(generator.request(), seed, &outcome)?,
+    }
+    .unzip();
     let met = words::counted(contradictions as usize, "contradiction");
     let check = format!("`wavemill check {}`", generator.source().arguments());
     let text = match (&dead_end, status) {
@@ -48,6 +57,12 @@ pub fn explain(generator: &Generator, seed: u64) -> Result<Explanation<'_>> {
         (None, Status::Solved) => format!(
             "Seed {seed} meets {met} in the parts that its map is put together from, and still gives a map.\n\
              help: {check} examines their rules"
+        ),
+        (Some(dead_end), Status::Solved) if is_textbook => format!(
+            "With full propagation, seed {seed} meets a contradiction {}.\n\
+             The search recovers: its own job propagates lazily, meets {met}, and gives a map.\nhelp: {}",
+            sentence(generator.request(), dead_end),
+            dead_end.help
         ),
         (Some(dead_end), Status::Solved | Status::Contradiction) => {
             let end = match status {

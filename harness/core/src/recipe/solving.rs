@@ -30,6 +30,7 @@ impl Solving {
             heuristic: self.heuristic.unwrap_or_default(),
             pick: self.pick.unwrap_or_default(),
             recover: self.recover.unwrap_or_default(),
+            propagation: None,
             budget: self.budget,
             filler: None,
         }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use serde::Serialize;
-use wavemill_engine::{Grid, Outcome, Plan, Problem, Recover, Solver};
+use wavemill_engine::{Grid, Outcome, Plan, Problem, Propagation, Recover, Search, Solver};
 
 use super::Request;
 use super::dead_cell::Cause;
@@ -33,7 +33,7 @@ pub struct DeadEnd {
     pub cell: [usize; 3],
 }
 
-/// Jobs that stop at their first contradiction, up to which they are the generator's own.
+/// Jobs that stop at their first contradiction. Up to there they are the generator's own, if it propagates alike.
 pub struct Attempts<'a> {
     /// What the jobs are for.
     pub request: Request<'a>,
@@ -42,8 +42,13 @@ pub struct Attempts<'a> {
 }
 
 impl<'a> Attempts<'a> {
-    /// For a world, which has no one plan, they fill a patch under the same rules.
+    /// Attempts with full propagation, whose contradictions are all due to the rules and constraints.
     pub fn new(request: Request<'a>) -> Result<Self> {
+        Self::with_propagation(request, Propagation::Full)
+    }
+
+    /// For a world, which has no one plan, they fill a patch under the same rules.
+    pub fn with_propagation(request: Request<'a>, propagation: Propagation) -> Result<Self> {
         let patch = || -> Result<Problem> {
             let (grid, model) = (request.grid, request.model);
             let mut problem = model.problem(Grid::new(&grid.size().map(|side| side.min(MAX_PATCH))[..grid.axes()])?);
@@ -51,10 +56,13 @@ impl<'a> Attempts<'a> {
             Ok(problem)
         };
         let mut problem = request.plan.map_or_else(patch, |plan| Ok(plan.problem().clone()))?;
+        let search = Search { recover: Recover::None, filler: None, ..problem.search };
         let plan = match request.plan {
-            Some(plan) if (problem.search.recover, problem.search.filler) == (Recover::None, None) => Arc::clone(plan),
+            Some(plan) if search == problem.search && search.propagation_under(&problem.rules) == propagation => {
+                Arc::clone(plan)
+            }
             _ => {
-                (problem.search.recover, problem.search.filler) = (Recover::None, None);
+                problem.search = Search { propagation: Some(propagation), ..search };
                 Plan::new(problem)?
             }
         };

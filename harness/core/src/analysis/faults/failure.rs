@@ -1,6 +1,6 @@
 //! Why a job has no map, and what to try.
 
-use wavemill_engine::{Outcome, Recover, Status};
+use wavemill_engine::{Outcome, Propagation, Recover, Status};
 
 use super::attempts::{Attempts, DeadEnd};
 use super::{Request, conflict, words};
@@ -52,7 +52,12 @@ pub fn first_contradiction<'a>(
     if request.plan.is_none() || outcome.contradictions == 0 {
         return Ok(None);
     }
-    let mut attempts = Attempts::new(request)?;
+    replay(request, seed, outcome.propagation)
+}
+
+/// Runs a seed up to its first contradiction, if it meets one.
+pub fn replay(request: Request<'_>, seed: u64, propagation: Propagation) -> Result<Option<(DeadEnd, Attempts<'_>)>> {
+    let mut attempts = Attempts::with_propagation(request, propagation)?;
     let outcome = attempts.solver.solve(seed);
     let dead_end = attempts.cause(&outcome).map(|(site, cause)| attempts.dead_end(seed, site, &cause));
     Ok(dead_end.map(|dead_end| (dead_end, attempts)))

@@ -19,7 +19,7 @@ use wavemill_engine::{Grid, Plan, Search};
 
 pub use attempts::DeadEnd;
 pub use failure::failure;
-pub(crate) use failure::{first_contradiction, sentence};
+pub(crate) use failure::{first_contradiction, replay, sentence};
 
 use crate::constraints::ConstraintSet;
 use crate::model::Model;
