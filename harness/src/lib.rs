@@ -21,6 +21,7 @@ pub mod pool;
 mod report;
 pub mod single;
 pub mod store;
+pub mod stream;
 
 pub use wavemill_core::analysis::{metrics, stats};
 pub use wavemill_core::export::disk;

@@ -1,6 +1,7 @@
 //! One map, as `wavemill generate` and Python's `generate` make and save it.
 
 use std::path::Path;
+use std::sync::OnceLock;
 
 use wavemill_engine::{Map, Outcome, Status, TileId};
 
@@ -34,8 +35,13 @@ pub struct Finished {
 }
 
 enum Origin {
-    /// Its metrics are measured only when they are asked for.
-    Job(Outcome, Metrics),
+    Job {
+        /// The search, if the seed alone repeats it.
+        search: Option<Outcome>,
+        metrics: Metrics,
+        /// They are measured only when they are asked for.
+        values: OnceLock<Vec<(String, f64)>>,
+    },
     Run(Vec<(String, f64)>),
     Edited,
 }
@@ -52,8 +58,7 @@ pub fn generate(generator: &Generator, seed: u64, threads: Option<usize>, cancel
     if outcome.status != Status::Solved {
         return Ok(Attempt { outcome, result: Err(worker.failure(seed, &outcome)) });
     }
-    let origin = Origin::Job(outcome, metrics);
-    let finished = Finished { generator: generator.clone(), level: worker.level().clone(), origin };
+    let finished = Finished::solved(generator, worker.level().clone(), Some(outcome), &metrics);
     Ok(Attempt { outcome, result: Ok(finished) })
 }
 
@@ -73,6 +78,12 @@ pub fn check_format(path: &Path) -> Result<()> {
 }
 
 impl Finished {
+    /// A level that a job has made. `search` is that job's outcome, unless it had pins of its own.
+    pub fn solved(generator: &Generator, level: Level, search: Option<Outcome>, metrics: &Metrics) -> Self {
+        let origin = Origin::Job { search, metrics: metrics.clone(), values: OnceLock::new() };
+        Self { generator: generator.clone(), level, origin }
+    }
+
     /// A level that was read from a run.
     pub fn stored(generator: &Generator, Stored { level, metrics }: Stored) -> Self {
         Self { generator: generator.clone(), level, origin: Origin::Run(metrics) }
@@ -91,7 +102,7 @@ impl Finished {
     /// Its metrics, by name.
     pub fn metrics(&self) -> Vec<(String, f64)> {
         match &self.origin {
-            Origin::Job(_, metrics) => metrics.of(&self.level),
+            Origin::Job { metrics, values, .. } => values.get_or_init(|| metrics.of(&self.level)).clone(),
             Origin::Run(metrics) => metrics.clone(),
             Origin::Edited => Vec::new(),
         }
@@ -104,9 +115,13 @@ impl Finished {
         disk::check_output(path, &self.generator.source().files)?;
         let extension = files::extension(path);
         let encoded = match &self.origin {
-            Origin::Job(outcome, _) if is_animation(path) => gif::encode_gif(&self.generator, &self.level, outcome),
-            _ if is_animation(path) => Err(Error::input("a map that was stored or edited has no search to animate")
-                .help("write a .png, or generate its seed again")),
+            Origin::Job { search: Some(outcome), .. } if is_animation(path) => {
+                gif::encode_gif(&self.generator, &self.level, outcome)
+            }
+            _ if is_animation(path) => {
+                Err(Error::input("a map that was stored, edited or pinned for one call has no search to animate")
+                    .help("write a .png, or generate its seed again"))
+            }
             _ => {
                 let metrics = if WITH_METRICS.contains(&&*extension) { self.metrics() } else { Vec::new() };
                 Output { level: &self.level, tileset: self.generator.tileset(), metrics: &metrics }.encode(&extension)

@@ -2,12 +2,12 @@
 
 use pyo3::prelude::*;
 use serde_json::json;
+use wavemill::Cancel;
 use wavemill::batch::{self, End, Options, Piece, Progress, Summary, Task};
-use wavemill::{Cancel, Generator};
 
-use crate::calls::{UntilFinished, Watch, briefly, patiently, raise};
+use crate::calls::{UntilFinished, Watch, interruptibly, raise, without_gil};
+use crate::functions::{Compiled, Function};
 use crate::keywords::{Given, Keywords};
-use crate::level;
 
 /// The summary as JSON, and why the run fell short if it did.
 type Ended = (String, Option<String>);
@@ -22,32 +22,39 @@ fn ended(summary: &Summary) -> wavemill::Result<Ended> {
 
 #[pyclass(frozen)]
 pub struct Batch {
-    generator: Generator,
+    compiled: Compiled,
     options: Options,
 }
 
 #[pymethods]
 impl Batch {
     #[new]
-    fn new(py: Python<'_>, source: Given, keywords: &str) -> PyResult<Self> {
+    fn new(py: Python<'_>, source: Given, keywords: &str, functions: Vec<Function>) -> PyResult<Self> {
         let read = || {
             let mut keywords = Keywords::parse(keywords)?;
-            let read = (keywords.group()?, keywords.one("quiet")?, keywords.group()?);
+            let read = (keywords.group()?, keywords.one("quiet")?, keywords.recipe()?);
             keywords.finish().map(|()| read)
         };
         let (options, quiet, recipe) = read().map_err(raise)?;
-        Ok(Self { generator: level::build(py, &source, recipe, quiet.unwrap_or(false))?, options })
+        let compiled = without_gil(py, || Compiled::new(source.open(recipe)?, functions))?;
+        if quiet != Some(true) {
+            compiled.warn(py)?;
+        }
+        Ok(Self { compiled, options })
     }
 
     fn run(&self, py: Python<'_>, progress: Option<Py<PyAny>>) -> PyResult<Ended> {
-        patiently(py, progress.as_ref(), |watch: &Watch| {
+        interruptibly(py, progress.as_ref(), |watch: &Watch| {
             let report = |so_far: Progress| watch.report(so_far.jobs, so_far.expected_jobs);
-            ended(&batch::run(&self.generator, &self.options, &watch.cancel, report)?)
+            let Compiled { generator, own } = &self.compiled;
+            ended(&batch::run_with(generator, &self.options, own, &watch.cancel, report)?)
         })
     }
 
     fn begin(&self, py: Python<'_>) -> PyResult<Writer> {
-        let writer = patiently(py, None, |watch| batch::Writer::open(&self.generator, &self.options, &watch.cancel))?;
+        let Compiled { generator, own } = &self.compiled;
+        let open = |watch: &Watch| batch::Writer::with_metrics(generator, &self.options, own, &watch.cancel);
+        let writer = interruptibly(py, None, open)?;
         Ok(Writer { next_seed: writer.remaining().start, writer: UntilFinished::new(writer) })
     }
 }
@@ -74,7 +81,7 @@ impl Writer {
     }
 
     fn take(&self, py: Python<'_>, piece: &[u8]) -> PyResult<()> {
-        briefly(py, || self.writer.with(|writer| writer.push(&Piece::from_bytes(piece)?)))
+        without_gil(py, || self.writer.with(|writer| writer.push(&Piece::from_bytes(piece)?)))
     }
 
     fn is_over(&self) -> bool {
@@ -87,14 +94,12 @@ impl Writer {
     }
 
     fn finish(&self, py: Python<'_>) -> PyResult<Ended> {
-        patiently(py, None, |watch| ended(&self.writer.take().finish(&watch.cancel)?))
+        interruptibly(py, None, |watch| ended(&self.writer.take().finish(&watch.cancel)?))
     }
 
     /// Leaves a valid partial run, and lets go of its folder.
     fn abandon(&self, py: Python<'_>) {
-        let cancel = Cancel::default();
-        cancel.set();
-        py.detach(|| self.writer.take().finish(&cancel).ok());
+        py.detach(|| self.writer.take().abandon());
     }
 }
 
@@ -105,13 +110,14 @@ pub struct Prepared(batch::Prepared);
 #[pymethods]
 impl Prepared {
     #[new]
-    fn new(py: Python<'_>, shared: &[u8]) -> PyResult<Self> {
-        briefly(py, || Task::from_bytes(shared)?.prepare().map(Self))
+    fn new(py: Python<'_>, shared: &[u8], functions: Vec<Function>) -> PyResult<Self> {
+        let build = |source| Compiled::new(source, functions).map(|compiled| (compiled.generator, compiled.own));
+        without_gil(py, || Task::from_bytes(shared)?.prepare_with(build).map(Self))
     }
 
     fn run(&self, py: Python<'_>, first: u64, end: u64) -> PyResult<Vec<u8>> {
         // A world's blocks would otherwise spread over cores that Dask has not given to this task.
         let pool = wavemill::pool::Pool::new(Some(1)).map_err(raise)?;
-        briefly(py, || pool.install(|| Ok(self.0.runner().run(first..end, &Cancel::default())?.to_bytes())))
+        without_gil(py, || pool.install(|| Ok(self.0.runner().run(first..end, &Cancel::default())?.to_bytes())))
     }
 }

@@ -1,5 +1,6 @@
 //! Calling the library from Python: without the GIL, open to Ctrl-C, with exceptions and warnings.
 
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -28,9 +29,26 @@ pub fn raise(error: Error) -> PyErr {
     }
 }
 
+/// Carries a Python function's exception through the library, whose metrics cannot fail, by unwinding. The library's
+/// pool passes that on to the caller and a batch seals its run, and no value is made up for the map.
+pub fn throw(exception: PyErr) -> ! {
+    panic::resume_unwind(Box::new(exception))
+}
+
+/// Runs work, and gives its error, or what [`throw`] was given, as an exception.
+fn catch<T>(work: impl FnOnce() -> wavemill::Result<T>) -> PyResult<T> {
+    match panic::catch_unwind(AssertUnwindSafe(work)) {
+        Ok(result) => result.map_err(raise),
+        Err(cause) => match cause.downcast::<PyErr>() {
+            Ok(exception) => Err(*exception),
+            Err(cause) => panic::resume_unwind(cause),
+        },
+    }
+}
+
 /// Runs work that ends soon, without the GIL.
-pub fn briefly<T: Send>(py: Python<'_>, work: impl FnOnce() -> wavemill::Result<T> + Send) -> PyResult<T> {
-    py.detach(work).map_err(raise)
+pub fn without_gil<T: Send>(py: Python<'_>, work: impl FnOnce() -> wavemill::Result<T> + Send) -> PyResult<T> {
+    py.detach(|| catch(work))
 }
 
 /// What long work shares with the thread that waits for it.
@@ -48,7 +66,7 @@ impl Watch {
 
 /// Runs long work on a thread of its own, for Python handles signals only on the one that called.
 /// If a handler or `progress` raises, the work is cancelled and waited for, and the exception goes on.
-pub fn patiently<T: Send>(
+pub fn interruptibly<T: Send>(
     py: Python<'_>,
     progress: Option<&Py<PyAny>>,
     work: impl FnOnce(&Watch) -> wavemill::Result<T> + Send,
@@ -62,12 +80,12 @@ pub fn patiently<T: Send>(
     let result = py.detach(|| {
         std::thread::scope(|scope| {
             let (sender, ended) = mpsc::channel();
-            scope.spawn(move || sender.send(work(watch)).ok());
+            scope.spawn(move || sender.send(catch(|| work(watch))).ok());
             loop {
                 match ended.recv_timeout(TICK) {
                     Err(RecvTimeoutError::Timeout) => Python::attach(tick).inspect_err(|_| watch.cancel.set())?,
                     // After a panic there is no result, and the scope passes the panic on.
-                    result => return result.unwrap_or_else(|_| Err(Error::interrupted())).map_err(raise),
+                    result => return result.unwrap_or_else(|_| Err(raise(Error::interrupted()))),
                 }
             }
         })

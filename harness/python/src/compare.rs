@@ -10,7 +10,7 @@ use wavemill::pool::Pool;
 use wavemill::store::{from_bytes, to_bytes};
 use wavemill::{Cancel, Error, Recipe, Result};
 
-use crate::calls::{UntilFinished, briefly, patiently};
+use crate::calls::{UntilFinished, interruptibly, without_gil};
 use crate::keywords::{Given, Keywords};
 
 /// The comparison as JSON, and what is wrong with the rows that could not run.
@@ -43,7 +43,7 @@ impl Compare {
         // An option that holds one value spans the grid when it is given a list.
         let unset = serde_json::json!(Recipe::default());
         let lists = keywords.take_if(|key, value| value.is_array() && unset.get(key).is_some_and(Value::is_null));
-        let options = keywords.group()?;
+        let options = keywords.recipe()?;
         keywords.finish()?;
 
         let mut experiment = match sources.iter().all(Given::is_on_disk) {
@@ -79,11 +79,11 @@ fn option(key: &str, value: &Value) -> Result<Value> {
 impl Compare {
     #[new]
     fn new(py: Python<'_>, sources: Vec<Given>, keywords: &str) -> PyResult<Self> {
-        briefly(py, || Self::read(&sources, keywords))
+        without_gil(py, || Self::read(&sources, keywords))
     }
 
     fn run(&self, py: Python<'_>, progress: Option<Py<PyAny>>) -> PyResult<Ended> {
-        patiently(py, progress.as_ref(), |watch| {
+        interruptibly(py, progress.as_ref(), |watch| {
             let pool = Pool::new(self.threads)?;
             let out = self.reserve()?;
             let report = |so_far: experiment::Progress<'_>| watch.report(so_far.done, so_far.total);
@@ -93,8 +93,8 @@ impl Compare {
     }
 
     fn begin(&self, py: Python<'_>) -> PyResult<Study> {
-        let out = briefly(py, || self.reserve())?;
-        let study = briefly(py, || experiment::Study::new(&self.experiment))?;
+        let out = without_gil(py, || self.reserve())?;
+        let study = without_gil(py, || experiment::Study::new(&self.experiment))?;
         Ok(Study { study: UntilFinished::new(study), out })
     }
 }
@@ -124,7 +124,7 @@ impl Study {
     }
 
     fn take(&self, py: Python<'_>, piece: &[u8]) -> PyResult<()> {
-        briefly(py, || self.study.with(|study| study.take(decode(piece)?)))
+        without_gil(py, || self.study.with(|study| study.take(decode(piece)?)))
     }
 
     fn is_over(&self) -> bool {
@@ -137,7 +137,7 @@ impl Study {
     }
 
     fn finish(&self, py: Python<'_>) -> PyResult<Ended> {
-        patiently(py, None, |watch| self.end(&watch.cancel))
+        interruptibly(py, None, |watch| self.end(&watch.cancel))
     }
 
     /// Saves the rows as they stand.
@@ -151,7 +151,7 @@ impl Study {
 /// A worker's side of an experiment. It gives the piece, and the seconds that its jobs took.
 #[pyfunction]
 pub fn run_row(py: Python<'_>, shared: &[u8], task: &[u8]) -> PyResult<(Vec<u8>, f64)> {
-    briefly(py, || {
+    without_gil(py, || {
         let (bundle, task, pool) = (decode(shared)?, decode(task)?, Pool::new(Some(1))?);
         let piece = Piece::compute(&bundle, &task, &pool, &Cancel::default())?;
         Ok((to_bytes(&piece), piece.seconds()))

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
 use clap::{Arg, Args, Command};
 use image::RgbaImage;
@@ -26,12 +27,12 @@ pub struct Given {
     pub name: PathBuf,
     /// The JSON of a recipe that is to be the file `name`.
     recipe: Option<String>,
-    arrays: BTreeMap<PathBuf, Cells>,
+    arrays: Arrays,
 }
 
 /// An array, as `_arrays.py` describes it.
 #[derive(FromPyObject)]
-struct Cells {
+pub struct Cells {
     size: [usize; 3],
     packed: PyBackedBytes,
     names: Option<Vec<String>>,
@@ -47,20 +48,29 @@ impl Cells {
     }
 }
 
+/// Arrays, by the names under which options know them.
+pub type Arrays = BTreeMap<PathBuf, Cells>;
+
+/// The disk, with the arrays as files.
+pub fn files(arrays: &Arrays) -> Result<Files> {
+    let files = Files::default();
+    for (path, cells) in arrays {
+        cells.insert(&files, path)?;
+    }
+    Ok(files)
+}
+
 impl Given {
     pub fn is_on_disk(&self) -> bool {
         self.recipe.is_none() && self.arrays.is_empty()
     }
 
     pub fn open(&self, options: Recipe) -> Result<Source> {
-        let files = Files::default();
-        for (path, cells) in &self.arrays {
-            cells.insert(&files, path)?;
-        }
+        let files = files(&self.arrays)?;
         if let Some(text) = &self.recipe {
             let mut keys = Keywords::parse(text)?;
             keys.within = Some(&self.name);
-            let recipe: Recipe = keys.group()?;
+            let recipe = keys.recipe()?;
             keys.finish()?;
             files.insert(&self.name, recipe.to_toml().into_bytes());
         }
@@ -92,6 +102,32 @@ impl Keywords<'_> {
         let value = self.left.shift_remove(key).unwrap_or_default();
         let read = Option::deserialize(&value).or_else(|error| Option::deserialize(loosely(value)).map_err(|_| error));
         read.map_err(|error| self.blame(key, Error::input(error)))
+    }
+
+    /// Takes one keyword that repeats, far sooner than [`Self::group`] would.
+    pub fn list<T: FromStr<Err = String>>(&mut self, key: &str) -> Result<Vec<T>> {
+        let Some(value) = self.one::<Value>(key)? else { return Ok(Vec::new()) };
+        let parse = |item: &Value| text(item).parse().map_err(Error::input);
+        let parsed = items(key, value).and_then(|value| match &value {
+            Value::Array(items) => items.iter().map(parse).collect(),
+            item => Ok(vec![parse(item)?]),
+        });
+        parsed.map_err(|error| self.blame(key, error))
+    }
+
+    /// Takes a recipe's keywords. As in a file, an empty list drops what the recipe below says.
+    pub fn recipe(&mut self) -> Result<Recipe> {
+        let unset = json!(Recipe::default());
+        let mut cleared = Vec::new();
+        for (key, value) in &self.left {
+            let is_empty = *value == json!([]) || *value == json!({});
+            if is_empty && unset[key].is_array() && key != "clear" {
+                cleared.push(key.clone());
+            }
+        }
+        let mut recipe: Recipe = self.group()?;
+        recipe.clear.extend(cleared);
+        Ok(recipe)
     }
 
     /// Takes the keywords that `wanted` picks by name and value.

@@ -5,8 +5,11 @@
 mod batch;
 mod calls;
 mod compare;
+mod functions;
+mod generator;
 mod keywords;
 mod level;
+mod rules;
 mod run;
 
 use std::ffi::OsString;
@@ -25,9 +28,11 @@ mod _native {
     use super::{
         batch::{Batch, Prepared, Writer},
         compare::{Compare, Study, run_row},
-        level::{Level, generate},
+        generator::{Generator, Stream, generate},
+        level::Level,
         main,
-        run::{Levels, Run},
+        rules::Rules,
+        run::{Index, Levels, Run},
     };
 
     #[pymodule_export]

@@ -1,6 +1,7 @@
 """Batches and experiments on one machine, and Ctrl-C."""
 
 import json
+import pickle
 import signal
 import subprocess
 import sys
@@ -37,6 +38,37 @@ def test_the_table_the_maps_and_the_winners_agree_with_no_folder_named():
     seeds, maps = zip(*run.pieces(2), strict=True)
     assert np.array_equal(np.concatenate(maps), run.maps) and list(seeds[0]) == list(run.seeds[:2])
     assert not list(Path().iterdir())
+
+
+def test_a_run_has_a_length_and_gives_any_map_by_its_place():
+    run = wavemill.batch("terrain", size=5, jobs=300, require="share.water<0.2", out="run")
+    seeds = list(run.seeds)
+    assert 70 < len(run) == len(seeds) < 300
+    assert [run[place].seed for place in range(len(run))] == seeds
+    assert np.array_equal(run[np.int64(-1)], run.maps[-1])
+    assert [level.seed for level in run[70:3:-9]] == seeds[70:3:-9]
+    for place in [len(run), -len(run) - 1, 2**70]:
+        with pytest.raises(IndexError):
+            run[place]
+    longer = wavemill.batch("terrain", size=5, jobs=400, require="share.water<0.2", out="run", resume=True)
+    assert len(run) == longer.summary["accepted"] > len(seeds)
+
+
+def test_a_pickled_run_reads_the_same_folder_and_leaves_it():
+    run = wavemill.batch("terrain", size=5, jobs=4)
+    with pickle.loads(pickle.dumps(run)) as copy:
+        assert np.array_equal(copy[3], run.maps[3])
+    assert len(run) == 4
+
+
+def test_a_map_of_a_stored_run_pickles_whichever_version_made_it():
+    manifests = sorted(Path(__file__).parents[2].glob("tests/fixtures/**/manifest.json"))
+    assert manifests
+    for manifest in manifests:
+        for level in wavemill.open(manifest.parent)[:1]:
+            copy = pickle.loads(pickle.dumps(level))
+            assert (str(copy), copy.names, copy.metrics) == (str(level), level.names, level.metrics)
+            assert copy._repr_png_() == level._repr_png_()
 
 
 def test_a_temporary_folder_goes_with_its_run(temporary):

@@ -2,8 +2,10 @@
 
 import os
 import signal
+import threading
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 from distributed import Client, LocalCluster
@@ -73,6 +75,48 @@ def test_workers_need_no_file_of_the_source(client):
     spread = wavemill.batch("sample.txt", client=client, **options)
     assert not any(client.run(os.path.exists, "sample.txt").values())
     assert (alone.maps == spread.maps).all()
+
+
+def test_arrays_travel_as_source_mask_and_paint(client, results):
+    sample = wavemill.generate("island").tiles.astype(np.int8) * 10 - 5
+    paint, mask = np.ma.masked_all((9, 12), int), np.ones((9, 12), bool)
+    paint[4, 5], mask[0, :3] = sample[0, 0], False
+    options = {"paint": paint, "mask": mask, "pattern_size": 2, "jobs": 40}
+    alone, spread = wavemill.batch(sample, **options), wavemill.batch(sample, client=client, **options)
+    assert results(alone.folder) == results(spread.folder) and len(spread) == 40
+    assert (spread.maps[:, 4, 5] == sample[0, 0]).all() and (spread.maps[:, 0, :3] == "void").all()
+    rows = [wavemill.compare(sample, size=8, jobs=30, client=each).steps[0] for each in (None, client)]
+    assert rows[0] == rows[1]
+
+
+def test_functions_are_metrics_on_the_workers(client, results):
+    corner = 2
+    options = {"size": 8, "jobs": 200, "top": 3}
+    options |= {"require": lambda level: level.tiles[0, 0] == corner, "rank": lambda level: level.tiles.sum()}
+    alone, spread = wavemill.batch("terrain", **options), wavemill.batch("terrain", client=client, **options)
+    assert 3 < len(spread) < 200 and results(alone.folder) == results(spread.folder)
+    pids = wavemill.batch("terrain", size=2, jobs=9, metrics={"pid": lambda _: os.getpid()}, client=client).jobs.pid
+    assert set(pids) <= set(client.run(os.getpid).values())
+
+
+def test_a_functions_exception_on_a_worker_reaches_the_driver_and_the_run_resumes(client, results):
+    options = {"size": 6, "jobs": 90, "top": 2}
+    with pytest.raises(ZeroDivisionError):
+        wavemill.batch("terrain", rank=lambda level: 1 // (level.seed != 50), out="spread", client=client, **options)
+    assert 0 < wavemill.open("spread").summary["jobs"] <= 50
+    with pytest.raises(wavemill.InputError, match="`score` was 1 for seed 0, and is now 2"):
+        wavemill.batch("terrain", rank=lambda _: 2, out="spread", resume=True, client=client, **options)
+    options |= {"rank": lambda _: 1, "quiet": True}
+    wavemill.batch("terrain", out="spread", resume=True, client=client, **options)
+    wavemill.batch("terrain", out="alone", **options)
+    assert results("spread") == results("alone")
+
+
+def test_a_function_that_cannot_travel_is_refused_before_the_run_begins(client):
+    lock = threading.Lock()
+    with pytest.raises(wavemill.InputError, match="`score` cannot be sent"):
+        wavemill.batch("terrain", rank=lambda _: lock.locked(), out="run", client=client)
+    assert not Path("run").exists()
 
 
 @pytest.mark.parametrize("effort", [{"jobs": 700}, {"margin": "2%"}])

@@ -105,6 +105,34 @@ def test_arrays_paint_and_mask_a_map():
     assert tiles[4, 5] == 2 and np.array_equal(tiles == "void", ~mask)
 
 
+@pytest.mark.parametrize("cells", [[-1, 0, 4], [0, 1, 2], [False, True, True], [np.nan, 0.5, 1.0], [".", "#", "#"]])
+def test_a_mask_array_is_read_as_a_file_is(cells):
+    mask = np.tile(cells, (3, 1))
+    Path("mask.csv").write_text("".join(",".join(map(str, row)) + "\n" for row in mask.tolist()))
+    level = wavemill.generate("terrain", mask=mask)
+    assert (level.tiles == level.names.index("void")).tolist() == [[True, False, False]] * 3
+    assert np.array_equal(level.tiles, wavemill.generate("terrain", mask="mask.csv").tiles)
+
+
+def test_a_masked_cell_is_outside_even_where_0_is_inside():
+    level = wavemill.generate("terrain", mask=np.ma.masked_equal([[-1, 0, 7, 3]], 7))
+    assert (level.tiles == level.names.index("void")).tolist() == [[True, False, True, False]]
+
+
+@pytest.mark.parametrize("cleared", [{"border": []}, {"border": ()}, {"border": {}}])
+def test_an_empty_list_clears_the_recipes(cleared):
+    Path("walled.toml").write_text('source = "terrain"\nborder = "water"')
+    plain = wavemill.generate("terrain").tiles
+    assert not np.array_equal(wavemill.generate("walled.toml").tiles, plain)
+    assert np.array_equal(wavemill.generate("walled.toml", **cleared).tiles, plain)
+    assert np.array_equal(wavemill.generate({"source": "walled.toml", **cleared}).tiles, plain)
+    assert np.array_equal(wavemill.batch("walled.toml", jobs=1, **cleared).maps[0], plain)
+    rows = [wavemill.compare(source, jobs=5, **cleared) for source in ("walled.toml", "terrain")]
+    assert rows[0].steps[0] == rows[1].steps[0] != wavemill.compare("walled.toml", jobs=5).steps[0]
+    varied = wavemill.compare("walled.toml", vary={"border": [cleared["border"], "water"]}, jobs=5)
+    assert varied.steps[0] == rows[1].steps[0] != varied.steps[1]
+
+
 def test_a_dict_may_name_its_tiles_by_numbers():
     level = wavemill.generate({"tiles": {4: {"neighbours": [9], "weight": 2}, 9: {"neighbours": [4]}}}, size=(4, 1))
     assert str(level) in ["4949", "9494"]

@@ -17,6 +17,7 @@ __all__ = [
     "ClusterError",
     "Error",
     "FileError",
+    "Generator",
     "ImpossibleError",
     "InputError",
     "Map",
@@ -31,6 +32,7 @@ __all__ = [
 
 if TYPE_CHECKING:
     from ._api import batch, compare, generate, open
+    from ._generator import Generator
     from ._map import Map
     from ._run import Run
 else:

@@ -4,9 +4,10 @@ import json
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from . import _cluster, _inputs, _native
+from . import _cluster, _functions, _inputs, _native
 from ._arrays import Form
 from ._errors import InputError, NoMapError, warn
+from ._generator import Generator as Generator
 from ._inputs import Path, Source
 from ._map import Map
 from ._run import Run
@@ -23,10 +24,12 @@ def generate(source: Source, **options: Any) -> Map:
 
     `source` is a dataset's name, a file, a recipe as a dict, or a sample as an array. The options are
     those of `wavemill generate --help`, such as `seed=3`, `size=(40, 20)` or `pin={(0, 0): "water"}`.
+    It compiles the rules each time, so for many maps use a `Generator`.
     """
+    options, functions = _functions.extract(options)
     [given], keywords = _inputs.encode([source], options)
-    level = _native.generate(given, keywords)
-    return Map(level, Form(level.form()))
+    level = _native.generate(given, keywords, _functions.measurers(functions))
+    return Map(level, Form(level.rules()))
 
 
 def batch(
@@ -41,19 +44,20 @@ def batch(
 
     The options are those of `wavemill batch --help`, such as `jobs=30000`, `require="connected"` or
     `rank="path_length"`. Without `out`, the run is kept in a temporary folder. `progress` is called
-    now and then with the jobs done and the jobs expected.
+    now and then with the jobs done and the jobs expected. A function of a `Map` can stand for a metric's name.
     """
     if out is None and options.get("resume"):
         raise InputError("--resume: there is no run to resume\nhelp: name its folder with --out")
     _refuse_threads(client, options)
+    options, functions = _functions.extract(options)
     run = Run(out)
     try:
         [given], keywords = _inputs.encode([source], {**options, "out": run.folder if out is None else out})
-        work = _native.Batch(given, keywords)
+        work = _native.Batch(given, keywords, _functions.measurers(functions))
         if client is None:
             summary, shortfall = work.run(progress)
         else:
-            summary, shortfall = _cluster.drive(client, work.begin, _cluster.run_seeds, progress)
+            summary, shortfall = _cluster.drive(client, work.begin, _cluster.run_seeds, progress, functions)
     except BaseException:
         run.close()
         raise
@@ -92,6 +96,8 @@ def compare(
     import pandas
 
     _refuse_threads(client, options)
+    if _functions.extract(options)[1]:
+        raise InputError("compare takes no Python function as a metric\nhelp: run a `batch` for each row")
     each = [one for source in sources for one in _listed(source)]
     work = _native.Compare(*_inputs.encode(each, {key: _span(key, value) for key, value in options.items()}))
     if client is None:
@@ -128,5 +134,5 @@ def _span(key: str, value: Any) -> Any:
 def open(folder: Path) -> Run:
     """Opens a run that a batch or a merge stored, from Python or from the command line."""
     run = Run(folder)
-    run._form = Form(_native.Run(folder).form())
+    run._form = Form(_native.Run(folder).rules())
     return run

@@ -3,6 +3,7 @@
 An array's dtype stands in the name that it goes by, so a stored run still knows it.
 """
 
+import functools
 import json
 import math
 import re
@@ -12,6 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from . import _native
 from ._errors import InputError
 
 Array = NDArray[Any]
@@ -52,16 +54,14 @@ def pack(array: Array, role: str) -> tuple[str, Cells]:
         # A masked pixel is transparent: free in paint, and outside a mask.
         pixels[np.ma.getmaskarray(array).any(axis=2)] = 0
         return f"<{'rgba'[:channels]} {role}>.png", Cells((width, height, 1), pixels.tobytes())
-    if role == "mask":
-        array = np.ma.filled(array, "0") if array.dtype.kind == "U" else np.ma.filled(array != 0, False).astype(int)
 
-    is_free = np.ma.getmaskarray(array)
-    values, indices = np.unique(np.ma.getdata(array)[~is_free], return_inverse=True)
+    is_masked = np.ma.getmaskarray(array)
+    values, indices = np.unique(np.ma.getdata(array)[~is_masked], return_inverse=True)
     if len(values) > _MAX_NAMES:
         raise InputError(f"{role}: the array has more than {_MAX_NAMES:,} different values\nhelp: round them to fewer")
     cells = np.full(array.shape, len(values), np.uint16)
-    cells[~is_free] = indices
-    names = [*map(name_of, values.tolist()), "?"]
+    cells[~is_masked] = indices
+    names = [*map(name_of, values.tolist()), "void" if role == "mask" else "?"]
     size = (*reversed(array.shape), 1, 1)[:3]
     dtype = "str" if array.dtype.kind == "U" else array.dtype.name
     return f"<{dtype} {role}>.array", Cells(size, cells.tobytes(), names)
@@ -77,8 +77,10 @@ def name_of(value: object) -> str:
 class Form:
     """What a source's maps share: their shape, and what their tiles are called and stand for."""
 
-    def __init__(self, described: str) -> None:
-        form = json.loads(described)
+    def __init__(self, rules: _native.Rules) -> None:
+        self.rules = rules
+        form = json.loads(rules.form())
+        self.size = "x".join(map(str, form["size"]))
         self.shape: tuple[int, ...] = tuple(reversed(form["size"]))
         self.cells: int = math.prod(self.shape)
         self.names: list[str] = form["names"]
@@ -91,6 +93,14 @@ class Form:
                 order = np.argsort(self._values)
                 self.names = [self.names[tile] for tile in order]
                 self._places = np.argsort(order).astype(np.uint16)
+
+    @functools.cached_property
+    def packed(self) -> bytes:
+        """The recipe with all its files."""
+        return self.rules.to_bytes()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickle_form, (self.packed,)
 
     def tiles(self, packed: bytearray) -> Array:
         """Maps along the first axis, in the sample's own values if that was an array."""
@@ -125,6 +135,12 @@ class Form:
     def _decode(self, packed: bytearray, table: Array | None) -> Array:
         tiles = np.frombuffer(packed, np.uint16).reshape(-1, *self.shape)
         return tiles if table is None else table[tiles]
+
+
+@functools.lru_cache(maxsize=4)
+def _unpickle_form(packed: bytes) -> Form:
+    """Maps of one source that arrive one by one compile its rules once."""
+    return Form(_native.Rules(packed))
 
 
 def _hashable(value: object) -> object:

@@ -6,13 +6,14 @@ a bounded window of tasks in flight, sizes them, and hands their results over in
 
 import functools
 import itertools
+import pickle
 import time
 import uuid
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from . import _native
+from . import _functions, _native
 from ._errors import ClusterError, InputError
 
 if TYPE_CHECKING:
@@ -45,21 +46,22 @@ class Flight(NamedTuple):
     future: "Future[tuple[str, Result]]"
 
 
-Runner = Callable[[bytes, Any], Result]
+Runner = Callable[[bytes, Any, bytes], Result]
+"""Takes what a row's tasks share, one task, and the pickled functions that are metrics."""
 
 
 @functools.lru_cache(maxsize=2)
-def _prepared(shared: bytes) -> _native.Prepared:
-    return _native.Prepared(shared)
+def _prepared(shared: bytes, functions: bytes) -> _native.Prepared:
+    return _native.Prepared(shared, _functions.measurers(pickle.loads(functions)))
 
 
-def run_seeds(shared: bytes, seeds: tuple[int, int]) -> Result:
-    prepared = _prepared(shared)
+def run_seeds(shared: bytes, seeds: tuple[int, int], functions: bytes) -> Result:
+    prepared = _prepared(shared, functions)
     began = time.perf_counter()
     return Result(prepared.run(*seeds), time.perf_counter() - began, 0)
 
 
-def run_row(shared: bytes, task: bytes) -> Result:
+def run_row(shared: bytes, task: bytes, _: bytes) -> Result:
     began = time.perf_counter()
     piece, seconds = _native.run_row(shared, task)
     return Result(piece, seconds, time.perf_counter() - began - seconds)
@@ -96,14 +98,32 @@ def _check(worker: str, version: str) -> None:
         )
 
 
+def _pickled(functions: Sequence[_functions.Function]) -> bytes:
+    import cloudpickle
+
+    try:
+        pickled: bytes = cloudpickle.dumps(functions)
+    except (TypeError, pickle.PicklingError) as error:
+        names = ", ".join(f"`{function.name}`" for function in functions)
+        raise InputError(
+            f"{names} cannot be sent to the workers: {error}\nhelp: open files and connections inside the function"
+        ) from error
+    return pickled
+
+
 def drive(
-    client: "Client", begin: Callable[[], Work], run: Runner, progress: Callable[[int, int], object] | None
+    client: "Client",
+    begin: Callable[[], Work],
+    run: Runner,
+    progress: Callable[[int, int], object] | None,
+    functions: Sequence[_functions.Function] = (),
 ) -> tuple[str, str | None]:
     """Runs the work that `begin` gives. Whatever stops it, what was done is kept."""
     for address, (version, _) in client.run(_remote_call(), None, "", on_error="ignore").items():
         _check(f"the worker {address}", version)
+    pickled = _pickled(functions)
     work = begin()
-    window = _Window(client, work, run)
+    window = _Window(client, work, run, pickled)
     try:
         while not work.is_over() and window.fill():
             window.take()
@@ -120,9 +140,10 @@ def drive(
 class _Window:
     """The tasks in flight, oldest first. A finished task's piece waits on its worker for its turn."""
 
-    def __init__(self, client: "Client", work: Work, run: Runner) -> None:
+    def __init__(self, client: "Client", work: Work, run: Runner, functions: bytes) -> None:
         self.client, self.work, self.run = client, work, run
         self.name = uuid.uuid4().hex
+        self.functions = client.submit(bytes, functions, key=f"functions-{self.name}")
         self.flights: deque[Flight] = deque()
         self.shared: dict[int, Future[bytes]] = {}
         self.sizes: list[int] = []
@@ -149,6 +170,7 @@ class _Window:
             functools.partial(_remote_call(), _version(), self.run.__name__),
             [self.shared[row]] * len(tasks),
             [task for _, task in tasks],
+            [self.functions] * len(tasks),
             key=[(f"wavemill-{self.name}{row}", self.sent + at) for at in range(len(tasks))],
             fifo_timeout="0 ms",
         )
@@ -184,5 +206,5 @@ class _Window:
     def release(self) -> None:
         for flight in self.flights:
             flight.future.release()
-        for future in self.shared.values():
+        for future in [*self.shared.values(), self.functions]:
             future.release()

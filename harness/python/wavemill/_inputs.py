@@ -29,9 +29,14 @@ class Given:
 
 
 def encode(sources: Iterable[Source], keywords: Mapping[str, Any]) -> tuple[list[Given], str]:
-    arrays: dict[str, _arrays.Cells] = {}
-    options = _options(keywords, arrays)
+    options, arrays = encode_options(keywords)
     return [_given(source, dict(arrays)) for source in sources], options
+
+
+def encode_options(keywords: Mapping[str, Any]) -> tuple[str, dict[str, _arrays.Cells]]:
+    """The keywords as JSON, and the arrays among them by the names that stand for them there."""
+    arrays: dict[str, _arrays.Cells] = {}
+    return _options(keywords, arrays), arrays
 
 
 def is_path(value: object) -> bool:
@@ -65,12 +70,14 @@ def _options(options: Mapping[str, Any], arrays: dict[str, _arrays.Cells]) -> st
 
 
 def _plain(value: Any) -> Any:
+    if value is None or type(value) is int or type(value) is str and value.isascii():
+        return value
     if isinstance(value, np.generic | np.ndarray):
         value = value.tolist()
     if isinstance(value, float):
         # So that 1e6 is a number of jobs.
         return str(value) if not math.isfinite(value) else int(value) if value.is_integer() else value
-    if value is None or isinstance(value, int):
+    if isinstance(value, int):
         return value
     if isinstance(value, str | bytes | os.PathLike):
         text = os.fsdecode(value)

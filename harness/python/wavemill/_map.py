@@ -65,11 +65,18 @@ class Map:
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Any:
         return np.array(self.tiles, dtype) if copy else np.asarray(self.tiles, dtype)
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_level": self._level.to_bytes()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._level = self._form.rules.level(state["_level"])
+
     def __str__(self) -> str:
         return self._current().text().removesuffix("\n")
 
     def __repr__(self) -> str:
-        return f"<wavemill.Map {'x'.join(map(str, reversed(self._form.shape)))}, seed {self.seed}>"
+        return f"<wavemill.Map {self._form.size}, seed {self.seed}>"
 
     def _repr_png_(self) -> bytes:
         return self._current().picture()

@@ -1,6 +1,7 @@
 """A batch's results, read from its folder when they are asked for."""
 
 import json
+import operator
 import os
 import shutil
 import tempfile
@@ -8,7 +9,7 @@ import weakref
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, SupportsIndex, overload
 
 import numpy as np
 
@@ -32,6 +33,7 @@ class Run:
     def __init__(self, folder: _inputs.Path | None) -> None:
         self.folder = Path(tempfile.mkdtemp(prefix="wavemill-") if folder is None else folder).absolute()
         self._remove = weakref.finalize(self, _remove, self.folder, os.getpid()) if folder is None else None
+        self._indexed: tuple[object, _native.Index] | None = None
 
     @cached_property
     def summary(self) -> dict[str, Any]:
@@ -86,6 +88,29 @@ class Run:
         while level := levels.next():
             yield Map(level, self._form)
 
+    def __len__(self) -> int:
+        """How many maps were accepted."""
+        return self._index().maps
+
+    @overload
+    def __getitem__(self, place: SupportsIndex) -> Map: ...
+    @overload
+    def __getitem__(self, place: slice) -> list[Map]: ...
+    def __getitem__(self, place: SupportsIndex | slice) -> Map | list[Map]:
+        """The accepted map at this place in seed order, which is not its seed."""
+        index = self._index()
+        if isinstance(place, slice):
+            return [self[each] for each in range(index.maps)[place]]
+        place = operator.index(place)
+        level = index.get(place % index.maps) if -index.maps <= place < index.maps else None
+        if level is None:
+            raise IndexError(f"there is no map {place} among the run's {index.maps}")
+        return Map(level, self._form)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy reads the same folder, and never removes it."""
+        return Run, (self.folder,)
+
     def save(self, folder: _inputs.Path) -> None:
         """Copies the run to a folder that does not exist yet."""
         try:
@@ -113,13 +138,24 @@ class Run:
 
     @cached_property
     def _form(self) -> Form:
-        return Form(self._open().form())
+        return Form(self._open().rules())
 
     def _open(self) -> _native.Run:
         """Opens it anew each time, for the run may have been resumed since."""
         if self._remove and not self._remove.alive:
             raise InputError("the run is closed, and its temporary folder is gone\nhelp: keep it with `out` or `save`")
         return _native.Run(self.folder)
+
+    def _index(self) -> _native.Index:
+        """Where the maps lie, found again whenever their file has changed."""
+        try:
+            status = (self.folder / "maps.bin").stat()
+        except OSError:
+            return self._open().index()
+        stamp = (status.st_size, status.st_mtime_ns)
+        if self._indexed is None or self._indexed[0] != stamp:
+            self._indexed = stamp, self._open().index()
+        return self._indexed[1]
 
     def _read(self, size: int | None) -> Iterator[tuple[bytes, bytes]]:
         levels = self._open().levels()

@@ -82,6 +82,9 @@ fn shards<'a>(runs: &'a [PathBuf], out: &Path) -> Result<Vec<Shard<'a>>> {
         if let Some(difference) = before.manifest.identity.difference(&after.manifest.identity) {
             return Err(Error::input(format!("{both} are different runs: they differ in {difference}"))
                 .help("shards may differ only in their seeds, threads and ranking"));
+        } else if let Some(name) = before.manifest.changed_metric(&after.manifest.own_metrics) {
+            return Err(Error::input(format!("{both} were measured by different versions of `{name}`"))
+                .help("resume each with the same function, which checks that it gives the stored values"));
         } else if end < start {
             let mend = format!("run the batch with --seed {end} --jobs {}, and merge that too", start - end);
             return Err(Error::input(format!("there is a gap between {both}: seeds {end} to {}", start - 1)).help(mend));

@@ -20,6 +20,7 @@ mod merge;
 mod options;
 mod piece;
 mod range;
+mod recheck;
 mod report;
 mod resume;
 mod spread;
@@ -30,6 +31,7 @@ mod task;
 mod writer;
 
 use std::ops::ControlFlow;
+use std::panic::{self, AssertUnwindSafe};
 
 pub use self::distinct::Distinct;
 pub use self::merge::merge;
@@ -58,7 +60,8 @@ pub fn run(
     run_with(generator, options, &[], cancel, progress)
 }
 
-/// The same with metrics of your own, which requirements and the rank may name.
+/// The same with metrics of your own, which requirements and the rank may name. If one panics, the jobs before it
+/// are left as a run that can be resumed, and the panic goes on.
 pub fn run_with(
     generator: &Generator,
     options: &Options,
@@ -81,6 +84,12 @@ pub fn run_with(
         }
     };
     let work = |runner: &mut Runner, seeds, cancel: &Cancel| runner.run(seeds, cancel).ok();
-    pool.in_order(seeds, cancel, || task.runner(), work, take).break_value().transpose()?;
+    match panic::catch_unwind(AssertUnwindSafe(|| pool.in_order(seeds, cancel, || task.runner(), work, take))) {
+        Ok(ended) => ended.break_value().transpose()?,
+        Err(cause) => {
+            pool.install(|| writer.abandon());
+            panic::resume_unwind(cause)
+        }
+    };
     pool.install(|| writer.finish(cancel))
 }

@@ -1,5 +1,6 @@
 //! The one writer of a run. It takes pieces in seed order, counts them, and appends them to the files.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::time::Instant;
 
@@ -7,11 +8,12 @@ use wavemill_engine::Status;
 
 use super::finish::{Results, winner_ranking};
 use super::piece::{JobSummary, Piece, PieceLayout};
+use super::recheck::recheck;
 use super::resume::{self, Start};
 use super::tally::Tally;
 use super::{Options, Prepared, Summary, Task};
 use crate::choose::{Filter, column_of};
-use crate::store::folder::{Folder, durably};
+use crate::store::folder::{Folder, Found, durably};
 use crate::store::log::{self, Lengths, Log};
 use crate::store::{Identity, Manifest, Scorer, Seal, Timing};
 use wavemill_core::analysis::metrics::{Metric, Metrics};
@@ -69,7 +71,9 @@ impl Writer {
         Self::with_metrics(generator, options, &[], cancel)
     }
 
-    pub(super) fn with_metrics(
+    /// The same with metrics of your own. Some of the jobs of a run that is taken up are done again, and it is
+    /// refused if these metrics no longer give their values.
+    pub fn with_metrics(
         generator: &Generator,
         options: &Options,
         own: &[Box<dyn Metric>],
@@ -99,8 +103,12 @@ impl Writer {
         scorer(&manifest)?;
         let mut folder = None;
         let mut start = Start::Replay;
+        let mut earlier_versions = BTreeMap::new();
         if let Some(path) = &options.out {
             let (claimed, found) = Folder::claim(path, &manifest)?;
+            if let Found::Run(earlier) = &found {
+                earlier_versions.clone_from(&earlier.own_metrics);
+            }
             start = resume::reconcile(path, found, &mut manifest, options)?;
             folder = Some(claimed);
         }
@@ -119,6 +127,16 @@ impl Writer {
             settled: None,
             notices: Vec::new(),
         };
+        if let Some(path) = &options.out
+            && !own.is_empty()
+        {
+            let metrics = writer.metrics(own)?;
+            writer.notices.extend(recheck(path, &writer.manifest, &earlier_versions, generator, &metrics, cancel)?);
+            // Even a finished run must record the new version.
+            if writer.manifest.changed_metric(&earlier_versions).is_some() {
+                start = Start::Replay;
+            }
+        }
         match start {
             Start::Finished(summary) => writer.settled = Some(Ok(summary)),
             Start::Replay => writer.replay(cancel).and_then(|kept| writer.open_log(kept))?,
@@ -185,13 +203,17 @@ impl Writer {
 
     /// The same for threads of this process.
     pub(super) fn prepared(&self, own: &[Box<dyn Metric>]) -> Result<Prepared> {
+        Prepared::new(self.generator.clone(), self.metrics(own)?, &self.manifest.require, self.layout)
+    }
+
+    fn metrics(&self, own: &[Box<dyn Metric>]) -> Result<Metrics> {
         let metrics = Metrics::with(&self.generator, &self.manifest.measure, own)?;
         if !metrics.columns().iter().map(|column| &column.name).eq(&self.manifest.header().metrics) {
             return Err(
                 Error::input("the run's metrics are not those that its options give").help("choose another --out")
             );
         }
-        Prepared::new(self.generator.clone(), metrics, &self.manifest.require, self.layout)
+        Ok(metrics)
     }
 
     pub(super) fn manifest(&self) -> &Manifest {
@@ -250,6 +272,13 @@ impl Writer {
         written.inspect_err(|error| self.settled = Some(Err(error.clone())))
     }
 
+    /// Leaves a valid partial run as far as it can, for a caller that has an error of its own to report.
+    pub fn abandon(self) {
+        let cancel = Cancel::default();
+        cancel.set();
+        self.finish(&cancel).ok();
+    }
+
     /// Seals the files, chooses the winners, and writes them with the summary and the report. If
     /// seeds remain or `cancel` is set, it leaves a valid partial run, and the summary says so.
     pub fn finish(mut self, cancel: &Cancel) -> Result<Summary> {
@@ -304,5 +333,7 @@ fn describe(generator: &Generator, options: &Options, own: &[Box<dyn Metric>]) -
     let columns = Metrics::with(generator, &measure, own)?.columns().to_vec();
     Filter::new(&options.require, &columns)?;
     let (require, ranking) = (options.require.clone(), options.ranking.clone());
-    Ok(Manifest { columns, measure, require, ranking, ..Manifest::new(generator, identity, options.goal(None)?) })
+    let own_metrics = own.iter().map(|metric| (metric.column().name, metric.version())).collect();
+    let blank = Manifest::new(generator, identity, options.goal(None)?);
+    Ok(Manifest { columns, measure, own_metrics, require, ranking, ..blank })
 }

@@ -207,6 +207,10 @@ pub(super) fn option(key: &str, value: Value) -> Result<Recipe> {
     if !known.iter().any(|known| known == key) {
         return Err(Error::unknown("option", key, known));
     }
+    // As in a recipe file, an empty list drops what the source says.
+    if value.as_array().is_some_and(Vec::is_empty) && key != "clear" {
+        return Ok(Recipe { clear: vec![key.to_owned()], ..Recipe::default() });
+    }
     serde_json::from_value(Value::Object(Map::from_iter([(key.to_owned(), value)])))
         .map_err(|error| Error::input(format!("`{key}`: {error}")))
 }

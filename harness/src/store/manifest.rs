@@ -53,6 +53,9 @@ pub struct Manifest {
     pub columns: Vec<Column>,
     /// The metrics that were asked for beyond the recipe's, for requirements and ranking.
     pub measure: Vec<String>,
+    /// The version of each metric that a program brought, by name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub own_metrics: BTreeMap<String, String>,
     /// What a map must meet to be accepted.
     pub require: Vec<Requirement>,
     /// The seeds to run.
@@ -117,6 +120,7 @@ impl Manifest {
             tactic_column: source.recipe.solving.search().recover != Recover::None,
             columns: Vec::new(),
             measure: Vec::new(),
+            own_metrics: BTreeMap::new(),
             require: Vec::new(),
             goal,
             ranking: Ranking::default(),
@@ -179,7 +183,17 @@ impl Manifest {
             let error = Error::input("the run was made with `Generator::with`, whose code cannot be recognised again");
             return Err(error.in_file(folder).help("run further seeds into another folder, and merge the two"));
         }
+        if let Some(name) = self.own_metrics.keys().next() {
+            let error = Error::input(format!("the run's metric `{name}` is a function of the program that began it"));
+            return Err(error.in_file(folder).help("resume it from that program, with the same function"));
+        }
         Ok(())
+    }
+
+    /// A metric of a program's own that has another version in `others`.
+    pub(crate) fn changed_metric(&self, others: &BTreeMap<String, String>) -> Option<&str> {
+        let is_changed = |name: &&String| others.get(*name).is_some_and(|other| *other != self.own_metrics[*name]);
+        self.own_metrics.keys().find(is_changed).map(String::as_str)
     }
 
     /// How many axes the maps have.

@@ -133,6 +133,14 @@ impl Frames {
     }
 }
 
+/// A place between two records, to which a reader can return.
+#[derive(Clone, Copy)]
+pub struct Position {
+    offset: u64,
+    count: u64,
+    last_seed: Option<u64>,
+}
+
 /// Reads records in seed order, as far as they are sound.
 pub struct MapReader {
     frames: Frames,
@@ -175,6 +183,19 @@ impl MapReader {
             true => (found.len() as u64, None),
             false => (0, Some(if wanted.starts_with(&found) { Stop::Torn } else { Stop::Corrupt })),
         };
+        Ok(())
+    }
+
+    pub fn position(&self) -> Position {
+        Position { offset: self.frames.offset, count: self.count, last_seed: self.last_seed }
+    }
+
+    /// Goes on from where a reader of the same file has been.
+    pub fn seek(&mut self, position: Position) -> Result<()> {
+        self.frames.input.seek(SeekFrom::Start(position.offset)).map_err(|error| Error::io(&self.path, error))?;
+        self.frames.offset = position.offset;
+        self.count = position.count;
+        self.last_seed = position.last_seed;
         Ok(())
     }
 

@@ -48,16 +48,20 @@ pub(super) struct Recorded {
 }
 
 pub(super) fn rebuild(manifest: &Manifest, folder: &Path) -> Result<Recorded> {
-    let bundle = manifest.bundle(folder)?;
+    rebuild_from(manifest, &manifest.bundle(folder)?, folder)
+}
+
+/// The same from files that are read already. `folder` is only for messages.
+pub(super) fn rebuild_from(manifest: &Manifest, bundle: &Bundle, folder: &Path) -> Result<Recorded> {
     let options = migrate(manifest);
-    let reason = match whole_generator(manifest, &bundle, &options) {
+    let reason = match whole_generator(manifest, bundle, &options) {
         Ok(generator) => return Ok(Recorded { generator, has_rules: true }),
         Err(error) => error,
     };
     let refusal = Error::input(format!("the run's maps can be read, but no more can be made: {}", reason.message()))
         .in_file(folder)
         .help("start another run from the source");
-    let recorded = without_solver(manifest, &bundle, options, refusal);
+    let recorded = without_solver(manifest, bundle, options, refusal);
     recorded.map_err(|error| damaged(&folder.join(MANIFEST), error.message()))
 }
 

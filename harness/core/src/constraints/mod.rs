@@ -5,10 +5,12 @@ mod drawing;
 mod mask;
 mod mirror;
 mod picture;
+mod pins;
 mod resolve;
 
 use wavemill_engine::{Grid, Map, TileId};
 
+pub use self::pins::{PinReader, PinnedCells, WrittenPins};
 use crate::base::{Error, Result};
 use crate::model::Model;
 use crate::model::open_sides::require_known_sides;

@@ -8,6 +8,7 @@ use super::post_pass::PostPass;
 use super::{Generator, Strategy, stages, whole, world};
 use crate::analysis::walk;
 use crate::base::{Cancel, Error, ErrorKind, Result};
+use crate::constraints::PinnedCells;
 use crate::tiles::Level;
 
 /// A tile that one job must have at one position.
@@ -60,6 +61,8 @@ pub struct Worker {
     seed: u64,
     /// The job's own pins, sorted by site.
     pins: Vec<(usize, TileId)>,
+    /// Those that leave a choice, as sites and tiles. Once the map is solved they join `pins`.
+    choices: Vec<(Vec<usize>, Vec<TileId>)>,
     level: Level,
     /// Why the last job's post-pass failed, if it did.
     unfinished: Option<Error>,
@@ -74,7 +77,17 @@ impl Worker {
             Strategy::None => Runner::None,
         };
         let level = Level::default();
-        Self { generator, runner, post_pass, job: Job::None, seed: 0, pins: Vec::new(), level, unfinished: None }
+        Self {
+            generator,
+            runner,
+            post_pass,
+            job: Job::None,
+            seed: 0,
+            pins: Vec::new(),
+            choices: Vec::new(),
+            level,
+            unfinished: None,
+        }
     }
 
     /// Runs a job. If it is solved, [`Self::level`] has its level.
@@ -92,50 +105,78 @@ impl Worker {
     /// Begins a job, dropping any that is under way. The pins hold for this job alone, beside the
     /// recipe's constraints, and the post-pass keeps them. Worlds and maps in stages take none.
     pub fn start(&mut self, seed: u64, pins: &[Pin]) -> Result<()> {
+        let cells = |pin: &Pin| PinnedCells { positions: vec![pin.position], tiles: vec![pin.tile] };
+        self.start_pinned(seed, &Vec::from_iter(pins.iter().map(cells)))
+    }
+
+    /// The same, where a cell may be given a choice of tiles. The post-pass keeps the one that it then has.
+    pub fn start_pinned(&mut self, seed: u64, pins: &[PinnedCells]) -> Result<()> {
         self.job = Job::None;
         self.unfinished = None;
         self.seed = seed;
         self.set_pins(pins)?;
         if let Runner::Whole(runner) = &mut self.runner {
+            if !self.choices.is_empty() {
+                return Err(Error::input("a pin of one job names one tile").help("put this one in the recipe"));
+            }
             runner.start(seed, &self.pins)?;
         }
         self.job = Job::Running;
         Ok(())
     }
 
-    fn set_pins(&mut self, pins: &[Pin]) -> Result<()> {
-        let grid = self.generator.grid();
-        let tile_count = self.generator.tileset().tiles.len();
+    fn set_pins(&mut self, pins: &[PinnedCells]) -> Result<()> {
         self.pins.clear();
-        for &Pin { position, tile } in pins {
-            let [x, y, z] = position;
-            let refuse = |why: &str, help: &str| Err(Error::input(format!("the pin at {x},{y},{z} {why}")).help(help));
-            match self.runner {
-                Runner::Whole(_) => {}
-                Runner::None => return self.generator.check_solver(),
-                Runner::World(_) => {
-                    let help = "leave out the pins, or leave out `origin`";
-                    return refuse("cannot apply to an endless world, whose tiles depend on the seed alone", help);
-                }
-                Runner::Stages(_) => {
-                    let help = "put `pin` in the recipe of the layout or of a room";
-                    return refuse("cannot apply to a map in stages", help);
-                }
+        self.choices.clear();
+        for PinnedCells { positions, tiles } in pins {
+            let sites = positions.iter().map(|&position| self.pinned_site(position, tiles));
+            let sites = sites.collect::<Result<Vec<usize>>>()?;
+            match tiles[..] {
+                [tile] => self.pins.extend(sites.into_iter().map(|site| (site, tile))),
+                _ => self.choices.push((sites, tiles.clone())),
             }
-            if (0..3).any(|axis| position[axis] >= grid.size()[axis]) {
-                let [width, height, depth] = grid.size();
-                return refuse(&format!("lies outside the {width}x{height}x{depth} map"), "count each axis from 0");
-            }
-            if self.generator.constraints().is_void(grid.site(position)) {
-                return refuse("lies outside the mask", "move it, or leave it out");
-            }
-            if usize::from(tile) >= tile_count {
-                return refuse(&format!("names tile {tile}, of {tile_count} tiles"), "find one with `Tileset::id`");
-            }
-            self.pins.push((grid.site(position), tile));
         }
         self.pins.sort_unstable();
         Ok(())
+    }
+
+    /// The site of a pin, unless it cannot apply.
+    fn pinned_site(&self, position: [usize; 3], tiles: &[TileId]) -> Result<usize> {
+        let grid = self.generator.grid();
+        let tile_count = self.generator.tileset().tiles.len();
+        let [x, y, z] = position;
+        let refuse = |why: &str, help: &str| Err(Error::input(format!("the pin at {x},{y},{z} {why}")).help(help));
+        match self.runner {
+            Runner::Whole(_) => {}
+            Runner::None => self.generator.check_solver()?,
+            Runner::World(_) => {
+                let help = "leave out the pins, or leave out `origin`";
+                return refuse("cannot apply to an endless world, whose tiles depend on the seed alone", help);
+            }
+            Runner::Stages(_) => {
+                let help = "put `pin` in the recipe of the layout or of a room";
+                return refuse("cannot apply to a map in stages", help);
+            }
+        }
+        if (0..3).any(|axis| position[axis] >= grid.size()[axis]) {
+            let [width, height, depth] = grid.size();
+            return refuse(&format!("lies outside the {width}x{height}x{depth} map"), "count each axis from 0");
+        }
+        if self.generator.constraints().is_void(grid.site(position)) {
+            return refuse("lies outside the mask", "move it, or leave it out");
+        }
+        if let Some(tile) = tiles.iter().find(|&&tile| usize::from(tile) >= tile_count) {
+            return refuse(&format!("names tile {tile}, of {tile_count} tiles"), "find one with `Tileset::id`");
+        }
+        Ok(grid.site(position))
+    }
+
+    /// Pins each cell that had a choice to its tile in the solved map.
+    fn settle_choices(&mut self) {
+        for (sites, _) in self.choices.drain(..) {
+            self.pins.extend(sites.into_iter().map(|site| (site, self.level.map.tiles[site])));
+        }
+        self.pins.sort_unstable();
     }
 
     /// Makes up to `decisions` decisions, and returns the outcome once the job has ended. How a job
@@ -161,6 +202,7 @@ impl Worker {
             self.level.filled = outcome.filled;
             self.level.markers.clear();
             self.level.broken.clear();
+            self.settle_choices();
             match self.run_post_pass(cancel) {
                 Ok(()) => outcome.filled = self.level.filled,
                 Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
@@ -247,7 +289,7 @@ impl Worker {
         if let Some(error) = &self.unfinished {
             return error.clone();
         }
-        if self.pins.is_empty() {
+        if self.pins.is_empty() && self.choices.is_empty() {
             return self.generator.failure(seed, outcome);
         }
         let place = outcome.dead_site.map(|site| self.generator.grid().position(site));

@@ -1,14 +1,15 @@
 //! What a solved job gives.
 
 use serde::{Deserialize, Serialize};
-use wavemill_engine::Map;
+use wavemill_engine::{Map, TileId};
 
 /// A finished map and what was placed on it.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Level {
     /// The job's seed.
     pub seed: u64,
     /// The tiles.
+    #[serde(with = "MapFields")]
     pub map: Map,
     /// The start, the goal and other things placed on the map.
     pub markers: Vec<Marker>,
@@ -20,6 +21,13 @@ pub struct Level {
     pub blocks: Blocks,
     /// For a recipe in stages, the coarse map and the rooms.
     pub layout: Option<Box<Layout>>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Map")]
+struct MapFields {
+    size: [usize; 3],
+    tiles: Vec<TileId>,
 }
 
 /// The name of the marker at which a level begins.
@@ -37,7 +45,7 @@ pub struct Marker {
 }
 
 /// How many of a world's blocks lie under a window, and how many of those could not be solved.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Blocks {
     /// All the blocks that the window depends on.
     pub total: u64,
@@ -65,7 +73,7 @@ impl Blocks {
 }
 
 /// How a map in stages was laid out.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Layout {
     /// The coarse map, in the tiles of the layout's own source.
     pub coarse: Level,
@@ -74,7 +82,7 @@ pub struct Layout {
 }
 
 /// A rectangle of a map in stages that one source filled.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Room {
     /// The x and y of its top left tile.
     pub corner: [usize; 2],

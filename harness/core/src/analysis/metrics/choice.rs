@@ -36,6 +36,15 @@ pub fn choose(
     Ok(choice.chosen.into_values().collect())
 }
 
+/// Whether the name stands for one or more of wavemill's own metrics.
+pub fn is_built_in(name: &str) -> bool {
+    name.starts_with(share::PREFIX) || built_in_names().any(|known| known == name)
+}
+
+fn built_in_names() -> impl Iterator<Item = &'static str> {
+    BUILT_IN.iter().map(|known| known.0).chain(fallbacks::NAMES).chain(["share", "default", "all", "none"])
+}
+
 impl Choice<'_> {
     fn extend(&mut self, metrics: impl IntoIterator<Item = Box<dyn Metric>>) {
         for metric in metrics {
@@ -72,10 +81,8 @@ impl Choice<'_> {
     }
 
     fn unknown(&self, name: &str) -> Error {
-        let words =
-            BUILT_IN.iter().map(|known| known.0).chain(fallbacks::NAMES).chain(["share", "default", "all", "none"]);
         let own = self.own.iter().map(|metric| metric.column().name);
-        let error = Error::unknown("metric", name, words.map(str::to_owned).chain(own));
+        let error = Error::unknown("metric", name, built_in_names().map(str::to_owned).chain(own));
         let tile = name.strip_prefix("share_").unwrap_or(name);
         match self.inputs.tileset.select(tile) {
             Ok(_) => error.help(format!("did you mean `{}{tile}`?", share::PREFIX)),

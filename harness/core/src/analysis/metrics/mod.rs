@@ -20,6 +20,7 @@ use std::sync::Arc;
 
 use wavemill_engine::{Grid, TileId};
 
+pub use self::choice::is_built_in;
 use self::survey::Scratch;
 pub use self::survey::{Setting, Survey};
 use super::walk;
@@ -118,6 +119,11 @@ pub trait Metric: Send + Sync {
     /// Its name, kind and meaning.
     fn column(&self) -> Column;
 
+    /// Any text that changes when its code does. Runs that differ in it are not merged.
+    fn version(&self) -> String {
+        String::new()
+    }
+
     /// A copy for one thread.
     fn fork(&self) -> Box<dyn Metric>;
 
@@ -176,6 +182,14 @@ impl Metrics {
     /// The columns, in the order in which they are measured.
     pub fn columns(&self) -> &[Column] {
         &self.columns
+    }
+
+    /// These metrics but for those that are named.
+    pub fn without(&self, names: &[String]) -> Self {
+        let kept = self.metrics.iter().filter(|metric| !names.contains(&metric.column().name));
+        let metrics: Arc<[_]> = kept.map(|metric| metric.fork()).collect();
+        let columns = metrics.iter().map(|metric| metric.column()).collect();
+        Self { columns, metrics, ..self.clone() }
     }
 
     /// A measurer for one thread.

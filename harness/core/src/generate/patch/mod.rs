@@ -10,7 +10,7 @@ mod tests;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use wavemill_engine::{CellConstraint, Error, Grid, Map, Outcome, Plan, Solver, Status, TileId, TileMask};
+use wavemill_engine::{CellConstraint, Error, Grid, Map, Outcome, Plan, Rules, Solver, Status, TileId, TileMask};
 
 pub use self::area::Patch;
 use crate::base::Cancel;
@@ -116,9 +116,7 @@ impl Patcher {
         }
         let single = self.singles[index].get_or_insert_with(|| {
             let rules = &self.solvers[solver].plan().problem().rules;
-            let mut weighted = (0..rules.values()).filter(|&value| rules.weights()[value] > 0.0);
-            let has_weight = weighted.any(|value| rules.tiles_of(value).contains(&tile));
-            Single { mask: Arc::new(rules.mask([tile])), has_weight }
+            Single { mask: Arc::new(rules.mask([tile])), has_weight: has_weight(rules, tile) }
         });
         self.given.push((inner, single.mask.clone()));
         if !single.has_weight {
@@ -130,6 +128,17 @@ impl Patcher {
     #[inline]
     pub fn limit(&mut self, inner: usize, tiles: Arc<TileMask>) {
         self.given.push((inner, tiles));
+    }
+
+    /// Each of these sites holds one of these tiles, even if all of them have weight 0.
+    pub fn keep_any(&mut self, sites: Vec<usize>, tiles: &[TileId]) {
+        let rules = &self.solver().plan().problem().rules;
+        if tiles.iter().any(|&tile| has_weight(rules, tile)) {
+            let mask = Arc::new(rules.mask(tiles.iter().copied()));
+            self.given.extend(sites.into_iter().map(|site| (site, mask.clone())));
+        } else {
+            self.value_limits.push(CellConstraint::Tiles { sites, tiles: tiles.to_vec() });
+        }
     }
 
     /// The patterns with their corners at these sites are among these values. This costs a plan for the patch.
@@ -213,4 +222,9 @@ impl Patcher {
     fn opened(&self) -> (Patch, usize) {
         self.open.expect("a patch is open")
     }
+}
+
+/// Whether the search may place the tile unasked.
+fn has_weight(rules: &Rules, tile: TileId) -> bool {
+    (0..rules.values()).any(|value| rules.weights()[value] > 0.0 && rules.tiles_of(value).contains(&tile))
 }
