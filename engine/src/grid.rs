@@ -1,11 +1,16 @@
 //! The shape of a map: its size, which axes wrap, and its directions.
 
+mod lattice;
+
+pub use lattice::{Lattice, Stagger};
+
 use crate::Error;
 
 /// The most sites that a grid may have: 8192 × 8192.
 pub const MAX_SITES: usize = 1 << 26;
 
-/// A step along one axis. x grows east, y south and z up.
+/// A step along one axis. x grows east, y south and z up. On hexagons it is one of the six sides, which
+/// [`Lattice::name`] tells.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[allow(missing_docs)]
 pub enum Direction {
@@ -58,6 +63,7 @@ pub struct Grid {
     size: [usize; 3],
     wrap: [bool; 3],
     axes: usize,
+    lattice: Lattice,
 }
 
 impl Grid {
@@ -68,7 +74,7 @@ impl Grid {
             return Err(Error::Size);
         }
         let size = std::array::from_fn(|axis| sides.get(axis).copied().unwrap_or(1));
-        Ok(Self { size, wrap: [false; 3], axes: sides.len() })
+        Ok(Self { size, wrap: [false; 3], axes: sides.len(), lattice: Lattice::Square })
     }
 
     /// A two-dimensional grid.
@@ -79,6 +85,23 @@ impl Grid {
     /// The same grid, wrapping on the given axes of those that it has.
     pub fn wrapping(self, wrap: [bool; 3]) -> Self {
         Self { wrap: std::array::from_fn(|axis| wrap[axis] && axis < self.axes), ..self }
+    }
+
+    /// The same grid, with cells of this shape. Hexagons need two axes.
+    pub fn on(self, lattice: Lattice) -> Self {
+        Self { lattice, ..self }
+    }
+
+    /// The shape of its cells.
+    #[inline]
+    pub fn lattice(&self) -> Lattice {
+        self.lattice
+    }
+
+    /// The axis on which hexagons should wrap but cannot, since it has an odd number of staggered lines.
+    pub fn broken_seam(&self) -> Option<usize> {
+        let Lattice::Hex(stagger) = self.lattice else { return None };
+        Some(stagger.axis()).filter(|&axis| self.wrap[axis] && self.size[axis] % 2 == 1)
     }
 
     /// The side along each axis; 1 for an axis that the grid lacks.
@@ -103,7 +126,7 @@ impl Grid {
 
     /// The directions in which a site can have neighbours.
     pub fn directions(&self) -> &'static [Direction] {
-        Direction::within(self.axes)
+        self.lattice.directions(self.axes)
     }
 
     /// The number of the site at a position.
@@ -138,9 +161,47 @@ impl Grid {
     /// The next site in a direction.
     #[inline]
     pub fn neighbour(&self, site: usize, direction: Direction) -> Option<usize> {
+        let (position, step) = (self.position(site), self.lattice.step(direction));
+        if self.lattice.is_hex() {
+            self.site_from(self.lattice.axial(position), step)
+        } else {
+            self.shifted(position, step)
+        }
+    }
+
+    /// The site so many steps from [`Lattice::axial`] coordinates, unless that lies past an edge that does not wrap.
+    #[inline]
+    pub fn site_from(&self, axial: [isize; 3], steps: [isize; 3]) -> Option<usize> {
+        self.shifted([0; 3], self.lattice.position([0, 1, 2].map(|axis| axial[axis] + steps[axis])))
+    }
+
+    /// The most sites that a straight line in a direction can pass through.
+    pub fn line_length(&self, direction: Direction) -> usize {
+        let axis = self.lattice.axis_of(direction);
+        let side = self.size[axis];
+        match self.lattice {
+            // A slanted line moves half a cell across at each step, so it misses its own start on the way round.
+            Lattice::Hex(stagger) if stagger.axis() == axis && self.wrap[axis] => {
+                let across = self.size[1 - axis];
+                let laps = (1..across).find(|laps| (laps * (side / 2)).is_multiple_of(across)).unwrap_or(across);
+                if self.wrap[1 - axis] { laps * side } else { 2 * across }
+            }
+            _ => side,
+        }
+    }
+
+    /// The site that a flip along an axis puts in the place of this one. Hexagons flip about the middle of the
+    /// lines that are not moved, so the last cell of a moved one has no image unless the line wraps.
+    pub fn mirrored(&self, site: usize, axis: usize) -> Option<usize> {
+        let mut at = self.position(site);
         let mut offset = [0; 3];
-        offset[direction.axis()] = if direction.is_forward() { 1 } else { -1 };
-        self.shifted(self.position(site), offset)
+        if let Lattice::Hex(stagger) = self.lattice
+            && stagger.axis() != axis
+        {
+            offset[axis] = -isize::from(stagger.is_moved(at[stagger.axis()]));
+        }
+        at[axis] = self.size[axis] - 1 - at[axis];
+        self.shifted(at, offset)
     }
 
     /// The sites within `radius` of `site` on every axis, each once.

@@ -9,11 +9,40 @@ use outline::Outline;
 pub use outline::{Overlap, Place};
 
 use crate::grid::positions;
-use crate::{Error, Grid, Problem};
+use crate::{Error, Grid, Lattice, Problem};
 
 /// For each kind of cell, what to add to its number to step in each direction. Where the grid has no
 /// neighbour, the step is the number of cells, which leads to a stand-in past the last.
 pub type Steps = [[isize; 8]; 64];
+
+/// In the kind of a hexagon, which has no use for the bits of z: it lies in a line that is moved.
+const MOVED: u8 = 1 << 4;
+
+/// What one coordinate adds to a cell's kind: a bit for each direction in which it lies on the grid's edge.
+#[inline]
+fn kind_along(cells: &Grid, axis: usize, at: usize) -> u8 {
+    let edges = (u8::from(at + 1 == cells.size()[axis]) | u8::from(at == 0) << 1) << (2 * axis);
+    match cells.lattice() {
+        Lattice::Hex(_) if axis == 2 => 0,
+        Lattice::Hex(stagger) if stagger.axis() == axis && stagger.is_moved(at) => edges | MOVED,
+        _ => edges,
+    }
+}
+
+/// The steps of each kind, read off one cell of it. The first three cells and the last of an axis have every kind.
+fn steps(cells: &Grid) -> Box<Steps> {
+    let (size, mut steps) = (cells.size(), Box::new([[0; 8]; 64]));
+    for index in positions(size.map(|side| side.min(4))) {
+        let at = [0, 1, 2].map(|axis| if index[axis] < 3 { index[axis] } else { size[axis] - 1 });
+        let kind = (0..3).fold(0, |kind, axis| kind | kind_along(cells, axis, at[axis]));
+        let cell = cells.site(at);
+        for &direction in cells.directions() {
+            let next = cells.neighbour(cell, direction).unwrap_or(cell + cells.sites());
+            steps[usize::from(kind)][direction.index()] = next as isize - cell as isize;
+        }
+    }
+    steps
+}
 
 pub struct Layout {
     pub sites: Grid,
@@ -32,20 +61,14 @@ impl Layout {
             true => sites.size()[axis],
             false => sites.size()[axis].saturating_sub(footprint[axis] - 1).max(1),
         };
-        let cells = Grid::new(&(0..sites.axes()).map(side).collect::<Vec<_>>())?.wrapping(sites.wrap());
-        let mut steps = Box::new([[0; 8]; 64]);
-        for (kind, steps) in steps.iter_mut().enumerate() {
-            for &direction in cells.directions() {
-                let axis = direction.axis();
-                let stride = cells.size()[..axis].iter().product::<usize>() as isize;
-                let step = if direction.is_forward() { stride } else { -stride };
-                steps[direction.index()] = match kind >> direction.index() & 1 {
-                    0 => step,
-                    _ if cells.wrap()[axis] => step * (1 - cells.size()[axis] as isize),
-                    _ => cells.sites() as isize,
-                };
-            }
+        if problem.rules.lattice().is_hex() != sites.lattice().is_hex() {
+            return Err(Error::Mismatch("the rules and the grid differ in the shape of their cells"));
+        } else if sites.broken_seam().is_some() {
+            return Err(Error::Mismatch("hexagons wrap only over an even number of staggered rows or columns"));
         }
+        let cells =
+            Grid::new(&(0..sites.axes()).map(side).collect::<Vec<_>>())?.wrapping(sites.wrap()).on(sites.lattice());
+        let steps = steps(&cells);
         let mut layout =
             Self { sites, cells, footprint, same_grid: cells == sites, outline: Outline::default(), steps };
         if let Some((void, _)) = &problem.void
@@ -57,14 +80,12 @@ impl Layout {
         Ok(layout)
     }
 
-    /// Each cell's kind: a bit for each direction in which it lies on the grid's edge.
+    /// Each cell's kind, which picks its [`Steps`].
     pub fn kinds(&self) -> impl Iterator<Item = u8> {
-        let size = self.cells.size();
-        let edges =
-            move |axis: usize, at: usize| (u8::from(at + 1 == size[axis]) | u8::from(at == 0) << 1) << (2 * axis);
+        let (cells, size) = (self.cells, self.cells.size());
         positions([1, size[1], size[2]]).flat_map(move |[_, y, z]| {
-            let row = edges(1, y) | edges(2, z);
-            (0..size[0]).map(move |x| row | edges(0, x))
+            let row = kind_along(&cells, 1, y) | kind_along(&cells, 2, z);
+            (0..size[0]).map(move |x| row | kind_along(&cells, 0, x))
         })
     }
 

@@ -47,7 +47,7 @@ mod unchecked;
 mod wave;
 
 pub use error::Error;
-pub use grid::{Direction, Grid, MAX_SITES};
+pub use grid::{Direction, Grid, Lattice, MAX_SITES, Stagger};
 pub use heuristics::{CellOrder, Choice, Heuristic, Pick, Picker};
 pub use kernel::{KernelKind, Vectors};
 pub use map::{Map, TileId};
@@ -55,7 +55,7 @@ pub use patterns::{Patterns, Windows};
 pub use plan::Plan;
 pub use problem::{CellConstraint, Problem, Propagation, Recover, Search, Tuning, Zone};
 pub use random::Random;
-pub use rules::{MAX_VALUES, Rules, TileMask};
+pub use rules::{HexPattern, HexWindows, MAX_VALUES, Rules, TileMask};
 pub use search::{Outcome, Solver, Status, Tactic};
 pub use wave::Wave;
 

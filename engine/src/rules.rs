@@ -2,12 +2,16 @@
 //!
 //! Invariant: `a` allows `b` in a direction exactly when `b` allows `a` in the opposite one.
 
+mod hex_patterns;
+
 use std::hash::Hash;
 
 use bitvec::vec::BitVec;
 use rustc_hash::FxHashMap;
 
-use crate::{Direction, Error, TileId, bits};
+pub use self::hex_patterns::{HexPattern, HexWindows};
+
+use crate::{Direction, Error, Lattice, TileId, bits};
 
 /// The most values (tiles or patterns) that rules may have.
 pub const MAX_VALUES: usize = 16_384;
@@ -52,6 +56,9 @@ pub struct Rules {
     pub(crate) relations: Vec<Relation>,
     footprint: [usize; 3],
     tiles: Vec<TileId>,
+    lattice: Lattice,
+    /// Under the overlapping model on hexagons, the windows and what each value has in its own.
+    hex_patterns: Option<(HexWindows, Vec<HexPattern>)>,
 }
 
 impl Rules {
@@ -76,10 +83,20 @@ impl Rules {
         weights: &[f64],
         pairs: impl IntoIterator<Item = (usize, Direction, usize)>,
     ) -> Result<Self, Error> {
-        let mut rules = Self::without_relations(axes, weights)?;
-        let mut rows = vec![vec![vec![0; rules.words()]; weights.len()]; 2 * axes];
+        Self::from_pairs_on(Lattice::Square, axes, weights, pairs)
+    }
+
+    /// The same for cells of any shape.
+    pub fn from_pairs_on(
+        lattice: Lattice,
+        axes: usize,
+        weights: &[f64],
+        pairs: impl IntoIterator<Item = (usize, Direction, usize)>,
+    ) -> Result<Self, Error> {
+        let mut rules = Self::without_relations(lattice, axes, weights)?;
+        let mut rows = vec![vec![vec![0; rules.words()]; weights.len()]; lattice.directions(axes).len()];
         for (a, direction, b) in pairs {
-            if a.max(b) >= weights.len() || direction.axis() >= axes {
+            if a.max(b) >= weights.len() || direction.index() >= rows.len() {
                 return Err(Error::Mismatch("a pair names a value or a direction that the rules lack"));
             }
             bits::insert(&mut rows[direction.index()][a], b);
@@ -96,9 +113,19 @@ impl Rules {
         weights: &[f64],
         socket: impl Fn(usize, Direction) -> (K, K),
     ) -> Result<Self, Error> {
-        let mut rules = Self::without_relations(axes, weights)?;
+        Self::from_sockets_on(Lattice::Square, axes, weights, socket)
+    }
+
+    /// The same for cells of any shape.
+    pub fn from_sockets_on<K: Hash + Eq>(
+        lattice: Lattice,
+        axes: usize,
+        weights: &[f64],
+        socket: impl Fn(usize, Direction) -> (K, K),
+    ) -> Result<Self, Error> {
+        let mut rules = Self::without_relations(lattice, axes, weights)?;
         let nothing = vec![0; rules.words()];
-        for &direction in Direction::within(axes) {
+        for &direction in lattice.directions(axes) {
             let mut facing = FxHashMap::default();
             for value in 0..weights.len() {
                 let (shows, wants) = socket(value, direction.opposite());
@@ -118,13 +145,22 @@ impl Rules {
         bad.map_or(Ok(()), |&weight| Err(Error::Weight(weight)))
     }
 
-    fn without_relations(axes: usize, weights: &[f64]) -> Result<Self, Error> {
+    fn without_relations(lattice: Lattice, axes: usize, weights: &[f64]) -> Result<Self, Error> {
         Self::check(weights)?;
         if !(1..=3).contains(&axes) {
             return Err(Error::Mismatch("rules have 1, 2 or 3 axes"));
+        } else if lattice.is_hex() && axes != 2 {
+            return Err(Error::Mismatch("hexagons have 2 axes"));
         }
         let tiles = (0..weights.len() as TileId).collect();
-        Ok(Self { weights: weights.to_vec(), relations: Vec::new(), footprint: [1; 3], tiles })
+        Ok(Self {
+            weights: weights.to_vec(),
+            relations: Vec::new(),
+            footprint: [1; 3],
+            tiles,
+            lattice,
+            hex_patterns: None,
+        })
     }
 
     pub(crate) fn with_patterns(self, footprint: [usize; 3], tiles: Vec<TileId>) -> Self {
@@ -157,7 +193,22 @@ impl Rules {
 
     /// 1, 2 or 3.
     pub fn axes(&self) -> usize {
-        self.relations.len() / 2
+        if self.lattice.is_hex() { 2 } else { self.relations.len() / 2 }
+    }
+
+    /// The shape of the cells. Rules for hexagons serve any stagger; this is that of their samples.
+    pub fn lattice(&self) -> Lattice {
+        self.lattice
+    }
+
+    /// The directions in which a value has neighbours.
+    pub fn directions(&self) -> &'static [Direction] {
+        &Direction::ALL[..self.relations.len()]
+    }
+
+    /// Under the overlapping model on hexagons, the windows and each value's pattern.
+    pub fn hex_patterns(&self) -> Option<(HexWindows, &[HexPattern])> {
+        self.hex_patterns.as_ref().map(|(windows, patterns)| (*windows, &patterns[..]))
     }
 
     /// Each value's weight. A value of weight 0 stands only where a limit leaves nothing else.

@@ -54,6 +54,9 @@ impl Mirror {
 
     /// Where the image begins of what begins at `site` and is `span` long.
     fn opposite(&self, site: usize, span: usize) -> usize {
+        if self.grid.lattice().is_hex() {
+            return self.grid.mirrored(site, self.axis).unwrap_or(site);
+        }
         let (mut at, side) = (self.grid.position(site), self.grid.size()[self.axis]);
         let end = at[self.axis] + span;
         at[self.axis] = match side.checked_sub(end) {
@@ -115,7 +118,8 @@ impl Mirror {
     fn enforce(&mut self, wave: &mut Wave, site: usize) -> Result<(), Conflict> {
         let other = self.opposite(site, 1);
         if other == site {
-            return wave.keep(site, &self.symmetric);
+            let has_image = self.grid.mirrored(site, self.axis).is_some();
+            return if has_image { wave.keep(site, &self.symmetric) } else { Ok(()) };
         } else if wave.is_void(site) || wave.is_void(other) {
             return Ok(());
         }

@@ -47,7 +47,7 @@ impl Pace {
         };
         let mut leads = shares.clone();
         for _ in 0..3 {
-            let ways = Direction::within(rules.axes());
+            let ways = rules.directions();
             let by_class = |way: &Direction| {
                 let relation = &rules.relations[way.index()];
                 let means: Vec<f64> =

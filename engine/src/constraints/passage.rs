@@ -21,13 +21,13 @@ impl Passage {
 
     /// `tiles` lists each walkable tile with its open sides, a bit per [`Direction::index`].
     pub fn new(rules: &Rules, tiles: &[(TileId, u8)]) -> Self {
-        let all_sides = (1 << (2 * rules.axes())) - 1;
+        let all_sides = (1 << rules.directions().len()) - 1;
         let open = |sides: u8| {
             Arc::new(rules.mask(tiles.iter().filter(|(_, open)| open & sides == sides).map(|(tile, _)| *tile)))
         };
         let opens = match tiles.iter().all(|(_, open)| open & all_sides == all_sides) {
             true => Vec::new(),
-            false => (0..2 * rules.axes()).map(|direction| open(1 << direction)).collect(),
+            false => (0..rules.directions().len()).map(|direction| open(1 << direction)).collect(),
         };
         Self { walkable: open(0), opens, all_sides }
     }

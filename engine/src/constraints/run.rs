@@ -12,12 +12,15 @@ pub struct Run {
     tiles: Arc<TileMask>,
     longest: usize,
     axes: [bool; 3],
+    /// The forward direction of each limited line that has room for too long a run.
+    lines: Vec<Direction>,
 }
 
 impl Run {
-    /// At most `longest` of `tiles` in a line along each of the chosen axes.
+    /// At most `longest` of `tiles` in a line along each of the chosen axes. On hexagons, the axis that
+    /// crosses the staggered lines stands for both slanted directions.
     pub fn new(rules: &Rules, tiles: &[TileId], longest: usize, axes: [bool; 3]) -> Self {
-        Self { tiles: Arc::new(rules.mask(tiles.iter().copied())), longest, axes }
+        Self { tiles: Arc::new(rules.mask(tiles.iter().copied())), longest, axes, lines: Vec::new() }
     }
 
     /// How many sites past this one must be in the run, up to the limit, and the site after them.
@@ -33,9 +36,8 @@ impl Run {
     /// the run that it is in.
     fn enforce(&self, wave: &mut Wave, site: usize) -> Result<(), Conflict> {
         let (true, must) = wave.may_and_must(site, &self.tiles) else { return Ok(()) };
-        let size = wave.grid().size();
-        for axis in (0..3).filter(|&axis| self.axes[axis] && size[axis] > self.longest) {
-            let ways = [Direction::ALL[2 * axis], Direction::ALL[2 * axis + 1]];
+        for &way in &self.lines {
+            let ways = [way, way.opposite()];
             let sides = ways.map(|way| self.reach(wave, site, way));
             let length = sides[0].0 + 1 + sides[1].0;
             wave.spend(length / 4);
@@ -60,6 +62,11 @@ impl Constraint for Run {
     }
 
     fn start(&mut self, wave: &mut Wave) -> Result<(), Conflict> {
+        let grid = wave.grid();
+        let is_limited =
+            |&way: &Direction| self.axes[grid.lattice().axis_of(way)] && grid.line_length(way) > self.longest;
+        self.lines.clear();
+        self.lines.extend(grid.directions().iter().copied().step_by(2).filter(is_limited));
         (0..wave.grid().sites()).try_for_each(|site| self.enforce(wave, site))
     }
 

@@ -5,10 +5,10 @@
 use std::sync::Arc;
 
 use super::{Conflict, Constraint};
-use crate::{Grid, Rules, TileId, TileMask, Wave};
+use crate::{Grid, Lattice, Rules, TileId, TileMask, Wave};
 
 /// Tiles of one set keep their distance from those of another, or from each other. Distance is the
-/// number of steps along the axes, across an edge that wraps if that is shorter.
+/// number of steps between neighbours, across an edge that wraps if that is shorter.
 #[derive(Clone)]
 pub struct Spacing {
     /// One for each way round, or one in all if the sets are the same.
@@ -85,6 +85,26 @@ fn each_within(grid: &Grid, site: usize, radius: usize, mut visit: impl FnMut(us
             (if once >= side { once - side } else { once }, reach - far.abs_diff(at + side))
         })
     };
+    if let Lattice::Hex(stagger) = grid.lattice() {
+        let (across, along) = (stagger.axis(), 1 - stagger.axis());
+        let side = size[along] as isize;
+        for (number, left) in line(across, radius) {
+            // In half cells: how far the line is moved from the site's own, and how far the steps reach along it.
+            let moved = isize::from(stagger.is_moved(number)) - isize::from(stagger.is_moved(centre[across]));
+            let reach = radius.saturating_add(left).min(4 * size[along]) as isize;
+            let first = centre[along] as isize - (reach + moved) / 2;
+            let end = centre[along] as isize + (reach - moved) / 2 + 1;
+            let mut at = centre;
+            at[across] = number;
+            for place in if wrap[along] { first..end.min(first + side) } else { first.max(0)..end.min(side) } {
+                at[along] = place.rem_euclid(side) as usize;
+                if at != centre {
+                    visit(grid.site(at));
+                }
+            }
+        }
+        return;
+    }
     for (z, left) in line(2, radius) {
         for (y, left) in line(1, left) {
             let row = grid.site([0, y, z]);

@@ -108,7 +108,7 @@ impl Tables {
             KernelKind::Shuffle => Shared::Memo(Backing::Shuffles(Arc::new(Shuffles::new(rules)))),
             KernelKind::Counters => Shared::Classes(Arc::new(Classes::new(rules, &ranker))),
         };
-        Self { kind, directions: 2 * rules.axes(), ranker, level, words: rules.words(), pick_weights, shared }
+        Self { kind, directions: rules.directions().len(), ranker, level, words: rules.words(), pick_weights, shared }
     }
 
     pub fn bytes(&self) -> u64 {

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::editor::{INERT, Value};
 use crate::grid::positions;
-use crate::{Grid, Map, Random, Rules, TileId};
+use crate::{Grid, HexWindows, Map, Random, Rules, TileId};
 
 /// Maps from which refinement copies pieces. There may be none.
 #[derive(Default)]
@@ -26,7 +26,14 @@ impl Examples {
         let mut tiles = Vec::new();
         for sample in samples {
             let sides = [0, 1, 2].map(|axis| (sample.size[axis] + 1).saturating_sub(footprint[axis]));
-            let Ok(cells) = Grid::new(&sides) else { continue };
+            let Ok(cells) = Grid::new(&sides).map(|cells| cells.on(rules.lattice())) else { continue };
+            if let Some((windows, patterns)) = rules.hex_patterns() {
+                let known: FxHashMap<_, Value> = patterns.iter().zip(0..).collect();
+                let upright = HexWindows { symmetry: 1, ..windows };
+                let values = upright.read(sample).map(|pattern| known.get(&pattern).copied().unwrap_or(INERT));
+                examples.push(Example { cells, values: values.collect() });
+                continue;
+            }
             let mut values = Vec::with_capacity(cells.sites());
             for [x, y, z] in positions(sides) {
                 tiles.clear();

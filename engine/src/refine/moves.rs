@@ -52,7 +52,7 @@ enum Origin<'a> {
 
 struct Copier<'a> {
     origin: Origin<'a>,
-    /// From a cell's position to that of the cell it copies.
+    /// From a cell to the one that it copies, in axial coordinates, so that hexagons keep their neighbours.
     offset: [isize; 3],
     insists: bool,
     expected: &'a [f32],
@@ -89,7 +89,8 @@ impl Moves {
                 let target = landing_place(cells, cells.position(cell), &example.cells, source, random);
                 cell = cells.site(target);
                 copier.origin = Origin::Example(example);
-                copier.offset = [0, 1, 2].map(|axis| source[axis] as isize - target[axis] as isize);
+                let (source, target) = (example.cells.lattice().axial(source), cells.lattice().axial(target));
+                copier.offset = [0, 1, 2].map(|axis| source[axis] - target[axis]);
                 if let Move::Graft = kind {
                     sides = [0, 1, 2].map(|axis| 1 + random.below(MAX_GRAFT_SIDE.min(cells.size()[axis])));
                     max_cells += 2.0 * sides.iter().product::<usize>() as f64;
@@ -101,7 +102,7 @@ impl Moves {
                 let direction = cells.directions()[random.below(cells.directions().len())];
                 let distance = if random.below(2) == 0 { 1 } else { 1 + random.below(MAX_SLIDE) as isize };
                 copier.origin = Origin::Map;
-                copier.offset[direction.axis()] = if direction.is_forward() { distance } else { -distance };
+                copier.offset = cells.lattice().step(direction).map(|step| step * distance);
             }
             (Move::Plant, None) => {
                 let value = other_value(editor, cell, None, &copier, &mut self.scratch, random)?;
@@ -188,11 +189,12 @@ impl Chooser for Copier<'_> {
     #[inline]
     fn suggestion(&self, editor: &Editor, cell: usize) -> Option<Value> {
         let cells = &editor.plan.layout.cells;
+        let axial = || cells.lattice().axial(cells.position(cell));
         match self.origin {
             Origin::Nowhere => None,
-            Origin::Example(example) => example.value(example.cells.shifted(cells.position(cell), self.offset)?),
+            Origin::Example(example) => example.value(example.cells.site_from(axial(), self.offset)?),
             Origin::Map => {
-                let value = editor.values[cells.shifted(cells.position(cell), self.offset)?];
+                let value = editor.values[cells.site_from(axial(), self.offset)?];
                 (value != INERT).then_some(value)
             }
         }

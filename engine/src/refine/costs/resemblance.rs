@@ -43,7 +43,7 @@ impl Resemblance {
         let bands = if is_side_view { heights.min().unwrap_or(0) } else { 0 };
         let cells: usize = samples.iter().map(|sample| sample.tiles.len()).sum();
         let windows = cells.min(shares.len().saturating_pow(4));
-        let binning = Arc::new(Binning { classes, void, axes: grid.axes(), windows, bands });
+        let binning = Arc::new(Binning { classes, void, axes: grid.axes(), lattice: grid.lattice(), windows, bands });
 
         let mut texture = Vec::new();
         for sample in samples {

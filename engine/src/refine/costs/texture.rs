@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::Cost;
 use super::histogram::Histogram;
 use crate::refine::Change;
-use crate::{Grid, Map, TileId};
+use crate::{Grid, Lattice, Map, TileId};
 
 /// The commonest tiles each have a class. The others share [`RARE`].
 pub const RARE: u8 = 14;
@@ -32,6 +32,7 @@ pub struct Binning {
     pub classes: Vec<u8>,
     pub void: Option<TileId>,
     pub axes: usize,
+    pub lattice: Lattice,
     /// About how many distinct windows the samples have.
     pub windows: usize,
     /// For a side view, into how many bands its height is cut. Otherwise 0.
@@ -39,6 +40,11 @@ pub struct Binning {
 }
 
 impl Binning {
+    /// In how many directions pairs are counted.
+    fn lines(&self) -> usize {
+        self.lattice.directions(self.axes).len() / 2
+    }
+
     fn window_bits(&self) -> u32 {
         (self.windows * BINS_PER_WINDOW).next_power_of_two().ilog2().clamp(8, MAX_WINDOW_BITS)
     }
@@ -48,7 +54,7 @@ impl Binning {
     fn groups(&self) -> Vec<(std::ops::Range<usize>, f64)> {
         let mut groups = vec![(0..1 << self.window_bits(), WINDOW_WEIGHT)];
         let mut first = groups[0].0.end + 1;
-        let pairs = std::iter::repeat_n((CLASSES * CLASSES, PAIR_WEIGHT), self.axes * DISTANCES.len());
+        let pairs = std::iter::repeat_n((CLASSES * CLASSES, PAIR_WEIGHT), self.lines() * DISTANCES.len());
         for (bins, weight) in pairs.chain(std::iter::repeat_n((CLASSES, ROW_WEIGHT), self.bands)) {
             groups.push((first..first + bins, weight));
             first += bins;
@@ -60,7 +66,8 @@ impl Binning {
 pub struct Texture {
     binning: Arc<Binning>,
     grid: Grid,
-    /// The map with a margin all round, and the step along each axis in it.
+    /// The map with a margin all round, and the step along each axis in it. Hexagons lie at their axial
+    /// coordinates, and their third step is along their third line.
     tiles: Vec<TileId>,
     classes: Vec<u8>,
     strides: [usize; 3],
@@ -81,10 +88,14 @@ impl Texture {
             grid: Grid::new(&map.size).expect("a map has a valid size"),
             tiles: vec![TileId::MAX; padded.iter().product()],
             classes: vec![OUTSIDE; padded.iter().product()],
-            strides: [1, padded[0], padded[0] * padded[1]],
+            strides: match binning.lattice {
+                Lattice::Square => [1, padded[0], padded[0] * padded[1]],
+                Lattice::Hex(stagger) if stagger.axis() == 1 => [1, padded[0], padded[0] - 1],
+                Lattice::Hex(_) => [padded[1], 1, padded[1] - 1],
+            },
             window_bits: binning.window_bits(),
             first_pair,
-            first_band: first_pair + binning.axes * DISTANCES.len() * CLASSES * CLASSES,
+            first_band: first_pair + binning.lines() * DISTANCES.len() * CLASSES * CLASSES,
             counts: Histogram::new(groups[groups.len() - 1].0.end),
             binning,
         };
@@ -136,7 +147,8 @@ impl Texture {
     fn set(&mut self, site: usize, tile: TileId) -> f64 {
         let at = self.grid.position(site);
         let margin = MARGIN * self.strides[..self.binning.axes.max(2)].iter().sum::<usize>();
-        let place = margin + at[0] + at[1] * self.strides[1] + at[2] * self.strides[2];
+        let axial = self.binning.lattice.axial(at);
+        let place = margin.wrapping_add_signed((0..3).map(|axis| axial[axis] * self.strides[axis] as isize).sum());
         let (old, new) = (usize::from(self.classes[place]), usize::from(self.binning.classes[usize::from(tile)]));
 
         let mut rise = self.count_windows(place, -1);
@@ -147,7 +159,7 @@ impl Texture {
             return rise;
         }
         let mut first = self.first_pair;
-        for &stride in &self.strides[..self.binning.axes] {
+        for &stride in &self.strides[..self.binning.lines()] {
             for distance in DISTANCES {
                 let after = usize::from(self.classes[place + distance * stride]);
                 let before = usize::from(self.classes[place - distance * stride]);
@@ -169,10 +181,10 @@ impl Texture {
     /// Adds to the count of each window that covers a place.
     #[inline]
     fn count_windows(&mut self, place: usize, amount: i32) -> f64 {
-        let row = self.strides[1];
+        let [next, row, _] = self.strides;
         let mut rise = 0.0;
-        for corner in [place - row - 1, place - row, place - 1, place] {
-            let tiles = [corner, corner + 1, corner + row, corner + row + 1].map(|place| self.tiles[place]);
+        for corner in [place - row - next, place - row, place - next, place] {
+            let tiles = [corner, corner + next, corner + row, corner + row + next].map(|place| self.tiles[place]);
             let key = tiles.iter().fold(0, |key, &tile| key << 16 | u64::from(tile));
             let hashed = (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - self.window_bits)) as usize;
             rise += self.counts.add(if tiles.contains(&TileId::MAX) { self.first_pair - 1 } else { hashed }, amount);
