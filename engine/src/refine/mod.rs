@@ -79,9 +79,18 @@ impl Refinement {
         let pause = self.work().saturating_add(work).min(self.budget);
         while self.work() < pause {
             self.cool();
-            self.step(solver);
+            let cell = self.random.below(self.editor.values.len());
+            self.step(solver, cell, None);
         }
         self.work() >= self.budget
+    }
+
+    /// Tries one more change, near a position and under one more cost, once the refinement has ended.
+    pub fn step_at(&mut self, solver: &mut Solver, position: [usize; 3], temperature: f64, extra: &mut dyn Cost) {
+        let layout = &self.editor.plan.layout;
+        let cell = layout.place(self.editor.plan.problem().grid.site(position)).0;
+        self.temperature = temperature;
+        self.step(solver, cell, Some(extra));
     }
 
     fn cool(&mut self) {
@@ -97,26 +106,36 @@ impl Refinement {
         }
     }
 
-    fn step(&mut self, solver: &mut Solver) {
+    fn step(&mut self, solver: &mut Solver, cell: usize, mut extra: Option<&mut dyn Cost>) {
         self.editor.work += WORK_PER_PROPOSAL;
-        let Some(patch) = self.moves.propose(&mut self.editor, &mut self.random) else { return };
+        let Some(patch) = self.moves.propose(&mut self.editor, cell, &mut self.random) else { return };
         if !self.editor.apply(patch, solver) {
             return;
         }
         let allowed = -self.temperature * libm::log(self.random.fraction());
+        let changes = self.editor.changes();
+        let extra_gain = extra.as_ref().map_or(0.0, |cost| cost.max_gain(changes));
         let (mut rise, mut applied) = (0.0, 0);
         while applied < self.costs.len() {
-            let changes = self.editor.changes();
-            if rise - self.costs[applied..].iter().map(|cost| cost.max_gain(changes)).sum::<f64>() > allowed {
+            let gain = self.costs[applied..].iter().map(|cost| cost.max_gain(changes)).sum::<f64>();
+            if rise - gain - extra_gain > allowed {
                 break;
             }
             rise += self.costs[applied].apply(changes, self.editor.map());
             applied += 1;
         }
-        if applied == self.costs.len() && rise <= allowed && self.editor.confirm(solver) {
+        let is_open = applied == self.costs.len() && rise - extra_gain <= allowed;
+        match &mut extra {
+            Some(cost) if is_open => rise += cost.apply(changes, self.editor.map()),
+            _ => extra = None,
+        }
+        if is_open && rise <= allowed && self.editor.confirm(solver) {
             self.editor.keep();
         } else {
             for cost in &mut self.costs[..applied] {
+                cost.undo(self.editor.changes());
+            }
+            if let Some(cost) = extra {
                 cost.undo(self.editor.changes());
             }
             self.editor.undo(solver);

@@ -66,17 +66,16 @@ impl Moves {
         Self { examples, expected, patch: Patch::new(editor), scratch: Vec::new() }
     }
 
-    /// Cells with new values that keep the rules and limits, unless this try came to nothing.
-    pub fn propose(&mut self, editor: &mut Editor, random: &mut Random) -> Option<&[(usize, Value)]> {
+    /// Cells, most often round `cell`, with new values that keep the rules and limits, unless this try came to nothing.
+    pub fn propose(&mut self, editor: &mut Editor, cell: usize, random: &mut Random) -> Option<&[(usize, Value)]> {
         self.patch.clear();
-        let is_closed = self.try_move(editor, random).is_some_and(|closed| closed);
+        let is_closed = self.try_move(editor, cell, random).is_some_and(|closed| closed);
         editor.work += self.patch.decided().len() as u64;
         is_closed.then(|| self.patch.decided())
     }
 
-    fn try_move(&mut self, editor: &Editor, random: &mut Random) -> Option<bool> {
+    fn try_move(&mut self, editor: &Editor, mut cell: usize, random: &mut Random) -> Option<bool> {
         let cells = &editor.plan.layout.cells;
-        let mut cell = random.below(cells.sites());
         let mut max_cells = USUAL_CELLS * libm::pow(random.fraction(), -0.7);
         let insists = random.below(2) == 0;
         let mut copier = Copier { origin: Origin::Nowhere, offset: [0; 3], insists, expected: &self.expected };

@@ -3,5 +3,6 @@
 pub mod faults;
 pub mod metrics;
 #[cfg(feature = "stats")]
+pub mod platformer;
 pub mod stats;
 pub mod walk;

@@ -289,6 +289,11 @@ impl Worker {
         if let Some(error) = &self.unfinished {
             return error.clone();
         }
+        if let Runner::Whole(runner) = &self.runner
+            && let Some(error) = runner.failure(seed)
+        {
+            return error;
+        }
         if self.pins.is_empty() && self.choices.is_empty() {
             return self.generator.failure(seed, outcome);
         }

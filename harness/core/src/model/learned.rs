@@ -40,6 +40,11 @@ pub fn model(source: &Source, sample: Sample) -> Result<Model> {
     if source_kind.is_level_sample() && refine.resemble && tileset.tiles.len() >= MANY_TILES {
         defaults.model = Some(ModelKind::Adjacent);
     }
+    if source.recipe.moving.is_platformer() {
+        // Up is up in a side view, so the sample is neither turned nor wrapped.
+        defaults.symmetry = defaults.symmetry.map(|symmetry| symmetry.min(2));
+        defaults.periodic_input = Some(false);
+    }
     let asked = &source.recipe.learning;
     let implied =
         (asked.pattern_size.is_some() || asked.ground.is_some() && axes < 3).then_some(ModelKind::Overlapping);

@@ -9,7 +9,9 @@ mod learned;
 mod listed;
 pub(crate) mod melody;
 pub(crate) mod open_sides;
+mod platformer;
 pub(crate) mod stated;
+mod walkable;
 #[cfg(feature = "tiled")]
 mod wang;
 pub(crate) mod wrapping;
@@ -107,13 +109,9 @@ impl Model {
         recipe.check_source_kind(model.source_kind(recipe))?;
         model.tileset.complete_glyphs();
         air::clear(&mut model, &recipe.learning.air)?;
-        if !recipe.measuring.walkable.is_empty() {
-            let walkable =
-                model.tileset.select_all(&recipe.measuring.walkable).map_err(|error| error.at_key(&["walkable"]))?;
-            (0..)
-                .zip(&mut model.tileset.tiles)
-                .for_each(|(id, tile)| tile.walkable = walkable.binary_search(&id).is_ok());
-        }
+        let kind = model.source_kind(recipe);
+        walkable::apply(&mut model.tileset, recipe, kind)?;
+        platformer::apply(&mut model, recipe)?;
         let is_flat_tileset = model.rules.axes() == 2 && matches!(model.tileset.native, Native::Text | Native::Picture);
         if let StatedRules::Listed { sockets, .. } = &model.stated
             && is_flat_tileset

@@ -7,9 +7,11 @@ mod constraints;
 mod finishing;
 mod flags;
 mod harmony;
+mod jump;
 mod learning;
 mod measuring;
 mod melody;
+mod moving;
 mod overlay;
 mod parse;
 mod refining;
@@ -30,9 +32,11 @@ use serde_json::Value;
 
 pub use self::constraints::*;
 pub use self::finishing::*;
+pub use self::jump::Jump;
 pub use self::learning::*;
 pub use self::measuring::*;
 pub use self::melody::*;
+pub use self::moving::*;
 pub use self::parse::{from_toml, resolve, span_of};
 pub use self::shape::*;
 pub use self::solving::*;
@@ -94,6 +98,10 @@ pub struct Recipe {
     #[cfg_attr(feature = "clap", command(flatten))]
     #[serde(flatten)]
     pub finishing: Finishing,
+    /// How a walker moves.
+    #[cfg_attr(feature = "clap", command(flatten))]
+    #[serde(flatten)]
+    pub moving: Moving,
     /// What is measured.
     #[cfg_attr(feature = "clap", command(flatten))]
     #[serde(flatten)]

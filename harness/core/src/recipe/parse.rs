@@ -32,6 +32,7 @@ impl Recipe {
                 from_toml::<Constraints>(path, text).err(),
                 from_toml::<Refining>(path, text).err(),
                 from_toml::<Finishing>(path, text).err(),
+                from_toml::<Moving>(path, text).err(),
                 from_toml::<Measuring>(path, text).err(),
                 from_toml::<Structure>(path, text).err(),
             ];

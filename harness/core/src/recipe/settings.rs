@@ -27,6 +27,8 @@ pub struct RefineSettings {
     pub resemble: bool,
     /// What may stand along its sides.
     pub edges: Edges,
+    /// Whether it is changed until a walker under gravity can finish it.
+    pub finishable: bool,
 }
 
 /// What is done to a solved map.
@@ -51,7 +53,7 @@ impl Settings {
         let post_pass = PostPassSettings {
             fix: asked.fix.filter(|&fix| fix != Fix::None),
             break_rules: asked.break_rules.unwrap_or(false),
-            start_goal: asked.start_goal.unwrap_or(false),
+            start_goal: asked.start_goal.unwrap_or(false) || recipe.moving.show_way == Some(true),
             markers: asked.marker.clone(),
             marker_spacing: asked.marker_spacing,
         };
@@ -63,6 +65,7 @@ impl Settings {
             let error = Error::input("there are no markers to space out").at_key(&["marker-spacing"]);
             return Err(error.help("add --marker NAME=COUNT or --start-goal"));
         }
+        recipe.check_gravity()?;
         Ok(Self {
             search: recipe.solving.search(),
             origin: recipe.structure.origin,
@@ -83,6 +86,7 @@ impl RefineSettings {
         Self {
             resemble: recipe.refining.resemble.unwrap_or(follows_sample),
             edges: recipe.refining.edges.unwrap_or(default_edges),
+            finishable: recipe.moving.finishable.unwrap_or(false),
         }
     }
 

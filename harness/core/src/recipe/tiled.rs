@@ -13,7 +13,7 @@ pub struct TiledOptions {
     /// Take the rules from this Wang set (terrain set) of a Tiled map or tileset
     #[cfg_attr(feature = "clap", arg(long, value_name = "NAME", allow_hyphen_values = true))]
     pub wang_set: Option<String>,
-    /// A layer, or a tile's class, property, terrain or id, that stops a walk (repeatable)
+    /// A tile of any source that stops a walk; of a Tiled map, a layer, class, property, terrain or id (repeatable)
     #[cfg_attr(feature = "clap", arg(long, value_name = "NAME", allow_hyphen_values = true))]
     #[serde(deserialize_with = "one_or_many")]
     pub blocking: Vec<String>,

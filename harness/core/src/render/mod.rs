@@ -11,3 +11,4 @@ pub mod sheet;
 pub(crate) mod solid;
 pub mod terminal;
 mod tiled;
+mod way;

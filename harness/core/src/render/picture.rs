@@ -2,7 +2,7 @@
 
 use image::{Rgba, RgbaImage};
 
-use super::{isometric, markers, piano_roll};
+use super::{isometric, markers, piano_roll, way};
 use crate::base::{Error, Result};
 use crate::render::{self};
 pub use crate::tiles::sprites::{cell_size, sprites};
@@ -30,6 +30,12 @@ pub fn is_flat(tileset: &Tileset, size: [usize; 3]) -> bool {
 
 /// A picture of the level, with its markers. A 3D map is isometric, and a melody is a piano roll.
 pub fn draw(level: &Level, tileset: &Tileset) -> Result<RgbaImage> {
+    let mut picture = draw_with_markers(level, tileset)?;
+    way::draw(level, tileset, &mut picture);
+    Ok(picture)
+}
+
+fn draw_with_markers(level: &Level, tileset: &Tileset) -> Result<RgbaImage> {
     match &tileset.native {
         Native::Melody(_) => piano_roll::draw(level, tileset),
         Native::Tiled(layout) if level.map.size[2] == 1 => render::tiled::draw(layout, level),

@@ -4,6 +4,7 @@ mod colour;
 pub mod level;
 pub mod music;
 mod native;
+pub mod platformer;
 pub mod socket;
 pub mod sprites;
 pub(crate) mod tiled;

@@ -8,6 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_segmentation::UnicodeSegmentation;
 use wavemill_engine::{Direction, MAX_VALUES, TileId};
 
+use super::platformer::Platformer;
 use super::tiled::Template;
 use super::{Colour, Native, Voxels};
 use crate::base::{Error, Result};
@@ -106,6 +107,8 @@ pub struct Tileset {
     pub native: Native,
     /// The Tiled map that levels are painted from, whose objects and properties they keep.
     pub painted_map: Option<Arc<Template>>,
+    /// The rules of a walk under gravity, if the tiles are those of a platformer.
+    pub platformer: Option<Arc<Platformer>>,
     ids: FxHashMap<String, TileId>,
 }
 

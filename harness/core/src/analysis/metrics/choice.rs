@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::{BUILT_IN, Inputs, Metric, fallbacks, share};
+use super::{BUILT_IN, Inputs, Maker, Metric, fallbacks, platformer, share};
 use crate::base::{Error, Result};
 
 /// The metrics chosen so far, by name.
@@ -42,7 +42,20 @@ pub fn is_built_in(name: &str) -> bool {
 }
 
 fn built_in_names() -> impl Iterator<Item = &'static str> {
-    BUILT_IN.iter().map(|known| known.0).chain(fallbacks::NAMES).chain(["share", "default", "all", "none"])
+    BUILT_IN
+        .iter()
+        .chain(platformer::METRICS)
+        .map(|known| known.0)
+        .chain(fallbacks::NAMES)
+        .chain(["share", "default", "all", "none"])
+}
+
+/// Each built-in metric. Of two with one name, the first is the one for the way that walkers move.
+fn built_in(inputs: &Inputs<'_>) -> impl Iterator<Item = &'static (&'static str, bool, Maker)> + use<> {
+    match inputs.tileset.platformer {
+        Some(_) => platformer::METRICS.iter().chain(BUILT_IN),
+        None => BUILT_IN.iter().chain(platformer::METRICS),
+    }
 }
 
 impl Choice<'_> {
@@ -55,7 +68,7 @@ impl Choice<'_> {
     fn add(&mut self, name: &str) -> Result<()> {
         let (inputs, own) = (self.inputs, self.own);
         let applicable = |all: bool| {
-            let wanted = BUILT_IN.iter().filter(move |(_, by_default, _)| all || *by_default);
+            let wanted = built_in(inputs).filter(move |(_, by_default, _)| all || *by_default);
             wanted.filter_map(|(name, _, make)| make(inputs, name).ok())
         };
         // A tile's name may be, or end with, a space.
@@ -70,7 +83,7 @@ impl Choice<'_> {
             "default" => self.extend(share::commonest(inputs, share::MAX_BY_DEFAULT).chain(applicable(false))),
             "all" => self.extend(share::commonest(inputs, usize::MAX).chain(applicable(true))),
             name => {
-                let made = BUILT_IN.iter().find(|known| known.0 == name).map(|(_, _, make)| make(inputs, name));
+                let made = built_in(inputs).find(|known| known.0 == name).map(|(_, _, make)| make(inputs, name));
                 self.extend([made
                     .transpose()?
                     .or_else(|| fallbacks::named(name))

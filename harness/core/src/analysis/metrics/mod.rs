@@ -11,6 +11,7 @@ mod fallbacks;
 mod fingerprint;
 mod loops;
 mod path_length;
+mod platformer;
 mod regions;
 mod share;
 mod survey;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use wavemill_engine::{Grid, TileId};
 
+use crate::analysis::platformer::Platforms;
 use crate::analysis::walk::{Regions, Routes, Walk};
 use crate::tiles::{Level, Tileset};
 
@@ -33,16 +34,27 @@ pub struct Scratch {
     setting: Arc<Setting>,
     counts: Vec<u32>,
     walk: Option<Walk>,
+    platforms: Option<Platforms>,
 }
 
 impl Scratch {
     pub fn new(setting: &Arc<Setting>) -> Self {
-        Self { setting: setting.clone(), counts: vec![0; setting.tileset.tiles.len()], walk: None }
+        let platforms = Platforms::new(&setting.tileset);
+        Self { setting: setting.clone(), counts: vec![0; setting.tileset.tiles.len()], walk: None, platforms }
     }
 
     pub fn survey<'a>(&'a mut self, level: &'a Level) -> Survey<'a> {
-        let Self { setting, counts, walk } = self;
-        Survey { level, generator: setting, counts, walk, counted: false, walked: false }
+        let Self { setting, counts, walk, platforms } = self;
+        Survey {
+            level,
+            generator: setting,
+            counts,
+            walk,
+            platforms,
+            counted: false,
+            walked: false,
+            has_platforms: false,
+        }
     }
 }
 
@@ -54,8 +66,10 @@ pub struct Survey<'a> {
     pub generator: &'a Setting,
     counts: &'a mut [u32],
     walk: &'a mut Option<Walk>,
+    platforms: &'a mut Option<Platforms>,
     counted: bool,
     walked: bool,
+    has_platforms: bool,
 }
 
 impl Survey<'_> {
@@ -75,6 +89,15 @@ impl Survey<'_> {
     /// The steps that a walker can take, and distances along them.
     pub fn routes(&mut self) -> &mut Routes {
         self.walk().routes()
+    }
+
+    /// The walks under gravity, if the level is a platformer's.
+    pub fn platforms(&mut self) -> Option<&mut Platforms> {
+        let platforms = self.platforms.as_mut()?;
+        if !std::mem::replace(&mut self.has_platforms, true) {
+            platforms.read(&self.level.map);
+        }
+        Some(platforms)
     }
 
     pub(super) fn walk(&mut self) -> &mut Walk {

@@ -106,6 +106,10 @@ pub fn path_ends(ends: &[End], tileset: &Tileset, map: &Map) -> Option<[usize; 2
 
 /// Refuses `what`, which needs a walk, if no tile is walkable or it is not known where one leads.
 pub fn require_walkable(tileset: &Tileset, what: &str) -> Result<()> {
+    if tileset.platformer.is_some() {
+        let error = Error::input(format!("`{what}` needs steps that can be taken back, and a platformer's cannot"));
+        return Err(error.help("leave it out, or leave out --move platformer"));
+    }
     if tileset.has_walkable() {
         return require_known_sides(tileset);
     }
@@ -113,7 +117,7 @@ pub fn require_walkable(tileset: &Tileset, what: &str) -> Result<()> {
         Native::Tiled(_) => {
             "name what blocks a walk with --blocking NAME (a layer, class, property or terrain), or call that layer `Collision`"
         }
-        _ => "add --walkable TILE for each tile that a walk may stand on",
+        _ => "add --walkable TILE for each tile that a walk may stand on, or --blocking TILE for each that stops it",
     };
     Err(Error::input(format!("`{what}` needs walkable tiles, and this source names none")).help(help))
 }

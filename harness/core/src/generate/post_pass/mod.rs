@@ -7,6 +7,7 @@ mod fill;
 mod markers;
 mod nearest;
 mod palette;
+mod platform_markers;
 mod recheck;
 mod whole_map;
 
@@ -16,6 +17,8 @@ use wavemill_engine::{Grid, Plan, Random, TileId};
 
 use self::connect::Connector;
 use self::markers::MarkerPlacer;
+use self::platform_markers::PlatformMarkers;
+use crate::analysis::platformer::Platforms;
 use crate::analysis::walk::{GOAL, START, Walk, require_walkable};
 use crate::base::{Cancel, Error, ErrorKind, Result};
 use crate::constraints::ConstraintSet;
@@ -32,6 +35,7 @@ pub struct PostPass {
     walk: Walk,
     connector: Option<Connector>,
     placer: Option<MarkerPlacer>,
+    platform_markers: Option<PlatformMarkers>,
 }
 
 impl PostPass {
@@ -41,7 +45,7 @@ impl PostPass {
         let fixes = options.fix.is_some();
         let walks = [("fix", fixes), ("start-goal", options.start_goal), ("marker", !options.markers.is_empty())];
         for (key, is_used) in walks {
-            if is_used {
+            if is_used && tileset.platformer.is_none() {
                 require_walkable(tileset, key).map_err(|error| error.at_key(&[key]))?;
             }
         }
@@ -72,7 +76,11 @@ impl PostPass {
         if connector.is_none() && placer.is_none() {
             return None;
         }
-        Some(Self { walk: Walk::new(grid, &model.tileset), connector, placer })
+        let platform_markers = Platforms::new(&model.tileset).map(|platforms| {
+            let path = constraints.paths().next().unwrap_or_default().to_vec();
+            PlatformMarkers { platforms, options: options.clone(), grid, path }
+        });
+        Some(Self { walk: Walk::new(grid, &model.tileset), connector, placer, platform_markers })
     }
 
     /// Turns to a solved level, and connects it if that is asked. `pins`, sorted by site, are the job's own.
@@ -97,6 +105,9 @@ impl PostPass {
     pub fn place_markers(&mut self, level: &mut Level, path_ends: Option<[usize; 2]>, cancel: &Cancel) -> Result<()> {
         let Some(placer) = &mut self.placer else { return Ok(()) };
         let random = Random::new(level.seed, MARKER_STREAM);
+        if let Some(markers) = &mut self.platform_markers {
+            return markers.run(level, random);
+        }
         placer.run(level, &mut self.walk, path_ends, random, cancel)
     }
 }

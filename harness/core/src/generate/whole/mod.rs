@@ -1,6 +1,7 @@
 //! A map that is solved whole: one search, within the sample's edges where they can be kept, and then refinement.
 
 mod edges;
+mod finisher;
 mod refiner;
 mod runner;
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use wavemill_engine::refine::{Examples, Refinement, Resemblance, Stretched};
 use wavemill_engine::{Map, Picker, Problem, Random, Rules, Solver};
 
+use super::finisher::{Course, Finisher};
 use crate::constraints::{ConstraintKind, ConstraintSet};
 use crate::model::{Learned, Model};
 use crate::recipe::RefineSettings;
@@ -12,6 +13,7 @@ use crate::recipe::RefineSettings;
 /// The seed's random streams for refinement, which the solver and the post-pass never reach.
 const REFINE_STREAM: u64 = 2 << 32;
 const STRETCH_STREAM: u64 = REFINE_STREAM + 1;
+const FINISH_STREAM: u64 = REFINE_STREAM + 64;
 /// The work that a site gets. Twice as much gains little.
 const WORK_PER_SITE: u64 = 450;
 /// A sample this many times as wide as it is high is seen from the side.
@@ -30,6 +32,7 @@ pub enum Start {
 pub struct Refiner {
     examples: Arc<Examples>,
     resemblance: Option<Resemblance>,
+    course: Option<Course>,
 }
 
 impl Refiner {
@@ -40,12 +43,26 @@ impl Refiner {
         constraints: &ConstraintSet,
         problem: &Problem,
     ) -> Option<Self> {
-        let learned = model.learned.as_ref().filter(|_| settings.resemble)?;
+        let course = if settings.finishable { Course::new(&model.tileset, constraints) } else { None };
+        let mut refiner = Self { examples: Arc::default(), resemblance: None, course };
+        if !settings.resemble && !settings.finishable {
+            return None;
+        }
+        let Some(learned) = &model.learned else { return Some(refiner) };
         let samples: Vec<Map> = learned.sample.symmetries(learned.windows.symmetry).collect();
-        let factors = tile_factors(learned, model.tileset.tiles.len(), constraints, problem);
-        let void = constraints.void_tile();
-        let resemblance = Resemblance::new(&samples, &factors, is_side_view(learned), problem.grid, void);
-        Some(Self { examples: Arc::new(Examples::new(&problem.rules, &samples)), resemblance: Some(resemblance) })
+        refiner.examples = Arc::new(Examples::new(&problem.rules, &samples));
+        if settings.resemble {
+            let factors = tile_factors(learned, model.tileset.tiles.len(), constraints, problem);
+            let is_side_view = model.tileset.platformer.is_some() || is_side_view(learned);
+            let void = constraints.void_tile();
+            refiner.resemblance = Some(Resemblance::new(&samples, &factors, is_side_view, problem.grid, void));
+        }
+        Some(refiner)
+    }
+
+    /// What makes a refined map finishable, if that is asked.
+    pub fn finisher(&self, seed: u64) -> Option<Finisher> {
+        Some(Finisher::new(self.course.clone()?, Random::new(seed, FINISH_STREAM)))
     }
 
     /// Begins to refine the map that `solver` has just solved.
@@ -56,7 +73,7 @@ impl Refiner {
             costs.extend(resemblance.costs(map));
             costs.extend(resemblance.novelty_costs(map, start == Start::Stretched));
         }
-        let budget = WORK_PER_SITE * problem.grid.sites() as u64;
+        let budget = if costs.is_empty() { 0 } else { WORK_PER_SITE * problem.grid.sites() as u64 };
         let random = Random::new(seed, REFINE_STREAM);
         Refinement::new(solver, problem.rules.weights(), self.examples.clone(), costs, budget, random)
     }

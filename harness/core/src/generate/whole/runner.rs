@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use wavemill_engine::refine::Refinement;
-use wavemill_engine::{Map, Outcome, Recover, Status, TileId, Wave};
+use wavemill_engine::{Map, Outcome, Random, Recover, Status, TileId, Wave};
 
 use super::Whole;
+use super::finisher::{Finisher, Verdict};
 use super::refiner::Start;
-use crate::base::Result;
+use crate::base::{Error, ErrorKind, Result};
 use crate::generate::add_effort;
 use crate::generate::patch::{Patch, Patcher};
 
@@ -17,6 +18,10 @@ const WORK_PER_DECISION: u64 = 16;
 const POOR_DISTANCE: f64 = 0.12;
 /// That start gives a less novel map, so it has to be nearer by this much.
 const WORTHWHILE_GAIN: f64 = 0.04;
+/// A job makes at most this many maps in search of one that can be made finishable.
+const MAX_MAPS: usize = 4;
+/// The stream that gives each of those maps its seed.
+const RETRY_STREAM: u64 = 3 << 40;
 
 /// A finished map, kept while another is tried.
 struct Candidate {
@@ -37,6 +42,9 @@ pub struct Runner {
     /// The job's effort in the searches that have ended.
     outcome: Outcome,
     refinement: Option<Refinement>,
+    finisher: Option<Finisher>,
+    /// For each of the job's maps that could not be made finishable, the site where its reach ended.
+    stuck: Vec<usize>,
     candidate: Option<Candidate>,
     /// The picker that the solver had before it was given the stretched one.
     own_picker: Option<Box<dyn wavemill_engine::Picker>>,
@@ -53,6 +61,8 @@ impl Runner {
             start: Start::Free,
             outcome: Outcome::default(),
             refinement: None,
+            finisher: None,
+            stuck: Vec::new(),
             candidate: None,
             own_picker: None,
         }
@@ -65,6 +75,7 @@ impl Runner {
         self.pins.extend_from_slice(pins);
         self.outcome = Outcome::default();
         self.refinement = None;
+        self.stuck.clear();
         self.candidate = None;
         self.search(0, Start::Free)
     }
@@ -107,7 +118,14 @@ impl Runner {
         let solver = self.patchers[self.edges].as_mut().expect("a job was started").solver_mut();
         if let Some(refinement) = &mut self.refinement {
             let is_done = refinement.advance(solver, decisions.saturating_mul(WORK_PER_DECISION));
-            return if is_done { self.after_refinement(map) } else { Ok(None) };
+            if !is_done {
+                return Ok(None);
+            }
+            return match self.finisher.as_mut().map(|finisher| finisher.round(refinement, solver)) {
+                None | Some(Verdict::Finishable) => self.after_refinement(map),
+                Some(Verdict::Undecided) => Ok(None),
+                Some(Verdict::Stuck(site)) => self.after_getting_stuck(site, map),
+            };
         }
         let Some(searched) = solver.advance(decisions) else { return Ok(None) };
         let earlier = std::mem::replace(&mut self.outcome, searched);
@@ -116,7 +134,10 @@ impl Runner {
             return self.after_failure(map);
         }
         match &self.whole.refiner {
-            Some(refiner) => self.refinement = Some(refiner.begin(solver, self.seed, self.start)),
+            Some(refiner) => {
+                self.refinement = Some(refiner.begin(solver, self.seed, self.start));
+                self.finisher = refiner.finisher(self.seed);
+            }
             None => {
                 solver.swap_map(map);
                 return Ok(Some(self.outcome));
@@ -159,6 +180,31 @@ impl Runner {
             _ => {}
         }
         Ok(Some(self.end_with(best, map)))
+    }
+
+    fn after_getting_stuck(&mut self, site: usize, map: &mut Map) -> Result<Option<Outcome>> {
+        self.refinement = None;
+        if let Some(candidate) = self.candidate.take() {
+            return Ok(Some(self.end_with(candidate, map)));
+        }
+        self.stuck.push(site);
+        if self.stuck.len() == MAX_MAPS {
+            return Ok(Some(Outcome { status: Status::GaveUp, ..self.outcome }));
+        }
+        self.seed = Random::new(self.seed, RETRY_STREAM).below(u32::MAX as usize) as u64;
+        self.search(self.edges, Start::Free)?;
+        Ok(None)
+    }
+
+    /// Why the job with this seed has no level, if that is because none of its maps could be made finishable.
+    pub fn failure(&self, seed: u64) -> Option<Error> {
+        let [x, y, _] = self.whole.plan.problem().grid.position(*self.stuck.last()?);
+        let maps = self.stuck.len();
+        let message =
+            format!("seed {seed}: none of {maps} maps could be made finishable; the last has no way on from {x},{y}");
+        let help =
+            "check --blocking, --ladder and --one-way, allow a larger --jump, or loosen the constraints near that cell";
+        Some(Error::new(ErrorKind::NoMap, message).help(help))
     }
 
     fn may_stretch(&self) -> bool {
