@@ -16,6 +16,7 @@ use wavemill_core::tiles::Level;
 /// The formats whose files hold a level's metrics.
 const WITH_METRICS: [&str; 3] = ["json", "tmx", "tmj"];
 const ANIMATION: &str = "gif";
+const DECISIONS_PER_REPORT: u64 = 4096;
 
 /// How a job ended.
 pub struct Attempt {
@@ -47,14 +48,26 @@ enum Origin {
 }
 
 /// Runs one job. Only a map that is put together from parts uses more than one of the `threads`.
-pub fn generate(generator: &Generator, seed: u64, threads: Option<usize>, cancel: &Cancel) -> Result<Attempt> {
+/// `progress` is told now and then what share of a refinement is done.
+pub fn generate(
+    generator: &Generator,
+    seed: u64,
+    threads: Option<usize>,
+    cancel: &Cancel,
+    mut progress: impl FnMut(f64),
+) -> Result<Attempt> {
     let metrics = Metrics::new(generator, &[])?;
     let mut worker = generator.worker();
+    worker.start(seed, &[])?;
     let outcome = match generator.plan() {
-        Some(_) => worker.run_until(seed, cancel),
-        None => Pool::new(threads)?.install(|| worker.run_until(seed, cancel)),
+        Some(_) => loop {
+            match worker.advance(DECISIONS_PER_REPORT, cancel)? {
+                Some(outcome) => break outcome,
+                None => progress(worker.refinement().map_or(0.0, |refinement| refinement.progress())),
+            }
+        },
+        None => Pool::new(threads)?.install(|| worker.finish(cancel))?,
     };
-    let outcome = outcome.ok_or_else(Error::interrupted)?;
     if outcome.status != Status::Solved {
         return Ok(Attempt { outcome, result: Err(worker.failure(seed, &outcome)) });
     }

@@ -46,3 +46,9 @@ pub use generate::{Generator, Pin, Stages, Worker, World};
 pub use recipe::{Bundle, Recipe, Source};
 pub use tiles::{Blocks, Layout, Level, Marker, Room, Tile, Tileset};
 pub use wavemill_engine as engine;
+
+/// The Rust examples in the README and the manual, as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/rust.md")]
+struct ManualExamples;

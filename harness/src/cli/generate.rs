@@ -2,8 +2,10 @@
 
 use std::io::stderr;
 use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 use clap::Args;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 use wavemill_engine::{Outcome, Status};
 
@@ -78,7 +80,7 @@ impl Generate {
         }
 
         let Attempt { outcome, result } =
-            single::generate(&generator, seed, threads.map(usize::from), &Cancel::default())?;
+            single::generate(&generator, seed, threads.map(usize::from), &Cancel::default(), progress_bar(quiet))?;
         if watch {
             play(&generator, seed, &outcome, quiet)?;
         }
@@ -108,6 +110,25 @@ impl Generate {
             cli::print(terminal::view(level, tileset, cli::stdout_is_coloured()))?;
         }
         Ok(())
+    }
+}
+
+/// Shows how far a job is on standard error, once it has run for a while. The bar goes when this is dropped.
+fn progress_bar(quiet: bool) -> impl FnMut(f64) {
+    const DELAY: Duration = Duration::from_millis(500);
+    const LENGTH: u64 = 1000;
+    let began = Instant::now();
+    let mut bar = None;
+    move |refined| {
+        if quiet || began.elapsed() < DELAY {
+            return;
+        }
+        let bar = bar.get_or_insert_with(|| {
+            let style = ProgressStyle::with_template("{wide_bar} {msg}, {elapsed}").expect("the template is valid");
+            ProgressBar::new(LENGTH).with_style(style).with_finish(ProgressFinish::AndClear)
+        });
+        bar.set_message(if refined > 0.0 { "refining" } else { "solving" });
+        bar.set_position((refined * LENGTH as f64) as u64);
     }
 }
 

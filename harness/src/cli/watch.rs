@@ -9,7 +9,7 @@ use wavemill_engine::Outcome;
 
 use wavemill_core::base::{Error, ErrorKind, Result};
 use wavemill_core::generate::Generator;
-use wavemill_core::render::animation::{Mixer, View, affordable, replay};
+use wavemill_core::render::animation::{Frame, Mixer, View, affordable, replay_job};
 use wavemill_core::render::terminal;
 
 const MAX_FRAMES: u64 = 120;
@@ -37,10 +37,13 @@ pub fn watch(
     };
     let (mut mixer, mut frame, mut rewind) = (Mixer::new(tileset.tiles.len()), String::new(), String::new());
     let mut due = Instant::now();
-    replay(plan, seed, outcome, affordable(plan, width * height, MAX_FRAMES), |wave| {
+    replay_job(generator, seed, outcome, affordable(plan, width * height, MAX_FRAMES), |job| {
         let mut look = |x, y| {
             let site = view.site(x, y).filter(|_| y < height)?;
-            Some(mixer.look(wave, site, tileset))
+            Some(match job {
+                Frame::Wave(wave) => mixer.look(wave, site, tileset),
+                Frame::Map(map) => (tileset[map.tiles[site]].glyph.as_str(), tileset[map.tiles[site]].colour.0),
+            })
         };
         frame.clone_from(&rewind);
         for line in 0..drawn_lines {

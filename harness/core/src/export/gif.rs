@@ -7,7 +7,7 @@ use wavemill_engine::Outcome;
 use super::{Encoded, markers_file};
 use crate::base::{Error, Result};
 use crate::generate::Generator;
-use crate::render::animation::{Canvas, View, affordable, replay};
+use crate::render::animation::{self, Canvas, View, affordable, replay_job};
 use crate::render::{picture, png};
 use crate::tiles::Level;
 
@@ -37,8 +37,11 @@ pub fn encode_gif(generator: &Generator, level: &Level, outcome: &Outcome) -> Re
         let frames = affordable(plan, canvas.view.size.iter().product(), wanted);
         // No pixel of a wave is transparent, so all of the first frame differs from this.
         let (mut shown, mut waiting) = (RgbaImage::new(width, height), None);
-        replay(plan, level.seed, outcome, frames, |wave| {
-            canvas.draw_wave(wave);
+        replay_job(generator, level.seed, outcome, frames, |frame| {
+            match frame {
+                animation::Frame::Wave(wave) => canvas.draw_wave(wave),
+                animation::Frame::Map(map) => canvas.draw_map(map),
+            }
             let ready = waiting.replace(changes(&shown, &canvas.picture));
             shown.copy_from_slice(&canvas.picture);
             ready.iter().try_for_each(|frame| encoder.write_frame(frame)).map_err(Error::input)

@@ -9,12 +9,13 @@ mod view;
 
 use std::sync::Arc;
 
-use wavemill_engine::{Outcome, Plan, Solver, Wave};
+use wavemill_engine::{Map, Outcome, Plan, Solver, Wave};
 
 pub use self::blend::Mixer;
 pub(crate) use self::canvas::Canvas;
 pub use self::view::View;
-use crate::base::Result;
+use crate::base::{Cancel, Result};
+use crate::generate::Generator;
 
 /// The fewest frames that the cost of drawing may leave an animation.
 const MIN_FRAMES: u64 = 10;
@@ -22,6 +23,8 @@ const MIN_FRAMES: u64 = 10;
 const MAX_OPTIONS: u64 = 1 << 27;
 /// Calls of the solver for each frame. More make the spacing more even.
 const CALLS_PER_FRAME: u64 = 8;
+/// During refinement a call does the work of a decision for one site in this many, which is a fraction of a frame.
+const REFINEMENT_CALLS_DIVISOR: u64 = 8;
 
 /// Runs the job that ended in `outcome` again, and shows its wave at most `frames` times, beginning
 /// before the first decision. The wave that the job ends with is not shown.
@@ -32,22 +35,83 @@ pub fn replay(
     frames: u64,
     mut show: impl FnMut(&Wave) -> Result<()>,
 ) -> Result<()> {
-    let decisions = (outcome.decisions / (frames.max(1) * CALLS_PER_FRAME)).max(1);
-    // A call also returns after each recovery.
-    let most_calls = outcome.decisions / decisions + outcome.contradictions + 1;
+    let mut pace = Pace::new(outcome, frames);
     let mut solver = Solver::new(plan.clone());
     solver.start(seed);
-    let mut shown = 0;
-    for call in 0.. {
-        if shown < frames && call * frames >= shown * most_calls {
+    loop {
+        if pace.is_frame_due() {
             show(solver.wave())?;
-            shown += 1;
         }
-        if solver.advance(decisions).is_some() {
-            break;
+        if solver.advance(pace.decisions).is_some() {
+            return Ok(());
         }
     }
-    Ok(())
+}
+
+/// A job as it stands.
+#[derive(Clone, Copy)]
+pub enum Frame<'a> {
+    /// During its search.
+    Wave(&'a Wave),
+    /// During its refinement.
+    Map(&'a Map),
+}
+
+/// As [`replay`], for all that a generator does to a map before the post-pass. Refinement gets half of the frames.
+pub fn replay_job(
+    generator: &Generator,
+    seed: u64,
+    outcome: &Outcome,
+    frames: u64,
+    mut show: impl FnMut(Frame<'_>) -> Result<()>,
+) -> Result<()> {
+    let refinement_frames = if generator.settings().refine.resemble { frames / 2 } else { 0 };
+    let mut pace = Pace::new(outcome, frames - refinement_frames);
+    let mut maps_shown = 0;
+    let mut worker = generator.worker();
+    worker.start(seed, &[])?;
+    loop {
+        let mut decisions = pace.decisions;
+        if let Some(refinement) = worker.refinement() {
+            decisions = (generator.grid().sites() as u64).div_ceil(REFINEMENT_CALLS_DIVISOR);
+            if (maps_shown as f64) < refinement.progress() * refinement_frames as f64 {
+                show(Frame::Map(refinement.map()))?;
+                maps_shown += 1;
+            }
+        } else if let Some(wave) = worker.wave().filter(|_| pace.is_frame_due()) {
+            show(Frame::Wave(wave))?;
+        }
+        if worker.advance(decisions, &Cancel::default())?.is_some() {
+            return Ok(());
+        }
+    }
+}
+
+/// Spaces frames evenly over the calls that a search is cut into.
+struct Pace {
+    /// The decisions of each call.
+    decisions: u64,
+    frames: u64,
+    max_calls: u64,
+    calls: u64,
+    shown: u64,
+}
+
+impl Pace {
+    fn new(outcome: &Outcome, frames: u64) -> Self {
+        let decisions = (outcome.decisions / (frames.max(1) * CALLS_PER_FRAME)).max(1);
+        // A call also returns after each recovery.
+        let max_calls = outcome.decisions / decisions + outcome.contradictions + 1;
+        Self { decisions, frames, max_calls, calls: 0, shown: 0 }
+    }
+
+    /// Asked once before each call.
+    fn is_frame_due(&mut self) -> bool {
+        let is_due = self.shown < self.frames && self.calls * self.frames >= self.shown * self.max_calls;
+        self.calls += 1;
+        self.shown += u64::from(is_due);
+        is_due
+    }
 }
 
 /// How many of the frames `wanted` can be afforded when each draws that many sites.
