@@ -47,7 +47,7 @@ impl Rules {
     fn form(&self) -> String {
         let generator = &self.generator;
         let names: Vec<&str> = generator.tileset().tiles.iter().map(|tile| &*tile.name).collect();
-        let (grid, sample) = (generator.grid(), generator.source().recipe.source.as_ref());
+        let (grid, sample) = (generator.grid(), generator.source().recipe.source.first());
         let sample = sample.map(|path| path.to_string_lossy()).unwrap_or_default();
         json!({ "size": grid.size()[..grid.axes()], "names": names, "sample": sample }).to_string()
     }

@@ -144,9 +144,9 @@ impl Checkup {
             _ => return Err(error),
         };
         self.findings.push(fatal(kind, &error));
-        match (error.refusal(), &self.source.recipe.source) {
-            (Some(&Values(patterns)), Some(path)) => {
-                let tileset = import::read(&self.source, path)?.tileset;
+        match error.refusal() {
+            Some(&Values(patterns)) if !self.source.recipe.source.is_empty() => {
+                let tileset = import::read_all(&self.source)?.tileset;
                 self.findings.extend(sample::of_tiles(&tileset));
                 (self.patterns, self.tiles) = (patterns, tileset.tiles.into_iter().map(|tile| tile.name).collect());
             }

@@ -28,10 +28,16 @@ impl Checkup {
                 }
             };
             let wrap = if windows.wrap[0] { "wrapped" } else { "not wrapped" };
-            facts.push((
-                "sample",
-                format!("{}, {wrap}, symmetry {}: {learnt}", size(learned.sample.size), windows.symmetry),
-            ));
+            let reading = format!("{wrap}, symmetry {}: {learnt}", windows.symmetry);
+            if let [only] = &learned.samples[..] {
+                facts.push(("sample", format!("{}, {reading}", size(only.size))));
+            } else {
+                facts.push(("samples", format!("{}, {reading}", learned.samples.len())));
+                let paths = &self.source.recipe.source;
+                for ((path, sample), weight) in paths.iter().zip(&learned.samples).zip(&learned.weights) {
+                    facts.push(("sample", format!("{}, {}, weight {weight}", path.display(), size(sample.size))));
+                }
+            }
         }
         if let Some(part) = self.model.as_ref().and_then(|model| model.tileset.native.score()?.part.as_ref()) {
             facts.push(("part", part.clone()));

@@ -16,6 +16,7 @@ use wavemill_core::analysis::metrics::Kind;
 use wavemill_core::base::text::{count, number, percent, shortened};
 use wavemill_core::base::{Error, Result};
 use wavemill_core::generate::Generator;
+use wavemill_core::recipe::Recipe;
 
 /// The most lines for winners, and for the shares of a rich tileset.
 const MAX_LINES: usize = 20;
@@ -41,8 +42,12 @@ pub struct Batch {
 impl Batch {
     pub fn run(mut self) -> Result<()> {
         cli::exit_on_interrupt();
-        let is_run = self.options.resume && self.options.out.is_none() && self.source.name.is_dir();
-        let generator = if is_run { reopen(self.source, &mut self.options) } else { self.source.generator() }?;
+        let generator = match &self.source.names[..] {
+            [folder] if self.options.resume && self.options.out.is_none() && folder.is_dir() => {
+                reopen(folder, &self.source.options, &mut self.options)?
+            }
+            _ => self.source.generator()?,
+        };
         if !self.showing.quiet {
             cli::warn(&generator);
         }
@@ -65,18 +70,18 @@ impl Batch {
 }
 
 /// The generator of the run whose folder stands in place of the source. Points `options` at that run.
-fn reopen(folder: SourceArgs, options: &mut Options) -> Result<Generator> {
-    if !folder.options.to_toml().is_empty() {
+fn reopen(folder: &Path, recipe: &Recipe, options: &mut Options) -> Result<Generator> {
+    if !recipe.to_toml().is_empty() {
         return Err(Error::input("a run keeps the options that it began with")
-            .in_file(&folder.name)
+            .in_file(folder)
             .help("give only the jobs, threads or ranking, or start another run from its source"));
     }
-    let run = Run::open(&folder.name)?;
-    run.manifest().check_resumable(&folder.name)?;
+    let run = Run::open(folder)?;
+    run.manifest().check_resumable(folder)?;
     if options.require.is_empty() {
         options.require.clone_from(&run.manifest().require);
     }
-    options.out = Some(folder.name);
+    options.out = Some(folder.to_owned());
     Ok(run.generator().clone())
 }
 

@@ -9,7 +9,6 @@ use crate::check::{self, Checkup};
 use crate::cli::{self};
 use wavemill_core::analysis::faults::{self, Severity};
 use wavemill_core::base::{Error, Result};
-use wavemill_core::recipe::Source;
 
 /// The most tiles, neighbours of each, and dead ends that the terminal is shown.
 const MAX_TILES: usize = 24;
@@ -49,7 +48,7 @@ pub struct Check {
 impl Check {
     pub fn run(self) -> Result<()> {
         cli::exit_on_interrupt();
-        let source = Source::open(self.source.name, self.source.options)?;
+        let source = self.source.open()?;
         let folder = self.out.map(|path| Checkup::reserve(&path, &source, self.overwrite)).transpose()?;
         let checkup = check::check(source, self.jobs)?;
         match (self.json, self.quiet) {

@@ -21,7 +21,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
-use wavemill_core::base::{Cancel, Error, ErrorKind, Result, files};
+use wavemill_core::base::{Cancel, Error, ErrorKind, Files, Result, files};
 use wavemill_core::diagnose;
 use wavemill_core::export::disk;
 use wavemill_core::generate::Generator;
@@ -80,16 +80,26 @@ impl Command {
 #[derive(Args)]
 #[command(about = None, long_about = None)]
 struct SourceArgs {
-    /// A built-in dataset, a .toml recipe, an .xml tileset, or a sample (.png, .txt, .csv, .tmx, .tmj, .vox, .mid)
-    #[arg(value_name = "SOURCE", help_heading = None)]
-    name: PathBuf,
+    /// A built-in dataset, a .toml recipe, an .xml tileset, or a sample (.png, .txt, .csv, .tmx, .tmj, .vox, .mid).
+    /// Several samples, or a folder of them, give one set of rules
+    #[arg(value_name = "SOURCE", required = true, help_heading = None)]
+    names: Vec<PathBuf>,
     #[command(flatten)]
     options: Recipe,
 }
 
 impl SourceArgs {
+    fn open(self) -> Result<Source> {
+        // A run's folder holds levels too, and learning from them is seldom what was meant.
+        if let Some(run) = self.names.iter().find(|name| name.join(crate::store::MANIFEST).is_file()) {
+            let error = Error::input("this folder is a run, not a source").in_file(run);
+            return Err(error.help("add to it with `wavemill batch FOLDER --resume`, or name the levels to learn from"));
+        }
+        Source::open_all(Files::default(), &self.names, self.options)
+    }
+
     fn generator(self) -> Result<Generator> {
-        Generator::new(Source::open(self.name, self.options)?)
+        Generator::new(self.open()?)
     }
 }
 

@@ -63,7 +63,7 @@ pub(super) fn is_numbered_alike(manifest: &Manifest, current: &Tileset) -> bool 
 }
 
 fn renumbered(names: &[String], source: &Source, current: Option<&Tileset>) -> Result<Tileset> {
-    let extension = source.recipe.source.as_deref().map(files::extension).unwrap_or_default();
+    let extension = source.recipe.source.first().map(|path| files::extension(path)).unwrap_or_default();
     // The tiles of these files are nothing but their names, and their made-up glyphs follow their numbers.
     let current = current.filter(|_| !["txt", "csv", "png"].contains(&extension.as_str()));
     let namesakes: Vec<Option<TileId>> = names.iter().map(|name| current?.id(name)).collect();

@@ -28,7 +28,7 @@ fn read(role: &str, name: &str, bytes: impl AsRef<[u8]>, options: &str) -> Resul
     let (generator, map);
     if role == "source" {
         generator = open(name, &files, &format!("model = 'adjacent'\n{options}"))?;
-        map = generator.model().learned.as_ref().unwrap().sample.clone();
+        map = generator.model().learned.as_ref().unwrap().samples[0].clone();
     } else {
         generator = open("free.toml", &files, &format!("{role} = '{name}'\n{options}"))?;
         map = generator.generate(0)?.map;
@@ -190,7 +190,7 @@ fn a_header_is_skipped_in_those_of_several_files_that_have_one() {
     for (sample, paint) in [(GRID, "0,1,2\n?,?,1\n"), (GRID, "p,q,r\n?,?,1\n"), (&headed, "?,?,1\n")] {
         let files = [("s.csv", sample.as_bytes()), ("p.csv", paint.as_bytes())];
         let generator = open("s.csv", &files, "model = 'adjacent'\npaint = 'p.csv'\nheader = true").unwrap();
-        assert_eq!(generator.model().learned.as_ref().unwrap().sample.size, [5, 5, 1]);
+        assert_eq!(generator.model().learned.as_ref().unwrap().samples[0].size, [5, 5, 1]);
         assert_eq!(generator.grid().size(), [3, 1, 1]);
     }
 }

@@ -27,7 +27,7 @@ fn open(name: &str, bytes: &[u8], options: &str) -> Result<Source> {
 /// A sample as it was read: the names in each row.
 fn read(name: &str, bytes: impl AsRef<[u8]>, options: &str) -> Result<Vec<Vec<String>>> {
     let model = Model::build(&open(name, bytes.as_ref(), &format!("model = 'adjacent'\n{options}"))?)?;
-    let sample = model.learned.unwrap().sample;
+    let sample = model.learned.unwrap().samples.remove(0);
     let names = |row: &[u16]| row.iter().map(|&tile| model.tileset[tile].name.clone()).collect();
     Ok(sample.tiles.chunks(sample.size[0]).map(names).collect())
 }

@@ -22,6 +22,7 @@ mod oracles;
 mod recipes;
 mod resuming;
 mod runs;
+mod samples;
 mod stages;
 mod stored_runs;
 mod support;

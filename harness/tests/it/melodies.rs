@@ -47,7 +47,7 @@ fn file(tracks: &[Vec<u8>]) -> Vec<u8> {
 fn learned(bytes: Vec<u8>, options: &str) -> String {
     let folder = Folder::new();
     let generator = generator(folder.write("My Tune.MID", bytes), options);
-    let tiles = generator.model().learned.as_ref().unwrap().sample.tiles.iter();
+    let tiles = generator.model().learned.as_ref().unwrap().samples[0].tiles.iter();
     tiles.map(|&tile| &*generator.tileset()[tile].name).collect::<Vec<_>>().join(", ")
 }
 

@@ -128,7 +128,7 @@ fn likeness_to_the_sample_equals_naive_code() {
 #[test]
 fn the_sample_itself_is_copied_whole_and_does_not_diverge() {
     let generator = generator("island", "size = 24\nperiodic = true\nsymmetry = 1\nmetrics = 'all'");
-    let values = measure(&generator, generator.model().learned.as_ref().unwrap().sample.clone());
+    let values = measure(&generator, generator.model().learned.as_ref().unwrap().samples[0].clone());
     assert_eq!((values["copied"], values["kl_divergence"]), (24.0, 0.0));
 }
 

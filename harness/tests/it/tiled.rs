@@ -75,7 +75,7 @@ fn property(id: u32, name: &str, value: bool) -> String {
 
 /// The map that a generator learned from.
 fn sample(generator: &Generator) -> Level {
-    Level { map: generator.model().learned.as_ref().unwrap().sample.clone(), ..Level::default() }
+    Level { map: generator.model().learned.as_ref().unwrap().samples[0].clone(), ..Level::default() }
 }
 
 fn names(generator: &Generator, level: &Level) -> Vec<String> {

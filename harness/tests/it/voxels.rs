@@ -85,7 +85,7 @@ fn save(folder: &Folder, name: &str, generator: &Generator, map: Map) {
 fn through_sample(bytes: Vec<u8>) -> (Cloud, DotVoxData) {
     let folder = Folder::new();
     let generator = generator(folder.write("in.vox", bytes), "model = 'adjacent'\nground = false\nsize = 1");
-    save(&folder, "out.vox", &generator, generator.model().learned.as_ref().unwrap().sample.clone());
+    save(&folder, "out.vox", &generator, generator.model().learned.as_ref().unwrap().samples[0].clone());
     read_back(&folder, "out.vox")
 }
 
@@ -194,7 +194,7 @@ fn layers_of_text_are_never_flipped_or_wrapped_vertically() {
 fn a_sample_with_a_floor_keeps_it_unless_told_not_to() {
     let folder = Folder::new();
     let text = generator(folder.write("pillars.txt", PILLARS), "axes = 3");
-    save(&folder, "PILLARS 1.VOX", &text, text.model().learned.as_ref().unwrap().sample.clone());
+    save(&folder, "PILLARS 1.VOX", &text, text.model().learned.as_ref().unwrap().samples[0].clone());
     let floors = |options: &str| {
         let generator = generator(folder.path("PILLARS 1.VOX"), options);
         let empty = generator.tileset().id("empty").unwrap();

@@ -42,6 +42,11 @@ pub trait FileSystem: Send + Sync {
     fn list(&self, _folder: &Path) -> Vec<PathBuf> {
         Vec::new()
     }
+
+    /// Whether there is such a folder.
+    fn is_folder(&self, path: &Path) -> bool {
+        !self.list(path).is_empty()
+    }
 }
 
 /// A view of a [`FileSystem`] and the built-in datasets that remembers what was read. Clones share it.
@@ -128,12 +133,23 @@ impl Files {
 
     /// The files in a folder that have this extension, in order. One that cannot be listed has none.
     pub fn list(&self, folder: &Path, wanted: &str) -> Vec<PathBuf> {
-        let is_inside = |path: &PathBuf| path.parent().is_some_and(|parent| key(parent) == key(folder));
-        let mut paths: BTreeSet<PathBuf> = self.lock().keys().map(PathBuf::from).filter(is_inside).collect();
+        let mut paths = self.known_in(folder);
         if let Some(system) = &self.system {
             paths.extend(system.list(&folder.clean()).iter().map(|path| path.clean()));
         }
         paths.into_iter().filter(|path| extension(path) == wanted).collect()
+    }
+
+    /// Whether the path is that of a folder.
+    pub fn is_folder(&self, path: &Path) -> bool {
+        !self.known_in(path).is_empty() || self.system.as_ref().is_some_and(|system| system.is_folder(path))
+    }
+
+    /// The files in a folder that have been read or inserted.
+    fn known_in(&self, folder: &Path) -> BTreeSet<PathBuf> {
+        let folder = key(folder);
+        let is_inside = |path: &PathBuf| path.parent().is_some_and(|parent| key(parent) == folder);
+        self.lock().keys().map(PathBuf::from).filter(is_inside).collect()
     }
 
     /// Everything read so far, by path.
@@ -160,6 +176,11 @@ pub(super) fn check_size(path: &Path, bytes: u64, max_bytes: u64) -> Result<()> 
         return Err(error.in_file(path).help("see that it is the file you meant, or use a part of it"));
     }
     Ok(())
+}
+
+/// Whether two paths spell one name, such as `a/../b` and `b`.
+pub(crate) fn is_same(a: &Path, b: &Path) -> bool {
+    key(a) == key(b)
 }
 
 fn key(path: &Path) -> String {

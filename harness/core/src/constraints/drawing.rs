@@ -134,7 +134,7 @@ fn is_size_given(source: &Source) -> Result<bool> {
     while layer.shape.size.is_none() && layer.constraints.paint.is_none() && layer.constraints.mask.is_none() {
         let Some(path) = below.filter(|path| files::extension(path) == "toml") else { break };
         layer = Recipe::parse(&path, &source.files.text(&path)?)?;
-        below = layer.source.take();
+        below = layer.only_source().map(ToOwned::to_owned);
     }
     Ok(layer.shape.size.is_some())
 }
@@ -148,14 +148,18 @@ fn is_inside(mask: &Map, grid: &Grid, site: usize) -> bool {
 /// Refuses `header` unless the sample has one, given that no drawing has.
 fn refuse_idle_header(source: &Source) -> Result<()> {
     let recipe = &source.recipe;
-    let sample = recipe.source.as_deref().filter(|path| files::extension(path) == "csv");
-    let message = match (Header::of(recipe), sample) {
+    let samples: Vec<_> = recipe.source.iter().filter(|path| files::extension(path) == "csv").collect();
+    let message = match (Header::of(recipe), samples.first()) {
         (Header::Unknown | Header::Absent, _) | (Header::Present, Some(_)) => return Ok(()),
         (Header::Present, None) => "`header` is for .csv files, and no sample, mask or painted file is one",
-        (_, Some(path)) if grid::read(&source.files, path, sample::options(source))?.had_header => {
-            return Ok(());
+        (Header::Possible, _) => {
+            for path in samples {
+                if grid::read(&source.files, path, sample::options(source))?.had_header {
+                    return Ok(());
+                }
+            }
+            "none of the .csv files begins with a row that names each column"
         }
-        (Header::Possible, _) => "none of the .csv files begins with a row that names each column",
     };
     Err(Error::input(message).at_key(&["header"]).help("leave it out, and remove any line that is no row of the grid"))
 }

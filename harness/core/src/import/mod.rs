@@ -4,8 +4,10 @@ pub mod array;
 pub mod grid;
 #[cfg(feature = "midi")]
 pub mod midi;
+pub(crate) mod patterns;
 pub mod png;
 pub(crate) mod sample;
+mod several;
 #[cfg(feature = "tiled")]
 pub mod tiled;
 #[cfg(feature = "vox")]
@@ -18,6 +20,7 @@ use std::sync::Arc;
 
 use wavemill_engine::Map;
 
+pub use self::several::{Samples, read_all};
 use crate::base::{Error, Result, files};
 use crate::recipe::{Learning, Source};
 use crate::tiles::{Art, Tileset};
@@ -47,12 +50,6 @@ const READERS: &[(&str, Reader)] = &[
     ("txt", sample::read),
     #[cfg(feature = "csv")]
     ("csv", sample::read),
-    #[cfg(feature = "tiled")]
-    ("tmx", tiled::read),
-    #[cfg(feature = "tiled")]
-    ("tmj", tiled::read),
-    #[cfg(feature = "tiled")]
-    ("json", tiled::read),
     #[cfg(feature = "vox")]
     ("vox", vox::read),
     #[cfg(feature = "midi")]
@@ -61,8 +58,14 @@ const READERS: &[(&str, Reader)] = &[
     ("midi", midi::read),
 ];
 
-/// The extensions of the sources that state their rules.
-const RULE_FILES: &[&str] = &[
+/// The extensions of Tiled's maps, which are read together, and of the sources that state their rules.
+const OTHER_SOURCES: &[&str] = &[
+    #[cfg(feature = "tiled")]
+    "tmx",
+    #[cfg(feature = "tiled")]
+    "tmj",
+    #[cfg(feature = "tiled")]
+    "json",
     "toml",
     #[cfg(feature = "gumin")]
     "xml",
@@ -71,7 +74,7 @@ const RULE_FILES: &[&str] = &[
 ];
 
 /// Reads a sample in the format that the path's extension names.
-pub fn read(source: &Source, path: &Path) -> Result<Sample> {
+fn read(source: &Source, path: &Path) -> Result<Sample> {
     reader(path).and_then(|read| read(source, path)).map_err(|error| error.in_file(path))
 }
 
@@ -83,7 +86,7 @@ fn reader(path: &Path) -> Result<Reader> {
     if let Some((_, reader)) = READERS.iter().find(|(known, _)| *known == extension) {
         return Ok(*reader);
     }
-    let known = READERS.iter().map(|(known, _)| known).chain(RULE_FILES);
+    let known = READERS.iter().map(|(known, _)| known).chain(OTHER_SOURCES);
     Err(Error::unknown("kind of file", &extension, known))
 }
 

@@ -1,5 +1,7 @@
 //! Which tiles of a 3D map are empty space.
 
+use wavemill_engine::Map;
+
 use super::Model;
 use crate::base::{Error, Result};
 use crate::tiles::Native;
@@ -30,8 +32,11 @@ pub fn clear(model: &mut Model, named: &[String]) -> Result<()> {
         && let Some((name, tile)) = EMPTY_NUMBERS.iter().find_map(|name| Some((name, tileset.id(name)?)))
     {
         // A number that the top layer lacks is more likely the id of the ground.
-        let [width, length, height] = learned.sample.size;
-        if learned.sample.tiles[width * length * (height - 1)..].contains(&tile) {
+        let is_on_top = |sample: &Map| {
+            let [width, length, height] = sample.size;
+            sample.tiles[width * length * (height - 1)..].contains(&tile)
+        };
+        if learned.samples.iter().any(is_on_top) {
             tileset.clear_named(&[name]);
         }
     }

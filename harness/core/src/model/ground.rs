@@ -20,8 +20,8 @@ pub enum Bottom {
 struct Ground {
     /// How many rows of a bottom window lie in the map.
     rows: usize,
-    /// The values of the bottom windows, and how many the sample has of each.
-    counts: FxHashMap<usize, usize>,
+    /// The values of the bottom windows, and how many the samples have of each, by their weights.
+    counts: FxHashMap<usize, f64>,
     /// The values that may stand anywhere else.
     others: Vec<usize>,
     /// The tiles of the lowest row, without the sky that shows in its gaps.
@@ -34,46 +34,54 @@ impl Ground {
         let rows = if grid.wrap()[1] || windows.wrap[1] { 1 } else { windows.size[1] };
         let tiles = rules.tiles_of(value)[(rows - 1) * windows.size[0]..][..windows.size[0]].to_vec();
         let others = (0..rules.values()).filter(|&other| other != value).collect();
-        Self { rows, counts: FxHashMap::from_iter([(value, 1)]), others, tiles }
+        Self { rows, counts: FxHashMap::from_iter([(value, 1.0)]), others, tiles }
     }
 
-    fn of_sample(sample: &Map, windows: Windows, rules: &Rules) -> Self {
-        let [width, height, _] = sample.size;
+    fn of_samples(learned: &Learned, rules: &Rules) -> Self {
+        let windows = learned.windows;
         let [side, rows, _] = windows.size;
         let values: FxHashMap<&[TileId], usize> =
             (0..rules.values()).map(|value| (rules.tiles_of(value), value)).collect();
-        let columns = if windows.wrap[0] { width } else { width + 1 - side };
-        let corner_rows = if windows.wrap[1] { height } else { height + 1 - rows };
         let mut counts = FxHashMap::default();
         let mut low = FxHashSet::default();
         let mut higher = FxHashSet::default();
         let mut window = Vec::new();
         // A mirror image is still the right way up.
-        for image in sample.symmetries(windows.symmetry.min(2)) {
+        for (image, weight) in learned.images(windows.symmetry.min(2)) {
+            let [width, height, _] = image.size;
+            let columns = if windows.wrap[0] { width } else { width + 1 - side };
+            let corner_rows = if windows.wrap[1] { height } else { height + 1 - rows };
             for (x, y) in (0..corner_rows).flat_map(|y| (0..columns).map(move |x| (x, y))) {
                 window.clear();
                 window.extend(
                     (0..side * rows).map(|at| image.at([(x + at % side) % width, (y + at / side) % height, 0])),
                 );
-                let value = values[&window[..]];
+                // An exception to the rules may have taken the window out.
+                let Some(&value) = values.get(&window[..]) else { continue };
                 if y + rows < height {
                     higher.insert(value);
                 } else {
                     low.insert(value);
                 }
                 if y + rows == height {
-                    *counts.entry(value).or_default() += 1;
+                    *counts.entry(value).or_default() += weight;
                 }
             }
         }
         let others = (0..rules.values()).filter(|value| higher.contains(value) || !low.contains(value)).collect();
-
-        let (top, lowest) = (&sample.tiles[..width], &sample.tiles[width * (height - 1)..]);
-        let fills = |row: &[TileId], tile: TileId| 2 * row.iter().filter(|&&other| other == tile).count() > width;
-        let mut tiles: BTreeSet<TileId> = lowest.iter().copied().collect();
-        tiles.retain(|&tile| fills(lowest, tile) || !fills(top, tile));
+        let tiles: BTreeSet<TileId> = learned.samples.iter().flat_map(lowest_tiles).collect();
         Self { rows, counts, others, tiles: tiles.into_iter().collect() }
     }
+}
+
+/// The tiles of a sample's lowest row, without the sky that shows in its gaps.
+fn lowest_tiles(sample: &Map) -> BTreeSet<TileId> {
+    let [width, height, _] = sample.size;
+    let (top, lowest) = (&sample.tiles[..width], &sample.tiles[width * (height - 1)..]);
+    let fills = |row: &[TileId], tile: TileId| 2 * row.iter().filter(|&&other| other == tile).count() > width;
+    let mut tiles: BTreeSet<TileId> = lowest.iter().copied().collect();
+    tiles.retain(|&tile| fills(lowest, tile) || !fills(top, tile));
+    tiles
 }
 
 /// Lays the ground along the bottom of a flat map, or of its outline if the problem has a mask.
@@ -81,7 +89,7 @@ pub fn flat(learned: &Learned, bottom: Bottom, problem: &mut Problem) {
     let (grid, windows) = (problem.grid, learned.windows);
     let ground = match bottom {
         Bottom::Pattern(value) => Ground::of_pattern(value, windows, &problem.rules, &grid),
-        Bottom::Sample => Ground::of_sample(&learned.sample, windows, &problem.rules),
+        Bottom::Sample => Ground::of_samples(learned, &problem.rules),
     };
     let (lowest, rest) = if bottom == Bottom::Sample || problem.void.is_some() {
         along_outline(&ground, windows, problem)
@@ -93,7 +101,7 @@ pub fn flat(learned: &Learned, bottom: Bottom, problem: &mut Problem) {
         // By the rules' own weights, which count the whole sky, one gap in the ground would never end.
         let mut weights = vec![0.0; problem.rules.values()];
         for (&value, &count) in &ground.counts {
-            weights[value] = if problem.rules.weights()[value] > 0.0 { count as f64 } else { 0.0 };
+            weights[value] = if problem.rules.weights()[value] > 0.0 { count } else { 0.0 };
         }
         if weights.iter().any(|&weight| weight > 0.0) {
             problem.zones.push(Zone { sites: lowest.clone(), weights });
@@ -157,10 +165,13 @@ fn floor_sites(grid: &Grid, is_void: &[bool], down: Direction) -> Vec<bool> {
 /// Under an open sky the same goes for its sides, so that nothing hangs in from beyond them.
 pub fn solid(learned: &Learned, problem: &mut Problem) {
     type Face = fn([usize; 3], [usize; 3]) -> bool;
-    let (sample, grid) = (&learned.sample, problem.grid);
+    let (samples, grid) = (&learned.samples, problem.grid);
     let tiles_on = |is_on: Face| {
-        let found = sample.positions().zip(&sample.tiles).filter(|&(at, _)| is_on(at, sample.size));
-        Vec::from_iter(found.map(|(_, &tile)| tile).collect::<BTreeSet<TileId>>())
+        let mut found = BTreeSet::new();
+        for sample in samples {
+            found.extend(sample.positions().filter(|&at| is_on(at, sample.size)).map(|at| sample.at(at)));
+        }
+        Vec::from_iter(found)
     };
     let is_floor = floor_sites(&grid, &void_sites(problem), Direction::Down);
     let floor = (0..grid.sites()).filter(|&site| is_floor[site]).collect();
@@ -170,7 +181,8 @@ pub fn solid(learned: &Learned, problem: &mut Problem) {
         let sites = (0..grid.sites()).filter(|&site| is_on(grid.position(site), grid.size())).collect();
         problem.limits.push(CellConstraint::Tiles { sites, tiles: tiles_on(is_on) });
     };
-    let has_room = |axis: usize| grid.size()[axis] >= sample.size[axis] && !grid.wrap()[axis];
+    let has_room =
+        |axis: usize| samples.iter().any(|sample| grid.size()[axis] >= sample.size[axis]) && !grid.wrap()[axis];
     if has_room(2) {
         let top: Face = |at, size| at[2] + 1 == size[2];
         if tiles_on(top).len() == 1 && has_room(0) && has_room(1) {

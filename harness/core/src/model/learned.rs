@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
-use wavemill_engine::{Direction, Map, Patterns, Rules, Windows};
+use wavemill_engine::{Direction, Map, Rules, Windows};
 
 use super::{Bottom, Learned, Model, StatedRules, decorate, weight_factor, wrapping};
 use crate::base::{Error, Result};
-use crate::import::Sample;
+use crate::import::{Samples, patterns};
 use crate::recipe::{ModelKind, RefineSettings, Source, SourceKind};
 use crate::tiles::Native;
 
@@ -30,12 +30,12 @@ pub fn sample_kind(format: &Native) -> SourceKind {
     }
 }
 
-pub fn model(source: &Source, sample: Sample) -> Result<Model> {
-    let Sample { mut tileset, map: sample, axes, mut defaults, mut default_size } = sample;
+pub fn model(source: &Source, samples: Samples) -> Result<Model> {
+    let Samples { mut tileset, maps: samples, axes, mut defaults, mut default_size } = samples;
     let source_kind = sample_kind(&tileset.native);
     let refine = RefineSettings::resolve(&source.recipe, source_kind);
     if source_kind.is_level_sample() && refine.follows_sample() {
-        default_size = sample.size;
+        default_size = samples[0].size;
     }
     if source_kind.is_level_sample() && refine.resemble && tileset.tiles.len() >= MANY_TILES {
         defaults.model = Some(ModelKind::Adjacent);
@@ -66,32 +66,63 @@ pub fn model(source: &Source, sample: Sample) -> Result<Model> {
     let wraps = asked.periodic_input.or(defaults.periodic_input).unwrap_or_else(|| {
         let is_drawing = axes == 2 && matches!(tileset.native, Native::Text | Native::Csv);
         let is_open = kind == ModelKind::Overlapping && ground.is_none();
-        is_drawing && is_open && wrapping::is_needed(&sample, Windows { size, wrap: [false; 3], symmetry })
+        is_drawing && is_open && wrapping::is_needed(&samples, Windows { size, wrap: [false; 3], symmetry })
     });
     // Up and down are never alike, so a sample never wraps vertically.
     let windows = Windows { size, wrap: [wraps, wraps && axes > 1, false], symmetry };
 
+    check_sizes(source, &samples, windows)?;
+    let weights = sample_weights(source)?;
     let factors = decorate::apply(source, &mut tileset)?;
     let (rules, ground) = match kind {
         _ if ground.is_some() && (axes != 2 || kind == ModelKind::Adjacent) => {
             let error = Error::input("a ground pattern needs the overlapping model on a flat sample");
             return Err(error.at_key(&["ground"]).help("fix the bottom with a border instead"));
         }
-        ModelKind::Adjacent => (adjacent(&sample, axes, windows, &factors)?, None),
+        ModelKind::Adjacent => (adjacent(&samples, &weights, axes, windows, &factors)?, None),
         // Only in a texture is the ground one pattern: a level's has gaps, and things that stand on it.
         ModelKind::Overlapping if ground == Some(LAST_PATTERN) && !matches!(tileset.native, Native::Pixels) => {
-            (overlapping(&sample, axes, windows, &factors, None)?.0, Some(Bottom::Sample))
+            (overlapping(&samples, &weights, axes, windows, &factors, None)?.0, Some(Bottom::Sample))
         }
-        ModelKind::Overlapping => overlapping(&sample, axes, windows, &factors, ground)?,
+        ModelKind::Overlapping => overlapping(&samples, &weights, axes, windows, &factors, ground)?,
     };
-    let stated = StatedRules::sampled(sample.clone(), axes, windows);
+    let stated = StatedRules::sampled(samples.clone(), axes, windows);
     Ok(Model {
         tileset,
         rules: Arc::new(rules),
         stated,
-        learned: Some(Learned { sample, kind, windows, factors, ground, upright }),
+        learned: Some(Learned { samples, weights, kind, windows, factors, ground, upright }),
         default_size,
     })
+}
+
+/// How many times each sample counts.
+fn sample_weights(source: &Source) -> Result<Vec<f64>> {
+    let (paths, asked) = (&source.recipe.source, &source.recipe.learning.sample_weights);
+    if asked.is_empty() {
+        return Ok(vec![1.0; paths.len()]);
+    }
+    let refuse = |message: String, help: &str| Err(Error::input(message).at_key(&["sample-weights"]).help(help));
+    if paths.len() == 1 {
+        return refuse("there is one sample, and nothing to weigh it against".into(), "leave `sample-weights` out");
+    } else if asked.len() != paths.len() {
+        let message = format!("there are {} samples, and the list of weights has {}", paths.len(), asked.len());
+        return refuse(message, "give one for each sample; those of a folder come in the order of their names");
+    } else if let Some(index) = asked.iter().position(|weight| weight.get() == 0.0) {
+        return refuse(format!("{} has a weight of 0", paths[index].display()), "leave that sample out");
+    }
+    Ok(asked.iter().map(|weight| weight.get()).collect())
+}
+
+/// Refuses the first of several samples that has no window.
+fn check_sizes(source: &Source, samples: &[Map], windows: Windows) -> Result<()> {
+    let is_small = |sample: &Map| (0..3).any(|axis| !windows.wrap[axis] && sample.size[axis] < windows.size[axis]);
+    match samples.iter().position(is_small) {
+        Some(index) if samples.len() > 1 => {
+            Err(Error::from(wavemill_engine::Error::SampleTooSmall).in_file(&source.recipe.source[index]))
+        }
+        _ => Ok(()),
+    }
 }
 
 fn within(key: &str, value: usize, least: usize, most: usize) -> Result<usize> {
@@ -101,11 +132,13 @@ fn within(key: &str, value: usize, least: usize, most: usize) -> Result<usize> {
     (least..=most).contains(&value).then_some(value).ok_or_else(refuse)
 }
 
-fn adjacent(sample: &Map, axes: usize, windows: Windows, factors: &[f64]) -> Result<Rules> {
+fn adjacent(samples: &[Map], sample_weights: &[f64], axes: usize, windows: Windows, factors: &[f64]) -> Result<Rules> {
     let mut weights = vec![0.0; factors.len()];
-    sample.tiles.iter().for_each(|&tile| weights[usize::from(tile)] += factors[usize::from(tile)]);
+    for (sample, weight) in samples.iter().zip(sample_weights) {
+        sample.tiles.iter().for_each(|&tile| weights[usize::from(tile)] += weight * factors[usize::from(tile)]);
+    }
     let mut pairs = FxHashSet::default();
-    for variant in sample.symmetries(windows.symmetry) {
+    for variant in samples.iter().flat_map(|sample| sample.symmetries(windows.symmetry)) {
         for &way in Direction::within(axes).iter().step_by(2) {
             // A run of sites along the axis, and the step from one to the next within it.
             let step: usize = variant.size[..way.axis()].iter().product();
@@ -125,17 +158,19 @@ fn adjacent(sample: &Map, axes: usize, windows: Windows, factors: &[f64]) -> Res
 }
 
 fn overlapping(
-    sample: &Map,
+    samples: &[Map],
+    sample_weights: &[f64],
     axes: usize,
     windows: Windows,
     factors: &[f64],
     ground: Option<i64>,
 ) -> Result<(Rules, Option<Bottom>)> {
-    let found = Patterns::learn(sample, windows)?;
-    let weight = |(pattern, &count): (&Map, &u64)| count as f64 * weight_factor(&pattern.tiles, factors);
-    let rules = found.rules(axes, &found.patterns.iter().zip(&found.counts).map(weight).collect::<Vec<_>>())?;
+    let (found, counts) = patterns::learn(samples, sample_weights, windows)?;
+    let weight = |(pattern, &count): (&Map, &f64)| count * weight_factor(&pattern.tiles, factors);
+    let rules = found.rules(axes, &found.patterns.iter().zip(&counts).map(weight).collect::<Vec<_>>())?;
     let Some(index) = ground else { return Ok((rules, None)) };
-    let count = found.patterns.len() as i64;
+    // The index counts the first sample's patterns, which come first.
+    let count = patterns::learn(&samples[..1], sample_weights, windows)?.1.len() as i64;
     if !(-count..count).contains(&index) {
         let error = Error::input(format!("there is no pattern {index}")).at_key(&["ground"]);
         return Err(error.help(format!("the sample has {count} patterns")));

@@ -43,11 +43,13 @@ pub struct Model {
     pub default_size: [usize; 3],
 }
 
-/// A sample, and how rules were learned from it.
+/// The samples, and how rules were learned from them.
 #[derive(Debug, Clone)]
 pub struct Learned {
-    /// The sample.
-    pub sample: Map,
+    /// One or more samples, in the order of the recipe's `source`.
+    pub samples: Vec<Map>,
+    /// How many times each counts.
+    pub weights: Vec<f64>,
     /// The model.
     pub kind: ModelKind,
     /// The sample's wrap and symmetry, and a pattern's size: one tile under the adjacent model.
@@ -60,6 +62,14 @@ pub struct Learned {
     pub upright: bool,
 }
 
+impl Learned {
+    /// Each sample in its first `symmetry` turns and mirror images, with its weight.
+    pub fn images(&self, symmetry: usize) -> impl Iterator<Item = (Map, f64)> {
+        let weighted = self.samples.iter().zip(&self.weights);
+        weighted.flat_map(move |(sample, &weight)| sample.symmetries(symmetry).map(move |image| (image, weight)))
+    }
+}
+
 impl Model {
     /// Reads a source's tiles and compiles its rules. A recipe in stages has none of its own, and is refused.
     pub fn build(source: &Source) -> Result<Self> {
@@ -68,14 +78,15 @@ impl Model {
             let error = Error::input("a recipe in stages has no rules of its own");
             return Err(error.help("build a `Generator` from it, or the model of its layout or of a room"));
         }
-        let model = match (&recipe.source, &recipe.melody) {
+        let model = match (recipe.only_source(), &recipe.melody) {
+            _ if recipe.source.len() > 1 => learned::model(source, import::read_all(source)?)?,
             (None, None) => listed::model(source)?,
             (None, Some(spec)) => melody::model(source, spec)?,
             #[cfg(feature = "tiled")]
             (Some(path), _) if wang::is_asked_for(source, path) => wang::read(source, path)?,
             #[cfg(feature = "gumin")]
             (Some(path), _) if crate::base::files::extension(path) == "xml" => gumin::model(source, path)?,
-            (Some(path), _) => learned::model(source, import::read(source, path)?)?,
+            (Some(_), _) => learned::model(source, import::read_all(source)?)?,
         };
         model.complete(recipe)
     }
@@ -98,7 +109,7 @@ impl Model {
             (native, Some(_)) => learned::sample_kind(native),
             (Native::Tiled(_), None) => SourceKind::WangSet,
             (Native::Melody(_), None) => SourceKind::Harmony,
-            (_, None) if recipe.source.is_some() => SourceKind::Gumin,
+            (_, None) if !recipe.source.is_empty() => SourceKind::Gumin,
             (_, None) => SourceKind::Tiles,
         }
     }

@@ -38,7 +38,7 @@ pub fn apply(model: &mut Model, recipe: &Recipe) -> Result<()> {
         let error = Error::input("no tile of this platformer can be stood on").at_key(&["move"]);
         return Err(error.help("name the solid tiles with --blocking TILE"));
     }
-    for sample in model.learned.iter().map(|learned| &learned.sample) {
+    for sample in model.learned.iter().flat_map(|learned| &learned.samples) {
         let [west, east] = margins(sample, &footings);
         platformer.margins = [platformer.margins[0].max(west), platformer.margins[1].max(east)];
     }

@@ -26,10 +26,10 @@ pub enum StatedRules {
         /// Each tile's sockets by direction, where it has some.
         sockets: Vec<Vec<Socket>>,
     },
-    /// Every window of the map is a window of the sample.
+    /// Every window of the map is a window of a sample.
     Sampled {
-        /// The sample.
-        sample: Map,
+        /// The samples.
+        samples: Vec<Map>,
         /// The windows' sizes.
         shapes: Vec<[usize; 3]>,
         /// The sample's wrap and symmetry.
@@ -44,9 +44,9 @@ pub enum StatedRules {
 }
 
 impl StatedRules {
-    /// The rules of a sample. Windows of one tile stand for the adjacent model, which keeps to pairs.
-    pub(crate) fn sampled(sample: Map, axes: usize, windows: Windows) -> Self {
+    /// The rules of some samples. Windows of one tile stand for the adjacent model, which keeps to pairs.
+    pub(crate) fn sampled(samples: Vec<Map>, axes: usize, windows: Windows) -> Self {
         let shapes = if windows.size == [1; 3] { PAIRS[..axes].to_vec() } else { vec![windows.size] };
-        Self::Sampled { sample, shapes, windows, allowed: OnceLock::new(), pairs: OnceLock::new() }
+        Self::Sampled { samples, shapes, windows, allowed: OnceLock::new(), pairs: OnceLock::new() }
     }
 }

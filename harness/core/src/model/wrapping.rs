@@ -4,14 +4,17 @@
 //! can never be placed. Wrapping supplies them and, unlike turning, keeps every tile's direction.
 
 use rustc_hash::FxHashSet;
-use wavemill_engine::{Direction, Map, Patterns, TileId, Windows};
+use wavemill_engine::{Direction, Map, TileId, Windows};
+
+use crate::import::patterns;
 
 /// Larger samples have windows enough.
 const MAX_CELLS: usize = 128 * 128;
 
-/// Whether a flat sample cannot fill a map as it is, and wrapping it adds nothing that it does not show.
-pub fn is_needed(sample: &Map, windows: Windows) -> bool {
-    sample.tiles.len() <= MAX_CELLS && has_background(sample) && seams_are_seen(sample) && is_stranded(sample, windows)
+/// Whether flat samples cannot fill a map as they are, and wrapping each adds nothing that it does not show.
+pub fn is_needed(samples: &[Map], windows: Windows) -> bool {
+    let may_wrap = |sample: &Map| sample.tiles.len() <= MAX_CELLS && has_background(sample) && seams_are_seen(sample);
+    samples.iter().all(may_wrap) && is_stranded(samples, windows)
 }
 
 /// Whether one tile fills most of each of the four sides. A level with a floor and a sky has none.
@@ -46,8 +49,8 @@ fn seams_are_seen(sample: &Map) -> bool {
 }
 
 /// Whether a tile, or most of the windows, could stand nowhere in the middle of a large map.
-fn is_stranded(sample: &Map, windows: Windows) -> bool {
-    let Ok(found) = Patterns::learn(sample, windows) else { return false };
+fn is_stranded(samples: &[Map], windows: Windows) -> bool {
+    let Ok((found, _)) = patterns::learn(samples, &vec![1.0; samples.len()], windows) else { return false };
     let Ok(rules) = found.rules(2, &vec![1.0; found.patterns.len()]) else { return false };
     let mut is_alive = vec![true; rules.values()];
     let mut unchecked: Vec<usize> = (0..rules.values()).collect();
@@ -60,5 +63,6 @@ fn is_stranded(sample: &Map, windows: Windows) -> bool {
     }
     let alive: Vec<usize> = (0..rules.values()).filter(|&value| is_alive[value]).collect();
     let placed: FxHashSet<&TileId> = alive.iter().flat_map(|&value| rules.tiles_of(value)).collect();
-    2 * alive.len() < rules.values() || sample.tiles.iter().any(|tile| !placed.contains(tile))
+    2 * alive.len() < rules.values()
+        || samples.iter().flat_map(|sample| &sample.tiles).any(|tile| !placed.contains(tile))
 }

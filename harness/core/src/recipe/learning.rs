@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 #[cfg(feature = "clap")]
 use super::flags::FlagKinds;
 
+use super::Weight;
 use crate::base::words::as_text;
 
 /// How rules are taken from a sample or a tileset. Each kind of sample has defaults of its own.
@@ -38,6 +39,10 @@ pub struct Learning {
     #[cfg_attr(feature = "clap", arg(long, value_name = "TILE"))]
     #[serde(deserialize_with = "crate::base::words::one_or_many")]
     pub air: Vec<String>,
+    /// How much each of several samples counts, in their order: 3,1 learns as if the first were given three times
+    #[cfg_attr(feature = "clap", arg(long, value_name = "LIST", value_delimiter = ','))]
+    #[serde(deserialize_with = "crate::base::words::one_or_many")]
+    pub sample_weights: Vec<Weight>,
     /// Use one named subset of an .xml tileset
     #[cfg_attr(feature = "clap", arg(long, value_name = "NAME"))]
     pub subset: Option<String>,

@@ -15,6 +15,7 @@ mod moving;
 mod overlay;
 mod parse;
 mod refining;
+mod samples;
 mod settings;
 mod shape;
 mod solving;
@@ -57,9 +58,10 @@ pub struct Recipe {
     /// A line for `wavemill datasets` and reports.
     #[cfg_attr(feature = "clap", arg(skip))]
     pub description: Option<String>,
-    /// The sample, tileset, dataset or recipe that this recipe builds on.
+    /// The tileset, dataset or recipe that this recipe builds on, or its samples and folders of samples.
     #[cfg_attr(feature = "clap", arg(skip))]
-    pub source: Option<PathBuf>,
+    #[serde(serialize_with = "samples::serialize", deserialize_with = "crate::base::words::one_or_many")]
+    pub source: Vec<PathBuf>,
     /// Drop what the recipe beneath says for this key, such as its pins. In a file, `pin = []` does the same
     #[cfg_attr(feature = "clap", arg(long, value_name = "KEY"))]
     #[serde(deserialize_with = "crate::base::words::one_or_many")]
@@ -133,13 +135,25 @@ impl Recipe {
         self.to_json().get(key).is_some()
     }
 
+    /// The file that `source` names, unless it names several or none.
+    pub fn only_source(&self) -> Option<&Path> {
+        if let [only] = &self.source[..] { Some(only) } else { None }
+    }
+
     /// Makes the paths that were written in the file `within` lead where they should from anywhere.
     pub fn rebase(&mut self, within: &Path) {
+        for path in self.input_paths() {
+            *path = resolve(within, path);
+        }
+    }
+
+    /// The options that name files.
+    fn input_paths(&mut self) -> Vec<&mut PathBuf> {
         let paths = (self.source.iter_mut())
             .chain(self.tiles.values_mut().flat_map(|tile| &mut tile.art))
             .chain(self.constraints.paths())
             .chain(self.structure.paths());
-        paths.for_each(|path| *path = resolve(within, path));
+        paths.collect()
     }
 }
 

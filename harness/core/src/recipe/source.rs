@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::Recipe;
+use super::{Recipe, samples};
 use crate::base::files::{self, Files};
 use crate::base::{Error, Result, shell};
 use crate::recipe::{self};
@@ -16,11 +16,11 @@ const MAX_NESTING: usize = 16;
 /// A built-in dataset or a file, with options.
 #[derive(Debug, Clone)]
 pub struct Source {
-    /// The name or path as it was given.
+    /// The name or path as it was given. Several samples have a description here, and their paths in `options`.
     pub name: String,
     /// The options that were given with it.
     pub options: Recipe,
-    /// The options laid over the source's own. Its `source` is the sample or tileset, if any.
+    /// The options laid over the source's own. Its `source` is the tileset or each sample, if any.
     pub recipe: Recipe,
     /// What has been read for it.
     pub files: Files,
@@ -45,46 +45,62 @@ impl Source {
         Self::open_in(Files::default(), name.as_ref(), options)
     }
 
-    /// Opens a source through `files`, into which a caller may have put files that are on no disk.
+    /// Opens several samples, or folders of them, as one source. One name may be any source.
+    pub fn open_all(files: Files, names: &[PathBuf], mut options: Recipe) -> Result<Self> {
+        match names {
+            [] => Err(Error::input("there is no source").help("name a dataset, a recipe or at least one sample")),
+            [only] => Self::open_in(files, only, options),
+            [first, others @ ..] => {
+                options.source = names.iter().map(|name| recipe::resolve(Path::new(""), name)).collect();
+                Self::open_in(files, Path::new(&format!("{} and {} more", first.display(), others.len())), options)
+            }
+        }
+    }
+
+    /// Opens a source through `files`, into which a caller may have put files that are on no disk. If the options
+    /// name several samples, those are the source, and `name` only describes them.
     pub fn open_in(files: Files, name: &Path, options: Recipe) -> Result<Self> {
         files::check_name(name)?;
         // The options may name files too.
         serde_json::to_value(&options).map_err(|error| Error::input(error).help("rename that file"))?;
-        let mut path = recipe::resolve(Path::new(""), name);
-        if files::extension(&path).is_empty() {
-            let names = files::datasets::names();
-            return Err(Error::unknown("dataset", &name.to_string_lossy(), names));
+        let mut paths = options.source.clone();
+        if paths.len() < 2 {
+            let path = recipe::resolve(Path::new(""), name);
+            if files::extension(&path).is_empty() && !files.is_folder(&path) {
+                let names = files::datasets::names();
+                return Err(Error::unknown("dataset", &name.to_string_lossy(), names));
+            }
+            paths = vec![path];
         }
         let name = name.to_string_lossy().into_owned();
         let mut source = Self { name, recipe: options.clone(), options, files, recipe_files: Vec::new() };
-        source.recipe.source = None;
-        while files::extension(&path) == "toml" {
+        source.recipe.source.clear();
+        while let [path] = &paths[..]
+            && files::extension(path) == "toml"
+        {
             if source.recipe_files.len() == MAX_NESTING {
                 let error = Error::input(format!("recipes stand on one another more than {MAX_NESTING} deep"));
                 return Err(
                     source.locate(error.at_key(&["source"]).help("see that no recipe names itself as its source"))
                 );
             }
-            let text = source.files.text(&path)?;
-            let mut below = Recipe::parse(&path, &text)?;
-            let next = below.source.take();
+            let text = source.files.text(path)?;
+            let mut below = Recipe::parse(path, &text)?;
+            source.recipe_files.push(path.clone());
+            paths = std::mem::take(&mut below.source);
             source.recipe = source.recipe.over(&below);
-            source.recipe_files.push(path);
-            match next {
-                Some(next) => path = next,
-                None => return source.complete(None),
-            }
         }
-        source.complete(Some(path))
+        source.complete(paths)
     }
 
-    /// Ends the opening, once the bottom of the recipes has been reached: the file of rules or the sample, if any.
-    fn complete(mut self, path: Option<PathBuf>) -> Result<Self> {
+    /// Ends the opening, once the bottom of the recipes has been reached: the file of rules or the samples, if any.
+    fn complete(mut self, paths: Vec<PathBuf>) -> Result<Self> {
         let known = Recipe::keys();
         if let Some(key) = std::mem::take(&mut self.recipe.clear).iter().find(|key| !known.contains(key)) {
             return Err(self.locate(Error::unknown("key", key, &known).at_key(&["clear"])));
         }
-        self.recipe.source = path;
+        let others = self.recipe.input_paths().into_iter().map(|path| path.clone()).collect::<Vec<_>>();
+        self.recipe.source = samples::expand(&self.files, paths, &others).map_err(|error| self.locate(error))?;
         Ok(self)
     }
 
@@ -103,7 +119,10 @@ impl Source {
     /// The source and its options as words for a shell, to follow `wavemill COMMAND`. Options that
     /// have no flag are left out.
     pub fn arguments(&self) -> String {
-        let mut words = vec![shell::path(&self.name)];
+        let mut words = match &self.options.source[..] {
+            [] | [_] => vec![shell::path(&self.name)],
+            several => several.iter().map(|path| shell::path(&path.to_string_lossy())).collect(),
+        };
         words.extend(self.options.flags().iter().map(|word| shell::quoted(word)));
         words.join(" ")
     }
@@ -111,7 +130,7 @@ impl Source {
     /// Gives an error its place: the flag or recipe line of the key that it blames, or else the source.
     pub fn locate(&self, error: Error) -> Error {
         let (key, subject) = error.blamed_key();
-        if let Some(option) = key.first().filter(|option| self.options.sets(option)) {
+        if let Some(option) = key.first().filter(|option| *option != "source" && self.options.sets(option)) {
             let flag = format!("--{option}");
             return error.in_place(flag);
         }

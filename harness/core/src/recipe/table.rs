@@ -96,6 +96,7 @@ const OPTIONS: &[(&str, Sources, &[Use])] = &[
     ("symmetry", Samples, ANY_USE),
     ("periodic-input", Samples, ANY_USE),
     ("ground", Samples, ANY_USE),
+    ("sample-weights", Samples, ANY_USE),
     ("header", OneSearch, ANY_USE),
     ("air", OneSearch, ANY_USE),
     ("subset", Only(&[Gumin]), ANY_USE),

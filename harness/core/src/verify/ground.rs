@@ -21,14 +21,14 @@ pub fn check(statement: &Statement<'_>, map: &Map, exempt: &[bool], is_void: &[b
     };
     let shape = Shape { map, wrap, exempt, is_void };
     match learned.ground {
-        Some(Bottom::Sample) => outline(&Expected::of_sample(learned), learned.windows.size, &shape),
+        Some(Bottom::Sample) => outline(&Expected::of_samples(learned), learned.windows.size, &shape),
         Some(Bottom::Pattern(value)) if is_void.contains(&true) => {
             let hangs_over = wrap[1] || learned.windows.wrap[1];
             let expected = Expected::of_pattern(model.rules.tiles_of(value), learned.windows.size[0], hangs_over);
             outline(&expected, learned.windows.size, &shape)
         }
         Some(Bottom::Pattern(value)) => flat(learned, model.rules.tiles_of(value), map, wrap, exempt),
-        None => solid(&learned.sample, &shape, statement.has_sides),
+        None => solid(&learned.samples, &shape, statement.has_sides),
     }
 }
 
@@ -58,28 +58,31 @@ impl Expected {
         Self { resting, reserved, tiles: row.iter().copied().collect() }
     }
 
-    fn of_sample(Learned { sample, windows, .. }: &Learned) -> Self {
-        let [width, height, _] = sample.size;
+    fn of_samples(Learned { samples, windows, .. }: &Learned) -> Self {
         let mut resting = FxHashSet::default();
         let mut higher = FxHashSet::default();
         let mut over_seam = FxHashSet::default();
-        let Ok(()) = each_window::<Infallible>(sample.size, windows.wrap, windows.size, |[_, y, _], sites| {
-            let seen = match (y + windows.size[1]).cmp(&height) {
-                Ordering::Less => &mut higher,
-                Ordering::Equal => &mut resting,
-                Ordering::Greater => &mut over_seam,
-            };
-            let tiles: Vec<TileId> = sites.iter().map(|&site| sample.tiles[site]).collect();
-            if windows.symmetry > 1 {
-                seen.insert(tiles.chunks(windows.size[0]).flat_map(|row| row.iter().rev().copied()).collect());
-            }
-            seen.insert(tiles);
-            Ok(())
-        });
-        let is_most_of = |y: usize, tile| (0..width).filter(|&x| sample.at([x, y, 0]) == tile).count() > width / 2;
-        let lowest: FxHashSet<TileId> = (0..width).map(|x| sample.at([x, height - 1, 0])).collect();
-        let is_sky = |tile: TileId| is_most_of(0, tile) && !is_most_of(height - 1, tile);
-        let tiles = lowest.into_iter().filter(|&tile| !is_sky(tile)).collect();
+        let mut tiles = FxHashSet::default();
+        for sample in samples {
+            let [width, height, _] = sample.size;
+            let Ok(()) = each_window::<Infallible>(sample.size, windows.wrap, windows.size, |[_, y, _], sites| {
+                let seen = match (y + windows.size[1]).cmp(&height) {
+                    Ordering::Less => &mut higher,
+                    Ordering::Equal => &mut resting,
+                    Ordering::Greater => &mut over_seam,
+                };
+                let tiles: Vec<TileId> = sites.iter().map(|&site| sample.tiles[site]).collect();
+                if windows.symmetry > 1 {
+                    seen.insert(tiles.chunks(windows.size[0]).flat_map(|row| row.iter().rev().copied()).collect());
+                }
+                seen.insert(tiles);
+                Ok(())
+            });
+            let is_most_of = |y: usize, tile| (0..width).filter(|&x| sample.at([x, y, 0]) == tile).count() > width / 2;
+            let lowest: FxHashSet<TileId> = (0..width).map(|x| sample.at([x, height - 1, 0])).collect();
+            let is_sky = |tile: TileId| is_most_of(0, tile) && !is_most_of(height - 1, tile);
+            tiles.extend(lowest.into_iter().filter(|&tile| !is_sky(tile)));
+        }
         let reserved = resting.union(&over_seam).filter(|&window| !higher.contains(window)).cloned().collect();
         Self { resting, reserved, tiles }
     }
@@ -138,17 +141,18 @@ fn flat(learned: &Learned, ground: &[TileId], map: &Map, wrap: [bool; 3], exempt
 }
 
 /// Each face holds only tiles that the sample has on it. A world has no sides.
-fn solid(sample: &Map, shape: &Shape<'_>, has_sides: bool) -> Result<(), Violation> {
+fn solid(samples: &[Map], shape: &Shape<'_>, has_sides: bool) -> Result<(), Violation> {
     let Shape { map, wrap, exempt, is_void } = *shape;
     type Face = fn([usize; 3], [usize; 3]) -> bool;
     let bottom: Face = |at, _| at[2] == 0;
     let top: Face = |at, size| at[2] + 1 == size[2];
     let sides: Face = |[x, y, _], size| x == 0 || y == 0 || x + 1 == size[0] || y + 1 == size[1];
     let seen = |face: Face| {
-        let on_face = sample.positions().filter(|&at| face(at, sample.size));
-        on_face.map(|at| sample.at(at)).collect::<FxHashSet<TileId>>()
+        let cells = samples.iter().flat_map(|sample| sample.positions().map(move |at| (sample, at)));
+        let on_face = cells.filter(|&(sample, at)| face(at, sample.size));
+        on_face.map(|(sample, at)| sample.at(at)).collect::<FxHashSet<TileId>>()
     };
-    let fits = |axis: usize| map.size[axis] >= sample.size[axis] && !wrap[axis];
+    let fits = |axis: usize| samples.iter().any(|sample| map.size[axis] >= sample.size[axis]) && !wrap[axis];
     let is_walled = has_sides && (0..3).all(fits) && seen(top).len() == 1;
     let faces = [("bottom", bottom, true), ("top", top, fits(2)), ("sides", sides, is_walled)];
     for (name, face, _) in faces.into_iter().filter(|(.., is_kept)| *is_kept) {

@@ -53,8 +53,8 @@ impl StatedRules {
     pub(super) fn has_pair(&self, a: TileId, axis: usize, b: TileId) -> bool {
         let pair = (PAIRS[axis], vec![a, b]);
         match self {
-            Self::Sampled { sample, windows, pairs, .. } => {
-                pairs.get_or_init(|| windows_of(sample, &PAIRS[..2], *windows)).contains(&pair)
+            Self::Sampled { samples, windows, pairs, .. } => {
+                pairs.get_or_init(|| windows_of(samples, &PAIRS[..2], *windows)).contains(&pair)
             }
             _ => self.allows(axis, &pair),
         }
@@ -68,8 +68,8 @@ impl StatedRules {
                 pairs.contains(&(a, Direction::ALL[2 * axis], b))
                     || socket(a, 2 * axis).zip(socket(b, 2 * axis + 1)).is_some_and(|(a, b)| meet(a, b))
             }
-            Self::Sampled { sample, shapes, windows, allowed, .. } => {
-                allowed.get_or_init(|| windows_of(sample, shapes, *windows)).contains(window)
+            Self::Sampled { samples, shapes, windows, allowed, .. } => {
+                allowed.get_or_init(|| windows_of(samples, shapes, *windows)).contains(window)
             }
             Self::None => false,
         }
@@ -108,7 +108,11 @@ pub(super) fn each_window<E>(
     Ok(())
 }
 
-fn windows_of(sample: &Map, shapes: &[[usize; 3]], windows: Windows) -> FxHashSet<Window> {
+fn windows_of(samples: &[Map], shapes: &[[usize; 3]], windows: Windows) -> FxHashSet<Window> {
+    samples.iter().flat_map(|sample| windows_of_one(sample, shapes, windows)).collect()
+}
+
+fn windows_of_one(sample: &Map, shapes: &[[usize; 3]], windows: Windows) -> FxHashSet<Window> {
     let [width, height, depth] = sample.size;
     let mut allowed = FxHashSet::default();
     for image in 0..windows.symmetry {

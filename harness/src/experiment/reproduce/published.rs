@@ -135,11 +135,10 @@ fn drawings(comparison: &Comparison) -> Result<IndexMap<String, (String, Picture
     let mut drawings = IndexMap::new();
     for row in comparison.rows.iter().step_by(comparison.rows.len() / comparison.axes[0].1) {
         let Model { tileset, learned: Some(learned), .. } = Model::build(&row.source)? else { continue };
-        let land = learned.sample.tiles.iter().filter(|&&tile| tileset[tile].walkable).count();
-        let name =
-            format!("{}, {:.0}% land", row.settings["source"], 100.0 * land as f64 / learned.sample.tiles.len() as f64);
-        let picture =
-            Picture::of(format!("The sample {name}"), &Level { map: learned.sample, ..Level::default() }, &tileset)?;
+        let sample = learned.samples[0].clone();
+        let land = sample.tiles.iter().filter(|&&tile| tileset[tile].walkable).count();
+        let name = format!("{}, {:.0}% land", row.settings["source"], 100.0 * land as f64 / sample.tiles.len() as f64);
+        let picture = Picture::of(format!("The sample {name}"), &Level { map: sample, ..Level::default() }, &tileset)?;
         drawings.insert(row.settings["source"].clone(), (name, picture));
     }
     Ok(drawings)

@@ -26,7 +26,7 @@ fn named(name: &str, events: Vec<u8>) -> Vec<u8> {
 fn learned(name: &str, bytes: Vec<u8>) -> String {
     let folder = Folder::new();
     let generator = generator(folder.write(name, bytes), "model = 'adjacent'");
-    let tiles = generator.model().learned.as_ref().unwrap().sample.tiles.iter();
+    let tiles = generator.model().learned.as_ref().unwrap().samples[0].tiles.iter();
     tiles.map(|&tile| &*generator.tileset()[tile].name).collect::<Vec<_>>().join(", ")
 }
 

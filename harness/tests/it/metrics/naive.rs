@@ -106,7 +106,7 @@ fn windows(map: &Map, wrap: [bool; 3], shape: [usize; 3]) -> impl Iterator<Item 
 
 fn sample_windows(generator: &Generator, shape: [usize; 3]) -> Vec<Map> {
     let learned = generator.model().learned.as_ref().unwrap();
-    let images = learned.sample.symmetries(learned.windows.symmetry);
+    let images = learned.samples[0].symmetries(learned.windows.symmetry);
     images.flat_map(|image| windows(&image, learned.windows.wrap, shape).collect::<Vec<_>>()).collect()
 }
 
@@ -125,7 +125,7 @@ pub fn kl_divergence(generator: &Generator, map: &Map, shapes: &[[usize; 3]]) ->
 }
 
 pub fn copied(generator: &Generator, map: &Map) -> usize {
-    let (axes, sample) = (generator.grid().axes(), &generator.model().learned.as_ref().unwrap().sample);
+    let (axes, sample) = (generator.grid().axes(), &generator.model().learned.as_ref().unwrap().samples[0]);
     let is_copied = |&side: &usize| {
         let shape = [0, 1, 2].map(|axis| if axis < axes { side } else { 1 });
         let known: BTreeSet<_> = sample_windows(generator, shape).into_iter().map(|window| window.tiles).collect();

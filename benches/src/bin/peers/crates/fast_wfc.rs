@@ -10,7 +10,7 @@ use super::Contender;
 
 pub fn contender(generator: &Generator) -> Option<Contender> {
     let (learned, grid) = (generator.model().learned.as_ref()?, generator.grid());
-    let (sample, side) = (&learned.sample, learned.windows.size[0] as u64);
+    let (sample, side) = (&learned.samples[0], learned.windows.size[0] as u64);
     let pixel = |x: u32, y: u32| Rgba(u32::from(sample.at([x as usize, y as usize, 0])).to_le_bytes());
     let image = RgbaImage::from_fn(sample.size[0] as u32, sample.size[1] as u32, pixel);
     let mut whole = Overlapping::new(grid.size()[1] as u64, grid.size()[0] as u64, side);

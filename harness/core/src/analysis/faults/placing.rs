@@ -93,7 +93,7 @@ pub fn placed(request: Request<'_>) -> FxHashSet<TileId> {
         && learned.ground.is_some()
     {
         // Whatever stands on the ground is near the bottom.
-        placed.extend(&learned.sample.tiles);
+        placed.extend(learned.samples.iter().flat_map(|sample| &sample.tiles));
     }
     placed
 }

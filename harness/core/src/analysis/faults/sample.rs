@@ -1,7 +1,7 @@
 //! What is wrong with a sample: blurred colours, misspelt names, too little repetition or too little structure.
 
 use rustc_hash::FxHashMap;
-use wavemill_engine::Direction;
+use wavemill_engine::{Direction, Map};
 
 use super::Severity::Warning;
 use super::{Finding, words};
@@ -85,18 +85,19 @@ fn near_names(tileset: &Tileset) -> Option<Finding> {
     Some(Warning.finding("alike-names", message, "if they are one tile, spell it one way"))
 }
 
-/// How many windows the sample has, counting those of its turns and mirror images.
+/// How many windows the samples have, counting those of their turns and mirror images.
 pub fn windows(learned: &Learned) -> usize {
-    let (sample, windows) = (learned.sample.size, learned.windows);
-    let along = |axis: usize| sample[axis] - if windows.wrap[axis] { 0 } else { windows.size[axis] - 1 };
-    (0..3).map(along).product::<usize>() * windows.symmetry
+    let windows = learned.windows;
+    let margin = |axis: usize| if windows.wrap[axis] { 0 } else { windows.size[axis] - 1 };
+    let corners = |sample: &Map| (0..3).map(|axis| sample.size[axis] - margin(axis)).product::<usize>();
+    learned.samples.iter().map(corners).sum::<usize>() * windows.symmetry
 }
 
 fn sparse(model: &Model, learned: &Learned) -> Option<Finding> {
     let (patterns, windows) = (model.rules.values(), windows(learned));
     // Shapes that are drawn on a background, which wraps, are laid out anew however seldom they repeat.
     let is_drawing = matches!(model.tileset.native, Native::Text | Native::Csv) && model.rules.axes() == 2;
-    if is_drawing && learned.windows.wrap[0] && wrapping::has_background(&learned.sample) {
+    if is_drawing && learned.windows.wrap[0] && learned.samples.iter().all(wrapping::has_background) {
         return None;
     }
     // In a row, windows of two are pairs, which join up wherever a tile comes twice.

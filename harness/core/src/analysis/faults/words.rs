@@ -94,7 +94,7 @@ pub fn or_learn_more(first: &str, learned: &Learned, tileset: &Tileset) -> Strin
     let Windows { size, wrap, symmetry } = learned.windows;
     let options = [
         (!wrap[0], "--periodic-input"),
-        (can_turn && symmetry < 8 && learned.sample.size[1] > 1, "a higher --symmetry"),
+        (can_turn && symmetry < 8 && learned.samples[0].size[1] > 1, "a higher --symmetry"),
         (size[0] > 2, "a lower --pattern-size"),
     ];
     let options: Vec<String> = options.iter().filter(|(helps, _)| *helps).map(|(_, name)| name.to_string()).collect();

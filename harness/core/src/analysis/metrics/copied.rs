@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashSet;
+use wavemill_engine::Map;
 
 use super::fingerprint::{self, Fingerprints, Shape};
 use super::{Column, Formula, Inputs, Kind, Metric};
@@ -14,7 +15,7 @@ const MAX_CELLS: usize = 1 << 21;
 /// The squares of a sample.
 struct Squares {
     axes: usize,
-    /// The sample in each of its turns and reflections.
+    /// Each sample in each of its turns and reflections.
     images: Vec<Fingerprints>,
     /// For each side from 0, the fingerprints of the squares, once they are needed.
     by_side: Vec<OnceLock<(Shape, FxHashSet<u64>)>>,
@@ -22,13 +23,15 @@ struct Squares {
 
 pub fn new(inputs: &Inputs<'_>, name: &str) -> Result<Box<dyn Metric>> {
     let (learned, grid) = (fingerprint::sample(inputs, name)?, inputs.grid);
-    let (sample, windows, axes) = (&learned.sample, learned.windows, grid.axes());
-    if sample.tiles.len() * windows.symmetry > MAX_CELLS {
-        let error = Error::input(format!("`{name}` takes a sample of up to {MAX_CELLS} cells, times its symmetry"));
+    let (samples, windows, axes) = (&learned.samples, learned.windows, grid.axes());
+    if samples.iter().map(|sample| sample.tiles.len()).sum::<usize>() * windows.symmetry > MAX_CELLS {
+        let error =
+            Error::input(format!("`{name}` takes a sample of up to {MAX_CELLS} cells in all, times its symmetry"));
         return Err(error.help("crop the sample, lower --symmetry, or leave the metric out"));
     }
-    let most = (0..axes).map(|axis| sample.size[axis].min(grid.size()[axis])).min().unwrap_or(1);
-    let images = sample.symmetries(windows.symmetry).map(|image| {
+    let largest = |sample: &Map| (0..axes).map(|axis| sample.size[axis].min(grid.size()[axis])).min().unwrap_or(1);
+    let most = samples.iter().map(largest).max().unwrap_or(1);
+    let images = learned.images(windows.symmetry).map(|(image, _)| {
         let mut prints = Fingerprints::default();
         prints.read(&image, windows.wrap, square(axes, most));
         prints

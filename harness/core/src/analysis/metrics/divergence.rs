@@ -38,19 +38,19 @@ pub fn new(inputs: &Inputs<'_>, name: &str) -> Result<Box<dyn Metric>> {
 impl Expected {
     fn new(learned: &Learned, sizes: &[[usize; 3]], most: [usize; 3]) -> Self {
         let mut shapes: Vec<_> = sizes.iter().map(|&size| (Shape::new(size), FxHashMap::default())).collect();
-        let (mut prints, mut counts) = (Fingerprints::default(), Vec::<u64>::new());
-        for image in learned.sample.symmetries(learned.windows.symmetry) {
+        let (mut prints, mut counts) = (Fingerprints::default(), Vec::<f64>::new());
+        for (image, weight) in learned.images(learned.windows.symmetry) {
             prints.read(&image, learned.windows.wrap, most);
             for (shape, numbers) in &mut shapes {
                 prints.each(shape, |print| {
                     let number = *numbers.entry(print).or_insert(counts.len() as u32) as usize;
-                    counts.resize(counts.len().max(number + 1), 0);
-                    counts[number] += 1;
+                    counts.resize(counts.len().max(number + 1), 0.0);
+                    counts[number] += weight;
                 });
             }
         }
-        let total = counts.iter().sum::<u64>() as f64;
-        Self { shapes, logs: counts.iter().map(|&count| libm::log(count as f64 / total)).collect() }
+        let total = counts.iter().sum::<f64>();
+        Self { shapes, logs: counts.iter().map(|&count| libm::log(count / total)).collect() }
     }
 
     /// A pattern that the sample lacks has a void, filled or broken cell in it, and is left out.

@@ -55,7 +55,7 @@ impl Stages {
 /// Reads a recipe in stages: its parts, and the finished map's tiles.
 pub fn read(source: &Source) -> Result<Definition> {
     let recipe = &source.recipe;
-    if recipe.source.is_some() || recipe.melody.is_some() {
+    if !recipe.source.is_empty() || recipe.melody.is_some() {
         return Err(Error::input("a recipe in stages takes its rules from its layout and its rooms alone")
             .at_key(&["source"])
             .help("move `source` into the [layout] table"));

@@ -34,7 +34,9 @@ impl Whole {
     ) -> Result<Self> {
         let plan = Plan::new(problem)?;
         let edges = match &model.learned {
-            Some(learned) if settings.edges == Edges::Sample => EdgePlans::new(&plan, &[&learned.sample]),
+            Some(learned) if settings.edges == Edges::Sample => {
+                EdgePlans::new(&plan, &Vec::from_iter(&learned.samples))
+            }
             _ => EdgePlans::default(),
         };
         let refiner = Refiner::new(settings, model, constraints, plan.problem());

@@ -49,7 +49,7 @@ impl Refiner {
             return None;
         }
         let Some(learned) = &model.learned else { return Some(refiner) };
-        let samples: Vec<Map> = learned.sample.symmetries(learned.windows.symmetry).collect();
+        let samples: Vec<Map> = learned.images(learned.windows.symmetry).map(|(image, _)| image).collect();
         refiner.examples = Arc::new(Examples::new(&problem.rules, &samples));
         if settings.resemble {
             let factors = tile_factors(learned, model.tileset.tiles.len(), constraints, problem);
@@ -95,7 +95,7 @@ impl Refiner {
 }
 
 fn is_side_view(learned: &Learned) -> bool {
-    let [width, height, depth] = learned.sample.size;
+    let [width, height, depth] = learned.samples[0].size;
     learned.ground.is_some() || depth > 1 || height > 1 && width >= SIDE_VIEW_RATIO * height
 }
 

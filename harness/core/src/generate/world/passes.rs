@@ -74,7 +74,7 @@ impl Passes {
         let (axes, footprint) = (problem.grid.axes(), problem.rules.footprint());
         let lattices =
             [0, 1].map(|axis| if axis < axes { Lattice::new(axes, footprint[axis]) } else { Lattice::MISSING });
-        let own = model.learned.as_ref().map(|learned| [learned.sample.size[0], learned.sample.size[1]]);
+        let own = model.learned.as_ref().map(|learned| [0, 1].map(|axis| learned.samples[0].size[axis]));
         let background = background::find(lattices[0].chunk as usize, own, |period| resized(problem, period, true))?;
         let reaches = lattices[1].reaches().iter().flat_map(|&y| lattices[0].reaches().iter().map(move |&x| [x, y]));
         let pass = |reach: [Reach; 2]| {

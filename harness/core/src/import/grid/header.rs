@@ -42,8 +42,8 @@ impl Header {
 
     /// The files that a recipe's `header` speaks of.
     pub fn files(recipe: &Recipe) -> impl Iterator<Item = &Path> {
-        let grids = [&recipe.source, &recipe.constraints.mask, &recipe.constraints.paint];
-        grids.into_iter().filter_map(|path| path.as_deref()).filter(|path| files::extension(path) == "csv")
+        let grids = recipe.source.iter().chain(&recipe.constraints.mask).chain(&recipe.constraints.paint);
+        grids.map(|path| path.as_path()).filter(|path| files::extension(path) == "csv")
     }
 }
 

@@ -33,7 +33,7 @@ pub(super) fn read(source: &Source, path: &Path) -> Result<Sample> {
 
 /// How the part with these tiles is played. A stored run may be of a part that is not chosen today.
 pub fn format_of_part(source: &Source, tiles: &[String]) -> Option<Native> {
-    let song = parts::read(&source.files.bytes(source.recipe.source.as_ref()?).ok()?).ok()?;
+    let song = parts::read(&source.files.bytes(source.recipe.only_source()?).ok()?).ok()?;
     let mut tilesets = song.parts.iter().filter_map(|part| Some(sample(source, &song, part).ok()?.tileset));
     Some(tilesets.find(|tileset| tileset.tiles.iter().map(|tile| &tile.name).eq(tiles))?.native)
 }

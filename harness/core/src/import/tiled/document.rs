@@ -19,7 +19,7 @@ use crate::tiles::tiled::{Element, Gid, Template, blank_map};
 
 /// The size of a map made from a tileset alone.
 const DEFAULT_SIDE: u32 = 24;
-const MAX_LAYERS: usize = 256;
+pub const MAX_LAYERS: usize = 256;
 /// The farthest that a layer or a group is moved, in pixels.
 const MAX_OFFSET: f64 = 1e9;
 

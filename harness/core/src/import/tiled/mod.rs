@@ -13,6 +13,7 @@ mod sample;
 pub(crate) mod stacks;
 mod stored;
 mod tileset;
+mod union;
 mod wang_sets;
 mod xml;
 

@@ -9,7 +9,7 @@ use crate::tiles::{Native, Tileset};
 /// A tile for each of `names` in order, if the source is a Tiled file that can still be loaded. `current` is
 /// today's reading of it, which knows the stacks of tiles that a recipe has renamed.
 pub fn stored_tileset(source: &Source, names: &[String], current: Option<&Tileset>) -> Option<Tileset> {
-    let path = source.recipe.source.as_deref()?;
+    let path = source.recipe.only_source()?;
     let wang_set = source.recipe.tiled.wang_set.as_deref();
     let is_wang = wang_set.is_some() || is_tileset(&source.files, path);
     if !is_wang && !is_map(path) {

@@ -56,7 +56,7 @@ pub(super) fn read(source: &Source, path: &Path) -> Result<Sample> {
 
 /// The palette slot of each of these tiles. A stored run may have tiles of a model that is hidden today.
 pub fn slots_of_tiles(source: &Source, tiles: &[String]) -> Option<Vec<u8>> {
-    let used = scene::used_slots(&source.files.bytes(source.recipe.source.as_ref()?).ok()?).ok()?;
+    let used = scene::used_slots(&source.files.bytes(source.recipe.only_source()?).ok()?).ok()?;
     let slot_of = |name: &String| {
         let named = used.iter().find(|(slot, colour)| {
             let numbered = format!("{colour} {slot}");
