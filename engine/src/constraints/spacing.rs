@@ -21,7 +21,10 @@ pub struct Spacing {
 struct Guard {
     placed: Arc<TileMask>,
     barred: Arc<TileMask>,
-    is_placed: Vec<bool>,
+    /// See [`Spacing::with_large_tiles`]. Empty if there are none.
+    parts: Arc<[[[usize; 3]; 2]]>,
+    /// At each site that must be `placed`, its tile, or 0 where that does not matter.
+    standing: Vec<Option<TileId>>,
     near: Vec<u32>,
     /// Sites that have come too close to one, and have not been barred yet.
     pending: Vec<u32>,
@@ -35,11 +38,21 @@ impl Spacing {
         let guards = guards.map(|(placed, barred)| Guard {
             placed: mask(placed),
             barred: mask(barred),
-            is_placed: Vec::new(),
+            parts: Arc::default(),
+            standing: Vec::new(),
             near: Vec::new(),
             pending: Vec::new(),
         });
         Self { guards: guards.collect(), radius: distance.saturating_sub(1) }
+    }
+
+    /// Lets the cells of one large tile be close to each other. For each tile, `parts` has its offset in the
+    /// box that it is a part of, and that box's size.
+    pub fn with_large_tiles(mut self, parts: &[[[usize; 3]; 2]]) -> Self {
+        for guard in &mut self.guards {
+            guard.parts = parts.into();
+        }
+        self
     }
 }
 
@@ -51,26 +64,57 @@ impl Guard {
         changed: impl Iterator<Item = usize> + Clone,
     ) -> Result<(), Conflict> {
         for site in changed.clone() {
-            let placed = wave.must(site, &self.placed);
-            if std::mem::replace(&mut self.is_placed[site], placed) == placed {
+            let now = match wave.must(site, &self.placed) {
+                false => None,
+                true if self.parts.is_empty() => Some(0),
+                true => wave.tile(site),
+            };
+            let before = std::mem::replace(&mut self.standing[site], now);
+            if before == now {
                 continue;
             }
-            let mut visited = 0;
-            each_within(wave.grid(), site, radius, |other| {
-                visited += 1;
-                let near = &mut self.near[other];
-                *near = if placed { *near + 1 } else { *near - 1 };
-                if placed && *near == 1 {
-                    self.pending.push(other as u32);
-                }
-            });
-            wave.spend(visited / 8);
+            if let Some(tile) = before {
+                self.tell_around(wave, site, radius, tile, -1);
+            }
+            if let Some(tile) = now {
+                self.tell_around(wave, site, radius, tile, 1);
+            }
         }
         let sites = changed.chain(self.pending.iter().map(|&site| site as usize));
         sites.filter(|&site| self.near[site] > 0).try_for_each(|site| wave.ban(site, &self.barred))?;
         self.pending.clear();
         Ok(())
     }
+
+    /// Adds `change` to the count of each site that is too close to the tile at `site`.
+    fn tell_around(&mut self, wave: &mut Wave, site: usize, radius: usize, tile: TileId, change: i32) {
+        let grid = wave.grid();
+        let part = self.parts.get(usize::from(tile));
+        let mut visited = 0;
+        each_within(grid, site, radius, |other| {
+            visited += 1;
+            if part.is_some_and(|&part| is_same_tile(grid, site, part, other)) {
+                return;
+            }
+            let near = &mut self.near[other];
+            *near = near.wrapping_add_signed(change);
+            if change > 0 && *near == 1 {
+                self.pending.push(other as u32);
+            }
+        });
+        wave.spend(visited / 8);
+    }
+}
+
+/// Whether `other` lies in the box of which `site` holds the part at `offset`.
+fn is_same_tile(grid: &Grid, site: usize, [offset, size]: [[usize; 3]; 2], other: usize) -> bool {
+    let from = grid.position(site);
+    let to = grid.position(other);
+    (0..3).all(|axis| {
+        let steps = (to[axis] + offset[axis]) as isize - from[axis] as isize;
+        let steps = if grid.wrap()[axis] { steps.rem_euclid(grid.size()[axis] as isize) } else { steps };
+        (0..size[axis] as isize).contains(&steps)
+    })
 }
 
 /// Visits each other site within `radius` steps, once.
@@ -122,8 +166,8 @@ impl Constraint for Spacing {
         let sites = wave.grid().sites();
         self.guards.iter_mut().try_for_each(|guard| {
             guard.pending.clear();
-            guard.is_placed.clear();
-            guard.is_placed.resize(sites, false);
+            guard.standing.clear();
+            guard.standing.resize(sites, None);
             guard.near.clear();
             guard.near.resize(sites, 0);
             guard.check(wave, self.radius, 0..sites)

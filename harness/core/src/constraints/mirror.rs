@@ -26,7 +26,7 @@ struct Candidate {
 /// is under half as far from the other's as from its own, since shadows and grain are seldom mirrored.
 pub fn pair_by_art(tileset: &mut Tileset, axis: usize) {
     let mut candidates = Vec::new();
-    for (id, tile) in tileset.iter().filter(|(id, tile)| tile.mirrors[axis] == *id) {
+    for (id, tile) in tileset.iter().filter(|(id, tile)| tile.mirrors[axis] == *id && tile.part.is_none()) {
         let Art::Image(image) = &tile.art else { continue };
         let upright = thumbnail(image);
         let flipped = thumbnail(&if axis == 0 { flip_horizontal(&**image) } else { flip_vertical(&**image) });

@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashMap;
 use unicode_segmentation::UnicodeSegmentation;
-use wavemill_engine::{Direction, TileId};
+use wavemill_engine::TileId;
 
 use crate::base::{Error, Result};
 use crate::import;
@@ -22,11 +22,11 @@ pub fn dress(tileset: &mut Tileset, ids: &[TileId], name: &str, spec: &TileSpec)
     if let Some(glyph) =
         spec.glyph.as_ref().filter(|glyph| glyphs.len() != ids.len() || glyph.contains(char::is_control))
     {
-        let error =
-            Error::input(format!("{glyph:?} is not one printable character for each of {} variants", ids.len()));
+        let each = if tileset[ids[0]].part.is_some() { "parts" } else { "variants" };
+        let error = Error::input(format!("{glyph:?} is not one printable character for each of {} {each}", ids.len()));
         return Err(error
             .at_key(&["tiles", name, "glyph"])
-            .help("give each variant a character of its own, or leave `glyph` out"));
+            .help("give each a character of its own, or leave `glyph` out"));
     }
     for (index, &id) in ids.iter().enumerate() {
         let tile = &mut tileset[id];
@@ -57,14 +57,12 @@ pub fn check_glyphs(tileset: &Tileset) -> Result<()> {
 pub fn apply(source: &Source, tileset: &mut Tileset) -> Result<Vec<f64>> {
     let mut factors = vec![1.0; tileset.tiles.len()];
     for (name, spec) in &source.recipe.tiles {
-        let states_rules =
-            !spec.neighbours.is_empty() || !spec.sockets.is_empty() || spec.rotate.or(spec.reflect).is_some();
-        if states_rules || Direction::ALL.iter().any(|&way| !spec.toward(way).is_empty()) {
+        if spec.states_neighbours() || spec.rotate.or(spec.reflect).is_some() || spec.size.is_some() {
             let error =
                 Error::input(format!("tile `{name}` states rules, but the rules come from the recipe's source"));
             return Err(error
                 .at_key(&["tiles", name])
-                .help("remove its neighbours, sockets and turns, or remove `source`"));
+                .help("remove its neighbours, sockets, turns and size, or remove `source`"));
         }
         let mut marks = spec.glyph.iter().cloned().chain(spec.colour.map(|colour| colour.to_string()));
         if let Some(id) = marks.find_map(|mark| tileset.id(&mark)).filter(|_| tileset.id(name).is_none()) {

@@ -1,9 +1,12 @@
-//! Rules from a recipe's own tiles: lists of neighbours and sockets, with turns and mirror images.
+//! Rules from a recipe's own tiles: lists of neighbours, sockets or art, with turns and mirror images.
+
+mod large;
+mod seams;
 
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use wavemill_engine::{Direction, Rules, TileId};
+use wavemill_engine::{Direction, Map, Rules, TileId};
 
 use super::{Model, Pair, StatedRules, decorate};
 use crate::base::files;
@@ -12,29 +15,52 @@ use crate::import;
 use crate::recipe::Recipe;
 use crate::recipe::{Source, TileSpec};
 use crate::tiles::socket::Socket;
-use crate::tiles::{Art, Native, Tileset, transform};
+use crate::tiles::{Art, Native, Part, Tileset, transform};
 
 /// The order in which a recipe writes sockets.
 const WRITTEN: [Direction; 6] =
     [Direction::North, Direction::East, Direction::South, Direction::West, Direction::Up, Direction::Down];
 
+/// A tile as a recipe or a sheet gives it.
+pub struct Table {
+    pub name: String,
+    pub spec: TileSpec,
+    pub art: Art,
+}
+
 /// A recipe's tile under one transform.
 struct Variant {
     transform: u8,
-    /// By direction; empty for a tile with no sockets.
-    sockets: Vec<Socket>,
+    /// Its cells, each with the number that it has in the upright tile.
+    cells: Map,
+    /// By cell, and then by direction; empty for a tile with no sockets.
+    sockets: Vec<Vec<Socket>>,
     opens: u8,
     art: Art,
 }
 
 impl Variant {
     fn transformed(&self, by: u8) -> Self {
-        let mut sockets = self.sockets.clone();
-        for (&way, socket) in Direction::ALL.iter().zip(&self.sockets) {
-            sockets[transform::direction(way, by).index()] = socket.transformed(by);
-        }
+        let turned = |&cell: &TileId| {
+            let before = &self.sockets[usize::from(cell)];
+            let mut sockets = before.clone();
+            for (&way, socket) in Direction::ALL.iter().zip(before) {
+                sockets[transform::direction(way, by).index()] = socket.transformed(by);
+            }
+            sockets
+        };
+        let sockets = transform::map(&large::numbered(self.cells.size), by).tiles.iter().map(turned).collect();
         let opens = transform::sides(Direction::ALL.into_iter().filter(|way| self.opens >> way.index() & 1 == 1), by);
-        Self { transform: transform::compose(self.transform, by), sockets, opens, art: transform::art(&self.art, by) }
+        let cells = transform::map(&self.cells, by);
+        let art = transform::art(&self.art, by);
+        Self { transform: transform::compose(self.transform, by), cells, sockets, opens, art }
+    }
+
+    /// Whether the two have one shape and the same four sides.
+    fn has_sides_of(&self, other: &Self) -> bool {
+        let mut cells = self.sockets.iter().zip(&other.sockets);
+        (self.cells.size, self.opens) == (other.cells.size, other.opens)
+            && cells.all(|(these, those)| these.iter().take(4).eq(those.iter().take(4)))
     }
 }
 
@@ -43,10 +69,7 @@ impl Variant {
 fn mirror_images(variants: &[Variant], family: &Family, by: u8) -> Vec<usize> {
     let image = |(own, variant): (usize, &Variant)| {
         let reflection = variant.transformed(by);
-        let has_sides = |&other: &usize| {
-            let Variant { sockets, opens, .. } = &variants[other];
-            *opens == reflection.opens && sockets.iter().take(4).eq(reflection.sockets.iter().take(4))
-        };
+        let has_sides = |&other: &usize| variants[other].has_sides_of(&reflection);
         let likeness = |&other: &usize| (transform::same_art(&variants[other].art, &reflection.art), other == own);
         let likest = || (0..variants.len()).filter(has_sides).max_by_key(likeness);
         family[usize::from(reflection.transform)].map(usize::from).or_else(likest).unwrap_or(own)
@@ -64,40 +87,27 @@ pub fn model(source: &Source) -> Result<Model> {
         return Err(Error::input("the recipe has no tiles")
             .help("add [tiles.NAME] tables, or learn from a sample with source = \"FILE\""));
     }
+    let table = |(name, spec): (&String, &TileSpec)| {
+        let art = spec.art.as_ref().map_or(Art::None, |path| import::read_art(source, path));
+        Table { name: name.clone(), spec: spec.clone(), art }
+    };
+    of_tables(source, &recipe.tiles.iter().map(table).collect::<Vec<_>>())
+}
+
+pub fn of_tables(source: &Source, tables: &[Table]) -> Result<Model> {
+    let recipe = &source.recipe;
     let is_solid = |spec: &TileSpec| spec.sockets.len() == 6 || !spec.up.is_empty() || !spec.down.is_empty();
     let axes = stated_axes(recipe).max(if recipe.tiles.values().any(is_solid) { 3 } else { 0 });
     if !(1..=3).contains(&axes) {
         return Err(Error::input(format!("there cannot be {axes} axes")).at_key(&["axes"]).help("write 1, 2 or 3"));
     }
 
-    let mut tileset = Tileset::new(Native::Text);
-    let (mut weights, mut sockets, mut families) = (Vec::new(), Vec::new(), Vec::new());
-    for (name, spec) in &recipe.tiles {
-        let (variants, family) =
-            variants(source, spec, axes).map_err(|error| error.at_key(&["tiles", name, "sockets"]))?;
-        let (first, count) = (tileset.tiles.len() as TileId, variants.len());
-        let mirrors = transform::MIRRORS.map(|by| mirror_images(&variants, &family, by));
-        for (index, variant) in variants.into_iter().enumerate() {
-            let full_name = if count == 1 { name.clone() } else { format!("{name} {}", variant.transform) };
-            let id = tileset.intern(&full_name)?;
-            if usize::from(id) < weights.len() {
-                let error = Error::input(format!("two tiles are called `{full_name}`")).at_key(&["tiles", name]);
-                return Err(
-                    error.help("rename one: the variants of a tile that turns are called NAME 0, NAME 1 and so on")
-                );
-            }
-            tileset[id].groups.push(name.clone());
-            tileset[id].variant_of = Some(name.clone());
-            tileset[id].transform = variant.transform;
-            tileset[id].mirrors = mirrors.each_ref().map(|images| first + images[index] as TileId);
-            tileset[id].set_art(variant.art);
-            weights.push(spec.weight.map_or(1.0, |weight| weight.get()) / count as f64);
-            sockets.push(variant.sockets);
-            families.push(family.map(|variant| variant.map(|variant| first + variant)));
-        }
-        let ids: Vec<TileId> = (first..first + count as TileId).collect();
-        decorate::dress(&mut tileset, &ids, name, spec)?;
+    let mut listing = Listing::default();
+    for table in tables {
+        listing.add(table, axes)?;
     }
+    let Listing { mut tileset, weights, sockets, families } = listing;
+    large::open_joints(&mut tileset);
     decorate::check_glyphs(&tileset)?;
     if tileset.has_models() {
         tileset.native = Native::Voxels(Arc::default());
@@ -105,25 +115,98 @@ pub fn model(source: &Source) -> Result<Model> {
         tileset.native = Native::Picture;
     }
 
-    let pairs = listed_pairs(source, &tileset, &families, axes)?;
+    let mut pairs = listed_pairs(tables, &tileset, &families, axes)?;
+    pairs.extend(seams::pairs(source, tables, &tileset, axes)?);
+    pairs.retain(|&(a, way, b)| !tileset.joins(a, way) && !tileset.joins(b, way.opposite()));
+    pairs.extend(large::joints(&tileset));
     let all_pairs = pairs.iter().map(|&(a, way, b)| (a.into(), way, b.into())).chain(socket_pairs(&sockets, axes));
     let rules = Arc::new(Rules::from_pairs(axes, &weights, all_pairs)?);
     let default_size = [[64, 1, 1], [24, 24, 1], [12, 12, 8]][axes - 1];
     Ok(Model { tileset, rules, stated: StatedRules::Listed { pairs, sockets }, learned: None, default_size })
 }
 
+/// The tiles so far, and what is known of each.
+#[derive(Default)]
+struct Listing {
+    tileset: Tileset,
+    weights: Vec<f64>,
+    sockets: Vec<Vec<Socket>>,
+    families: Vec<Family>,
+}
+
+impl Listing {
+    /// Adds a tile for each cell of each of a table's variants.
+    fn add(&mut self, table: &Table, axes: usize) -> Result<()> {
+        let Table { name, spec, .. } = table;
+        let (variants, family) = variants(table, axes)?;
+        let first = self.tileset.tiles.len();
+        let cells = variants[0].cells.tiles.len();
+        let id_of = |variant: usize, cell: usize| (first + variant * cells + cell) as TileId;
+        let mirrors = transform::MIRRORS.map(|by| mirror_images(&variants, &family, by));
+        let layouts: [Map; 8] = std::array::from_fn(|k| transform::map(&variants[0].cells, k as u8));
+        for (index, variant) in variants.iter().enumerate() {
+            let suffix = if variants.len() == 1 { String::new() } else { format!(" {}", variant.transform) };
+            let flipped = transform::MIRRORS.map(|by| transform::map(&large::numbered(variant.cells.size), by));
+            for (cell, offset) in variant.cells.positions().enumerate() {
+                let number = variant.cells.tiles[cell];
+                let stem = if cells == 1 { name.clone() } else { format!("{name}.{number}") };
+                let id = self.add_name(&format!("{stem}{suffix}")).map_err(|error| error.at_key(&["tiles", name]))?;
+                let colour = self.tileset[id_of(index, 0)].colour;
+                let tile = &mut self.tileset[id];
+                tile.groups.push(name.clone());
+                tile.variant_of = Some(name.clone());
+                tile.transform = variant.transform;
+                tile.mirrors = [0, 1].map(|axis| id_of(mirrors[axis][index], flipped[axis].tiles[cell].into()));
+                let mut sockets = variant.sockets[cell].clone();
+                if cells == 1 {
+                    tile.set_art(variant.art.clone());
+                } else {
+                    let part = Part { whole: format!("{name}{suffix}"), size: variant.cells.size, offset };
+                    if variants.len() > 1 {
+                        tile.groups.extend([part.whole.clone(), stem]);
+                    }
+                    tile.colour = colour;
+                    tile.set_art(large::art_of(&variant.art, &part));
+                    large::close_joints(&mut sockets, &part);
+                    tile.part = Some(part);
+                }
+                self.sockets.push(sockets);
+                self.weights.push(spec.weight.map_or(1.0, |weight| weight.get()) / (variants.len() * cells) as f64);
+                self.families.push(std::array::from_fn(|k| {
+                    Some(id_of(family[k]?.into(), layouts[k].tiles.iter().position(|&other| other == number)?))
+                }));
+            }
+        }
+        let ids: Vec<TileId> = (id_of(0, 0)..id_of(variants.len(), 0)).collect();
+        decorate::dress(&mut self.tileset, &ids, name, spec)
+    }
+
+    fn add_name(&mut self, name: &str) -> Result<TileId> {
+        if self.tileset.id(name).is_some() {
+            let help = "rename one: the variants of a tile that turns are called NAME 0, NAME 1 and so on, \
+                        and the parts of one with a `size` NAME.0, NAME.1";
+            return Err(Error::input(format!("two tiles are called `{name}`")).help(help));
+        }
+        self.tileset.intern(name)
+    }
+}
+
 /// The tile's distinct variants, and which of them each transform gives.
-fn variants(source: &Source, spec: &TileSpec, axes: usize) -> Result<(Vec<Variant>, Family)> {
-    let sockets = sockets(spec, axes)?;
-    let art = spec.art.as_ref().map_or(Art::None, |path| import::read_art(source, path));
-    let upright = Variant { transform: 0, sockets, opens: decorate::opens(spec, 0), art };
+fn variants(Table { name, spec, art }: &Table, axes: usize) -> Result<(Vec<Variant>, Family)> {
+    let at_key = |key: &'static str| move |error: Error| error.at_key(&["tiles", name, key]);
+    let cells = large::numbered(large::size(spec, axes).map_err(at_key("size"))?);
+    large::check_art(art, cells.size).map_err(at_key("art"))?;
+    let sockets: Result<_> = cells.positions().map(|offset| sockets(spec, axes, cells.size, offset)).collect();
+    let sockets = sockets.map_err(at_key("sockets"))?;
+    let upright = Variant { transform: 0, cells, sockets, opens: decorate::opens(spec, 0), art: art.clone() };
     let has_sides = Direction::within(2).iter().any(|&way| !spec.toward(way).is_empty());
     let (mut variants, mut family) = (Vec::<Variant>::new(), [None; 8]);
     for k in (0..8).filter(|k| (spec.rotate == Some(true) || k % 4 == 0) && (spec.reflect == Some(true) || *k < 4)) {
         let variant = upright.transformed(k);
         let alike = |known: &Variant| {
             !has_sides
-                && (&known.sockets, known.opens) == (&variant.sockets, variant.opens)
+                && known.has_sides_of(&variant)
+                && known.sockets == variant.sockets
                 && transform::same_art(&known.art, &variant.art)
         };
         let index = variants.iter().position(alike).unwrap_or(variants.len());
@@ -139,7 +222,8 @@ fn variants(source: &Source, spec: &TileSpec, axes: usize) -> Result<(Vec<Varian
     }
 }
 
-fn sockets(spec: &TileSpec, axes: usize) -> Result<Vec<Socket>> {
+/// The sockets of the cell at `offset` in a tile of this size.
+fn sockets(spec: &TileSpec, axes: usize, size: [usize; 3], offset: [usize; 3]) -> Result<Vec<Socket>> {
     let sides = 2 * axes.max(2);
     if ![0, 1, sides].contains(&spec.sockets.len()) {
         let order = WRITTEN[..sides].iter().map(|side| side.name()).collect::<Vec<_>>().join(", ");
@@ -148,7 +232,7 @@ fn sockets(spec: &TileSpec, axes: usize) -> Result<Vec<Socket>> {
     }
     let written = |way: &Direction| WRITTEN.iter().position(|side| side == way).unwrap_or(0) % spec.sockets.len();
     let ways = &Direction::ALL[..if spec.sockets.is_empty() { 0 } else { sides }];
-    ways.iter().map(|way| Socket::parse(&spec.sockets[written(way)], way.axis() == 2)).collect()
+    ways.iter().map(|way| large::socket(&spec.sockets[written(way)], *way, size, offset)).collect()
 }
 
 fn socket_pairs(sockets: &[Vec<Socket>], axes: usize) -> impl Iterator<Item = (usize, Direction, usize)> {
@@ -164,10 +248,12 @@ fn socket_pairs(sockets: &[Vec<Socket>], axes: usize) -> impl Iterator<Item = (u
 }
 
 /// The pairs that the lists allow. A list turns with its tile, and so do the neighbours that can.
-fn listed_pairs(source: &Source, tileset: &Tileset, families: &[Family], axes: usize) -> Result<FxHashSet<Pair>> {
+fn listed_pairs(tables: &[Table], tileset: &Tileset, families: &[Family], axes: usize) -> Result<FxHashSet<Pair>> {
     let mut pairs = FxHashSet::default();
-    let mut own_families = families.iter().enumerate().filter(|&(id, family)| family[0] == Some(id as TileId));
-    for ((name, spec), (_, family)) in source.recipe.tiles.iter().zip(&mut own_families) {
+    let specs: FxHashMap<&str, &TileSpec> = tables.iter().map(|table| (table.name.as_str(), &table.spec)).collect();
+    for (tile, family) in tileset.tiles.iter().zip(families).filter(|(tile, _)| tile.transform == 0) {
+        let name = tile.family();
+        let spec = specs[name];
         let select = |key: &str, names: &[String]| {
             tileset.select_all(names).map_err(|error| error.at_key(&["tiles", name, key]))
         };

@@ -50,7 +50,7 @@ pub fn infer(tileset: &mut Tileset, rules: &Rules, sockets: &[Vec<Socket>]) {
     // Where every tile is walkable, only a closed side could make a walk worth asking about.
     let has_obstacles = tileset.tiles.iter().any(|tile| !tile.walkable);
     for (tile, outline) in tileset.tiles.iter_mut().zip(&outlines) {
-        if tile.opens != ALL_SIDES || outline.is_plain {
+        if tile.opens != ALL_SIDES || outline.is_plain || tile.part.is_some() {
             continue;
         }
         let opens = sides_where(|side| outline.edges[side].is_none_or(|edge| !verdicts.closed.contains(&edge)));
@@ -232,7 +232,8 @@ fn drawn_sides(tile: &Tile) -> Option<u8> {
     (has_margins && has_line && opens != 0).then_some(opens)
 }
 
-fn rim(image: &RgbaImage, side: Direction) -> Vec<image::Rgba<u8>> {
+/// The pixels along one side, from the north or the west.
+pub(super) fn rim(image: &RgbaImage, side: Direction) -> Vec<image::Rgba<u8>> {
     let is_on_side = |x: u32, y: u32| match side {
         Direction::East => x + 1 == image.width(),
         Direction::West => x == 0,

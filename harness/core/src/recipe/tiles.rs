@@ -6,6 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use wavemill_engine::Direction;
 
+use super::Size;
 use crate::tiles::Colour;
 
 use crate::base::words::one_or_many;
@@ -23,6 +24,8 @@ pub struct TileSpec {
     pub colour: Option<Colour>,
     /// Its picture: a .png image or a .vox model.
     pub art: Option<PathBuf>,
+    /// The cells that it covers, such as `2x3`.
+    pub size: Option<Size>,
     /// Other names, which it may share with other tiles.
     #[serde(deserialize_with = "one_or_many")]
     pub tags: Vec<String>,
@@ -60,6 +63,12 @@ pub struct TileSpec {
 }
 
 impl TileSpec {
+    /// Whether it has sockets or lists any neighbour.
+    pub fn states_neighbours(&self) -> bool {
+        let has_lists = Direction::ALL.iter().any(|&way| !self.toward(way).is_empty());
+        has_lists || !self.neighbours.is_empty() || !self.sockets.is_empty()
+    }
+
     /// The tiles listed for one direction alone.
     pub fn toward(&self, direction: Direction) -> &[String] {
         [&self.east, &self.west, &self.south, &self.north, &self.up, &self.down][direction.index()]

@@ -10,7 +10,7 @@ use wavemill_engine::{Direction, MAX_VALUES, TileId};
 
 use super::platformer::Platformer;
 use super::tiled::Template;
-use super::{Colour, Native, Voxels};
+use super::{Colour, Native, Part, Voxels};
 use crate::base::{Error, Result};
 
 /// [`Tile::opens`] of a tile that a walk may leave by any side.
@@ -44,6 +44,8 @@ pub struct Tile {
     pub walkable: bool,
     /// The sides through which a walk may pass, a bit per [`Direction::index`].
     pub opens: u8,
+    /// Its place in a tile of several cells, if it is a part of one.
+    pub part: Option<Part>,
 }
 
 /// A tile's picture.
@@ -140,6 +142,7 @@ impl Tileset {
             mirrors: [id; 2],
             walkable: false,
             opens: ALL_SIDES,
+            part: None,
         });
         Ok(id)
     }

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use image::imageops;
-use wavemill_engine::Direction;
+use wavemill_engine::{Direction, Map};
 
 use super::{Art, Voxels};
 
@@ -32,6 +32,12 @@ pub fn sides(sides: impl IntoIterator<Item = Direction>, transform: u8) -> u8 {
     sides.into_iter().fold(0, |set, side| set | 1 << direction(side, transform).index())
 }
 
+/// The box, transformed about the vertical axis.
+pub fn map(map: &Map, transform: u8) -> Map {
+    let turned = (0..transform % 4).fold(map.clone(), |map, _| map.turned());
+    if transform >= 4 { turned.mirrored() } else { turned }
+}
+
 /// The picture or model, transformed. A model turns about the vertical axis.
 pub fn art(art: &Art, transform: u8) -> Art {
     match art {
@@ -40,9 +46,7 @@ pub fn art(art: &Art, transform: u8) -> Art {
             Art::Image(Arc::new(if transform >= 4 { imageops::flip_horizontal(&turned) } else { turned }))
         }
         Art::Voxels(model) if transform > 0 => {
-            let turned = (0..transform % 4).fold(model.slots.clone(), |slots, _| slots.turned());
-            let slots = if transform >= 4 { turned.mirrored() } else { turned };
-            Art::Voxels(Arc::new(Voxels { slots, palette: model.palette.clone() }))
+            Art::Voxels(Arc::new(Voxels { slots: map(&model.slots, transform), palette: model.palette.clone() }))
         }
         _ => art.clone(),
     }

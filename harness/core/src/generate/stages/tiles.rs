@@ -45,5 +45,5 @@ pub fn unite(source: &Source, kinds: &mut [Kind]) -> Result<Tileset> {
 
 fn alike(a: &Tile, b: &Tile) -> bool {
     let walk_alike = a.walkable == b.walkable && (!a.walkable || a.opens == b.opens);
-    walk_alike && a.colour == b.colour && transform::same_art(&a.art, &b.art)
+    walk_alike && a.part == b.part && a.colour == b.colour && transform::same_art(&a.art, &b.art)
 }
