@@ -64,10 +64,10 @@ impl Results {
         let (Some(ranking), Some(maps)) = (ranking, &mut self.maps) else { return Ok(Vec::new()) };
         let header = maps.header().clone();
         let void = self.manifest.void_tile();
-        let records = store::winners(maps, &ranking, void, |record| self.scorer.score(record, &header), cancel)?;
+        let chosen = store::winners(maps, &ranking, void, |record| self.scorer.score(record, &header), cancel)?;
         maps.intact()?;
         let winners =
-            records.into_iter().map(|record| self.scorer.stored(record, &header)).collect::<Result<Vec<_>>>()?;
+            chosen.records.into_iter().map(|record| self.scorer.stored(record, &header)).collect::<Result<Vec<_>>>()?;
         let winner = |(rank, stored): (usize, &Stored)| Winner {
             rank,
             seed: stored.level.seed,
@@ -80,6 +80,7 @@ impl Results {
         }
         self.summary.advice.extend(self.scorer.tie_warning());
         self.summary.ranking = Some(ranking);
+        self.summary.grid = chosen.grid;
         Ok(winners)
     }
 

@@ -42,7 +42,8 @@ pub(crate) fn heat_map(
 /// The plot with its caption, unless fewer than two metrics vary. `sample` has each job's metrics in turn.
 pub(super) fn expressive_range(summary: &Summary, sample: &[f64], asked: &[String]) -> Option<(String, Plot)> {
     let jobs: Vec<&[f64]> = sample.chunks(summary.metrics.len().max(1)).collect();
-    let pair = match asked {
+    let spread = summary.ranking.as_ref().and_then(|ranking| ranking.spread.as_ref()).filter(|_| asked.is_empty());
+    let pair = match spread.map_or(asked, |spread| spread.metrics()) {
         [x, y] => [summary.metrics.get_index_of(x)?, summary.metrics.get_index_of(y)?],
         _ => telling_pair(summary, &jobs)?,
     };
@@ -56,7 +57,7 @@ pub(super) fn expressive_range(summary: &Summary, sample: &[f64], asked: &[Strin
 
 /// The ranked metric or else one of shape, and the metric that follows it least.
 fn telling_pair(summary: &Summary, jobs: &[&[f64]]) -> Option<[usize; 2]> {
-    let ranked = summary.ranking.as_ref().and_then(|ranking| ranking.rank.as_ref()).map(|rank| &rank.metric);
+    let ranked = summary.ordering_metrics().next();
     let varied = || summary.metrics.iter().enumerate().filter(|(_, (_, metric))| metric.min < metric.max);
     let is_coarse = |metric: &Distribution| metric.histogram.counts.iter().filter(|&&n| n > 0).count() < ENOUGH_BINS;
     let (x, _) = varied()

@@ -8,8 +8,9 @@ use wavemill_engine::Propagation;
 
 use super::range::expressive_range;
 use super::{End, Summary, axis};
+use crate::choose::SpreadGrid;
 use crate::report::text::{mean, rate_of, seconds};
-use crate::report::{self, Axis, MAX_SIDE, Page, Picture, plot};
+use crate::report::{self, Axis, MAX_SIDE, Page, Picture, PictureGrid, plot};
 use crate::store::{Manifest, REPORT, SHEET, Stored, resume_command};
 use wavemill_core::analysis::metrics::Kind;
 use wavemill_core::analysis::stats::Estimate;
@@ -62,7 +63,7 @@ impl Report<'_> {
             page.finding(format!("This run was interrupted. Finish it with {}.", resume_command(self.folder)));
         }
         if let Some(ranking) = summary.ranking.as_ref().filter(|_| !summary.winners.is_empty()) {
-            let order = ranking.rank.as_ref().map_or("in seed order".to_owned(), |r| format!("by {}", r.in_words()));
+            let order = ranking.in_words();
             let apart =
                 ranking.min_distance.filter(|&share| share > 0.0).map_or("no two are the same".to_owned(), |share| {
                     format!("any two differ in {} of their cells or more", percent(share))
@@ -186,7 +187,10 @@ impl Report<'_> {
         };
         let (written, embedded) =
             rayon::join(write_sheet, || pictures.par_iter().map(embed).collect::<Result<Vec<_>>>());
-        page.gallery(embedded?);
+        match &self.summary.grid {
+            Some(grid) if pictures.len() == levels.len() => page.picture_grid(picture_grid(grid, embedded?)),
+            _ => page.gallery(embedded?),
+        };
         written
     }
 
@@ -214,6 +218,7 @@ impl Report<'_> {
         ];
         let choosing = [
             ("rank", ranking.rank.as_ref().map(ToString::to_string)),
+            ("spread", ranking.spread.as_ref().map(ToString::to_string)),
             ("top", ranking.top.map(|top| top.to_string())),
             ("min-distance", ranking.min_distance.map(|share| share.to_string())),
             ("plot", (!self.plot.is_empty()).then(|| self.plot.join(","))),
@@ -226,4 +231,15 @@ impl Report<'_> {
         });
         format!("wavemill batch {}{}", self.generator.source().arguments(), words.collect::<String>())
     }
+}
+
+/// The winners' pictures in their cells, with the second metric rising up the page as on a plot.
+fn picture_grid(grid: &SpreadGrid, pictures: Vec<Picture>) -> PictureGrid {
+    let mut rows: Vec<_> = grid.rows.iter().map(|&value| (number(value), vec![None; grid.columns.len()])).collect();
+    for (&[column, row], picture) in grid.cells.iter().zip(pictures) {
+        rows[row].1[column] = Some(picture);
+    }
+    rows.reverse();
+    let columns = grid.columns.iter().map(|&value| number(value)).collect();
+    PictureGrid { axes: grid.metrics.clone(), columns, rows }
 }

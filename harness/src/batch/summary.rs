@@ -6,7 +6,7 @@ use wavemill_engine::{Propagation, Status};
 
 use super::tally::Tally;
 use super::{Distinct, Distribution, Goal};
-use crate::choose::{Ranking, Requirement};
+use crate::choose::{Ranking, Requirement, SpreadGrid};
 use crate::store::{Manifest, Timing};
 use wavemill_core::analysis::metrics::{Kind, has_many_shares};
 use wavemill_core::analysis::stats::{Estimate, Stop};
@@ -68,8 +68,11 @@ pub struct Summary {
     pub metrics: IndexMap<String, Distribution>,
     /// How the winners were chosen, if any were asked for.
     pub ranking: Option<Ranking>,
-    /// The winners, best first.
+    /// The winners, best first, or if they are spread, from low to high.
     pub winners: Vec<Winner>,
+    /// Where the winners stand, if they are spread over two metrics.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub grid: Option<SpreadGrid>,
     /// What fell short, and what to try.
     pub advice: Vec<String>,
 }
@@ -149,6 +152,7 @@ impl Summary {
                 .collect(),
             ranking: None,
             winners: Vec::new(),
+            grid: None,
             advice: Vec::new(),
         };
         summary.advice = summary.advise();
@@ -227,16 +231,20 @@ impl Summary {
         stop_of(self.goal, self.accepted).rate(count, trials, false)
     }
 
+    /// The metrics that the winners are spread over and ranked by.
+    pub(crate) fn ordering_metrics(&self) -> impl Iterator<Item = &String> {
+        self.ranking.iter().flat_map(Ranking::metrics).map(|(_, name)| name)
+    }
+
     /// Whether the metric is one of a rich tileset's many shares, which no requirement or rank names.
     pub(crate) fn is_minor(&self, name: &str) -> bool {
-        let ranked = self.ranking.iter().flat_map(|ranking| &ranking.rank).map(|rank| &rank.metric);
-        let mut asked = self.requirements.iter().map(|each| &each.require.metric).chain(ranked);
+        let mut asked = self.requirements.iter().map(|each| &each.require.metric).chain(self.ordering_metrics());
         name.starts_with("share.") && has_many_shares(self.metrics.keys()) && !asked.any(|metric| metric == name)
     }
 
-    /// The few of these metrics that say most about a winner: the one ranked, then those that vary.
+    /// The few of these metrics that say most about a winner: those that order them, then those that vary.
     pub(crate) fn notable<'a>(&self, names: impl Iterator<Item = &'a String>) -> Vec<&'a String> {
-        let ranked = self.ranking.as_ref().and_then(|ranking| ranking.rank.as_ref()).map(|rank| &rank.metric);
+        let place = |name: &String| self.ordering_metrics().position(|metric| metric == name);
         let varies = |name: &String| match &self.winners[..] {
             [first, rest @ ..] if !rest.is_empty() => {
                 rest.iter().any(|winner| winner.metrics.get(name) != first.metrics.get(name))
@@ -244,8 +252,8 @@ impl Summary {
             _ => self.metrics.get(name).is_some_and(|metric| metric.min < metric.max),
         };
         let mut names: Vec<&String> =
-            names.filter(|&name| Some(name) == ranked || varies(name) && !self.is_minor(name)).collect();
-        names.sort_by_key(|&name| (Some(name) != ranked, name.starts_with("share.")));
+            names.filter(|&name| place(name).is_some() || varies(name) && !self.is_minor(name)).collect();
+        names.sort_by_key(|&name| (place(name).unwrap_or(usize::MAX), name.starts_with("share.")));
         names.truncate(NOTABLE);
         names
     }

@@ -12,7 +12,7 @@ use super::recheck::recheck;
 use super::resume::{self, Start};
 use super::tally::Tally;
 use super::{Options, Prepared, Summary, Task};
-use crate::choose::{Filter, column_of};
+use crate::choose::{Filter, column_of, named_metrics};
 use crate::store::folder::{Folder, Found, durably};
 use crate::store::log::{self, Lengths, Log};
 use crate::store::{Identity, Manifest, Scorer, Seal, Timing};
@@ -97,7 +97,7 @@ impl Writer {
         let scorer = |manifest: &Manifest| {
             let mut plotted = options.plot.iter().map(|name| column_of(name, &manifest.columns).map(drop));
             plotted.try_for_each(|found| found.map_err(|error| error.in_place("--plot")))?;
-            Scorer::new(generator, own, &manifest.columns, &[], manifest.ranking.rank.as_ref())
+            Scorer::new(generator, own, &manifest.columns, &[], &manifest.ranking)
         };
         // Bad options are refused before a folder is made.
         scorer(&manifest)?;
@@ -192,7 +192,7 @@ impl Writer {
     /// With no folder, maps are kept only to choose winners. Whether those kept so far hold them all.
     fn has_all_winners(&self) -> bool {
         let Some(ranking) = winner_ranking(&self.manifest) else { return false };
-        let takes_the_first = ranking.rank.is_none() && ranking.min_distance.is_none();
+        let takes_the_first = ranking.metrics().next().is_none() && ranking.min_distance.is_none();
         self.folder.is_none() && takes_the_first && self.tally.first_hashes.len() >= ranking.wanted()
     }
 
@@ -325,11 +325,15 @@ impl Writer {
 /// The manifest of the run that these options ask for.
 fn describe(generator: &Generator, options: &Options, own: &[Box<dyn Metric>]) -> Result<Manifest> {
     options.validate()?;
+    let plotted = options.plot.iter().map(|name| ("--plot", name));
+    for (flag, name) in named_metrics(&options.require, &options.ranking).chain(plotted) {
+        Metrics::column(generator, name, own).map_err(|error| error.in_place(flag))?;
+    }
     let mut measure: Vec<String> = options.require.iter().map(|requirement| requirement.metric.clone()).collect();
     measure.sort();
     measure.dedup();
     let identity = Identity::new(generator, Metrics::with(generator, &measure, own)?.columns(), &options.require);
-    measure.extend(options.ranking.rank.iter().map(|rank| &rank.metric).chain(&options.plot).cloned());
+    measure.extend(options.ranking.metrics().map(|(_, name)| name).chain(&options.plot).cloned());
     let columns = Metrics::with(generator, &measure, own)?.columns().to_vec();
     Filter::new(&options.require, &columns)?;
     let (require, ranking) = (options.require.clone(), options.ranking.clone());

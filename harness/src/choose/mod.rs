@@ -2,10 +2,12 @@
 
 mod rank;
 mod require;
+mod spread;
 
 pub use self::rank::{Rank, Ranking};
 pub(crate) use self::require::Filter;
 pub use self::require::Requirement;
+pub use self::spread::{SpreadGrid, SpreadOver};
 use wavemill_core::analysis::metrics::Column;
 use wavemill_core::base::{Error, Result};
 
@@ -15,16 +17,11 @@ pub(crate) fn column_of(name: &str, columns: &[Column]) -> Result<usize> {
     found.ok_or_else(|| Error::unknown("metric", name, columns.iter().map(|column| &column.name)))
 }
 
-/// The metric before the last `operator` and the number after it. A tile's name may hold the sign too.
-fn split_number<'a>(text: &'a str, operator: &str) -> Option<(&'a str, f64)> {
-    let (metric, number) = text.rsplit_once(operator)?;
-    let number = match number.trim() {
-        "true" => 1.0,
-        "false" => 0.0,
-        // As an exponent, a percentage gives the very number that its decimal does.
-        digits => digits.replace('%', "e-2").parse().ok().filter(|number: &f64| number.is_finite())?,
-    };
-    // The share of the tile that is a space keeps its space.
-    let metric = if metric == "share. " { metric } else { metric.trim_end() };
-    (!["", "share."].contains(&metric)).then_some((metric, number))
+/// Each metric that these options name, with its flag.
+pub(crate) fn named_metrics<'a>(
+    require: &'a [Requirement],
+    ranking: &'a Ranking,
+) -> impl Iterator<Item = (&'static str, &'a String)> {
+    let required = require.iter().map(|requirement| ("--require", &requirement.metric));
+    required.chain(ranking.metrics())
 }

@@ -6,9 +6,10 @@ use std::str::FromStr;
 use clap::Args;
 use serde::{Deserialize, Serialize};
 
-use super::split_number;
+use super::SpreadOver;
 use wavemill_core::base::words::as_text;
 use wavemill_core::base::{Error, Result};
+use wavemill_core::recipe::{Aim, Comparison, MetricGoal};
 
 const DEFAULT_TOP: usize = 20;
 const MAX_TOP: usize = 100_000;
@@ -21,6 +22,10 @@ pub struct Ranking {
     /// What is best: METRIC for the highest, METRIC:lowest, or METRIC=V for the nearest to V
     #[arg(long, value_name = "METRIC")]
     pub rank: Option<Rank>,
+    /// Winners that cover a metric's range evenly, from low to high, or two metrics as a grid
+    #[arg(long, value_name = "METRIC[,METRIC]")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub spread: Option<SpreadOver>,
     /// How many winners to keep; 20 by default, or with --accept N that many, up to 100
     #[arg(long, value_name = "K")]
     pub top: Option<usize>,
@@ -40,10 +45,28 @@ impl Ranking {
         self.top.unwrap_or(DEFAULT_TOP)
     }
 
-    /// These options, with those of `below` wherever these are not set.
+    /// The metrics that order the winners, each with its flag.
+    pub(crate) fn metrics(&self) -> impl Iterator<Item = (&'static str, &String)> {
+        let spread = self.spread.iter().flat_map(SpreadOver::metrics).map(|name| ("--spread", name));
+        spread.chain(self.rank.iter().map(|rank| ("--rank", &rank.metric)))
+    }
+
+    /// The order in words, such as "by highest loops".
+    pub(crate) fn in_words(&self) -> String {
+        match (&self.spread, &self.rank) {
+            (None, None) => "in seed order".to_owned(),
+            (None, Some(rank)) => format!("by {}", rank.in_words()),
+            (Some(spread), None) => spread.in_words(),
+            (Some(spread), Some(rank)) => format!("{}, each by {}", spread.in_words(), rank.in_words()),
+        }
+    }
+
+    /// These options, with those of `below` wherever these are not set. A rank or a spread replaces both.
     pub(crate) fn over(&self, below: &Self) -> Self {
+        let order = if self.metrics().next().is_some() { self } else { below };
         Self {
-            rank: self.rank.clone().or(below.rank.clone()),
+            rank: order.rank.clone(),
+            spread: order.spread.clone(),
             top: self.top.or(below.top),
             min_distance: self.min_distance.or(below.min_distance),
         }
@@ -73,9 +96,14 @@ impl Ranking {
     pub(crate) fn shortfall(&self, found: usize, candidates: u64) -> Option<String> {
         let wanted = self.wanted();
         let is_spaced = self.min_distance.is_some_and(|share| share > 0.0);
-        let reason = match is_spaced && found > 0 && (found as u64) < candidates {
-            true => "no other map that passes is far enough from them; lower --min-distance, or run more jobs",
-            false => "no other different map was accepted; run more jobs, or require less",
+        let is_grid = self.spread.as_ref().is_some_and(|spread| spread.metrics().len() == 2);
+        let has_others = found > 0 && (found as u64) < candidates;
+        let reason = if has_others && is_grid {
+            "the other cells of the grid have no map; aim at them with --improve METRIC=A..B, or run more jobs"
+        } else if has_others && is_spaced {
+            "no other map that passes is far enough from them; lower --min-distance, or run more jobs"
+        } else {
+            "no other different map was accepted; run more jobs, or require less"
         };
         (found < wanted).then(|| format!("only {found} of the {wanted} winners exist: {reason}"))
     }
@@ -84,7 +112,7 @@ impl Ranking {
 /// An order on maps, written `METRIC` (highest first), `METRIC:lowest` or `METRIC=V` (nearest first).
 #[derive(Debug, Clone, PartialEq)]
 pub struct Rank {
-    /// The metric's name.
+    /// The metric's name, or arithmetic over metrics.
     pub metric: String,
     best: Best,
 }
@@ -123,18 +151,15 @@ impl FromStr for Rank {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let text = text.trim();
-        let (metric, best) = match (split_number(text, "="), text.rsplit_once(':')) {
-            (Some((metric, target)), _) => (metric, Best::Nearest(target)),
-            (_, Some((metric, "lowest" | "low" | "min"))) => (metric, Best::Lowest),
-            (_, Some((metric, "highest" | "high" | "max"))) => (metric, Best::Highest),
-            _ => (text, Best::Highest),
+        let refusal = || format!("`{}` is not a rank: write METRIC, METRIC:lowest or METRIC=V", text.trim());
+        let MetricGoal { metric, aim } = text.parse().map_err(|_| refusal())?;
+        let best = match aim {
+            Aim::Highest => Best::Highest,
+            Aim::Lowest => Best::Lowest,
+            Aim::Compared(Comparison::Equal, target) => Best::Nearest(target),
+            Aim::Compared(..) | Aim::Range(..) => return Err(refusal()),
         };
-        // Only a tile's name may hold a sign.
-        match metric.is_empty() || metric.split('.').next().is_some_and(|head| head.contains([':', '=', '<', '>'])) {
-            true => Err(format!("`{text}` is not a rank: write METRIC, METRIC:lowest or METRIC=V")),
-            false => Ok(Self { metric: metric.to_owned(), best }),
-        }
+        Ok(Self { metric, best })
     }
 }
 

@@ -5,36 +5,27 @@ use std::str::FromStr;
 
 use wavemill_engine::Status;
 
-use super::{column_of, split_number};
+use super::column_of;
 use wavemill_core::analysis::metrics::{Column, Kind};
 use wavemill_core::base::words::as_text;
 use wavemill_core::base::{Error, Result};
+use wavemill_core::recipe::Comparison;
 
-/// Each operator, longest first, with whether it holds below, at and above its value.
-const OPERATORS: [(&str, [bool; 3]); 7] = [
-    (">=", [false, true, true]),
-    ("<=", [true, true, false]),
-    ("!=", [true, false, true]),
-    ("==", [false, true, false]),
-    ("=", [false, true, false]),
-    (">", [false, false, true]),
-    ("<", [true, false, false]),
-];
+const SIGNS: [char; 3] = ['<', '>', '='];
 
 /// A test of a metric, written `connected` or `METRIC>=V`, with `>=`, `<=`, `>`, `<`, `=` or `!=`.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Requirement {
-    /// The metric's name.
+    /// The metric's name, or arithmetic over metrics.
     pub metric: String,
     /// `None` for a flag that must be true.
-    comparison: Option<(&'static str, [bool; 3], f64)>,
+    comparison: Option<(Comparison, f64)>,
 }
 
 impl Requirement {
     /// Whether a map whose metric has this value passes.
     pub fn holds(&self, value: f64) -> bool {
-        self.comparison
-            .map_or(value != 0.0, |(_, holds, bound)| holds[usize::from(value >= bound) + usize::from(value > bound)])
+        self.comparison.map_or(value != 0.0, |(comparison, bound)| comparison.holds(value, bound))
     }
 }
 
@@ -43,25 +34,30 @@ impl FromStr for Requirement {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let text = text.trim();
-        let compared = OPERATORS.iter().find_map(|&(operator, holds)| {
-            let (metric, bound) = split_number(text, operator)?;
-            let operator = if operator == "==" { "=" } else { operator };
-            Some(Self { metric: metric.to_owned(), comparison: Some((operator, holds, bound)) })
-        });
-        match compared {
-            Some(requirement) => Ok(requirement),
-            None if !text.is_empty() && !text.contains(['<', '>', '=']) => {
-                Ok(Self { metric: text.to_owned(), comparison: None })
-            }
-            None => Err(format!("`{text}` is not a requirement: write connected, or a test such as 'regions<=2'")),
+        if let Some((metric, comparison, bound)) = Comparison::split(text) {
+            return Ok(Self { metric: metric.to_owned(), comparison: Some((comparison, bound)) });
         }
+        if text.is_empty() || text.starts_with(SIGNS) || text.ends_with(SIGNS) {
+            return Err(format!("`{text}` is not a requirement: write connected, or a test such as 'regions<=2'"));
+        }
+        // A comparison of two metrics is itself a metric, which is true or false.
+        let metric = if has_sign_outside_brackets(text) { format!("({text})") } else { text.to_owned() };
+        Ok(Self { metric, comparison: None })
     }
+}
+
+fn has_sign_outside_brackets(text: &str) -> bool {
+    let mut depth = 0;
+    text.chars().any(|letter| {
+        depth += i32::from(letter == '(') - i32::from(letter == ')');
+        depth <= 0 && SIGNS.contains(&letter)
+    })
 }
 
 impl fmt::Display for Requirement {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(&self.metric)?;
-        self.comparison.iter().try_for_each(|(operator, _, bound)| write!(out, "{operator}{bound}"))
+        self.comparison.iter().try_for_each(|(comparison, bound)| write!(out, "{}{bound}", comparison.sign()))
     }
 }
 

@@ -42,6 +42,16 @@ enum Block {
     Table(Table),
     Plots(Vec<(String, Plot)>),
     Gallery(Vec<Picture>),
+    PictureGrid(PictureGrid),
+}
+
+/// Pictures in labelled rows and columns.
+pub struct PictureGrid {
+    /// What changes from column to column, and from row to row.
+    pub axes: [String; 2],
+    pub columns: Vec<String>,
+    /// Each row's label and cells, from the top.
+    pub rows: Vec<(String, Vec<Option<Picture>>)>,
 }
 
 struct Table {
@@ -157,6 +167,11 @@ impl Page {
     /// Pictures with their captions.
     pub fn gallery(&mut self, pictures: impl IntoIterator<Item = Picture>) -> &mut Self {
         self.add(Block::Gallery(pictures.into_iter().collect()))
+    }
+
+    /// Pictures in rows and columns.
+    pub fn picture_grid(&mut self, grid: PictureGrid) -> &mut Self {
+        self.add(Block::PictureGrid(grid))
     }
 
     /// Each plot as an SVG file under its caption. The names come from the captions, and are safe in any folder.

@@ -42,7 +42,7 @@ pub struct ExportOptions {
     #[arg(long, value_name = "TEST", help_heading = "Choosing levels")]
     #[serde(deserialize_with = "one_or_many")]
     pub require: Vec<Requirement>,
-    /// Only the best. With no `rank`, the run's own is used.
+    /// Only the best. With no `rank` or `spread`, the run's own is used.
     #[command(flatten)]
     #[serde(flatten)]
     pub ranking: Ranking,
@@ -113,7 +113,7 @@ impl Run {
             if export.ranking.is_set() { export.ranking.over(&self.manifest().ranking) } else { Ranking::default() };
         let columns = &self.manifest().columns;
         self.check_measurable(&export.require, &ranking)?;
-        let mut scorer = Scorer::new(self.generator(), &[], columns, &export.require, ranking.rank.as_ref())?;
+        let mut scorer = Scorer::new(self.generator(), &[], columns, &export.require, &ranking)?;
         let mut maps = self.maps()?;
         let header = maps.header().clone();
         let mut absent: BTreeSet<u64> =
@@ -147,7 +147,7 @@ impl Run {
             if wanted(record.level.seed) { scorer.score(record, &header) } else { Ok(None) }
         };
         if ranking.is_set() {
-            let winners = super::winners(&mut maps, &ranking, self.manifest().void_tile(), score, cancel)?;
+            let winners = super::winners(&mut maps, &ranking, self.manifest().void_tile(), score, cancel)?.records;
             let levels =
                 winners.into_iter().map(|record| scorer.stored(record, &header)).collect::<Result<Vec<_>>>()?;
             let ranked: Vec<u64> = levels.iter().map(|stored| stored.level.seed).collect();

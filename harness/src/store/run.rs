@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::maps::{MapReader, Record};
 use super::recorded::{self, Recorded};
 use super::{JOBS, MAPS, Manifest, damaged, log};
-use crate::choose::{Ranking, Requirement, column_of};
+use crate::choose::{Ranking, Requirement, column_of, named_metrics};
 use wavemill_core::base::{Error, Result, shell};
 use wavemill_core::export::Output;
 use wavemill_core::generate::Generator;
@@ -87,10 +87,10 @@ impl Run {
 
     /// Refuses a metric that was not stored, and that needs rules which could not be rebuilt.
     pub(crate) fn check_measurable(&self, require: &[Requirement], ranking: &Ranking) -> Result<()> {
-        let ranked = ranking.rank.iter().map(|rank| &rank.metric);
-        for name in require.iter().map(|requirement| &requirement.metric).chain(ranked) {
+        let is_separator = |letter: char| !letter.is_alphanumeric() && !"_.".contains(letter);
+        for (_, name) in named_metrics(require, ranking) {
             let is_stored = column_of(name, &self.manifest.columns).is_ok();
-            if !self.has_rules && !is_stored && METRICS_OF_RULES.contains(&name.as_str()) {
+            if !self.has_rules && !is_stored && name.split(is_separator).any(|word| METRICS_OF_RULES.contains(&word)) {
                 return Err(Error::input(format!(
                     "`{name}` needs the run's source, which is no longer read as it was"
                 ))

@@ -4,11 +4,14 @@
 //! the greedy choice then walks that list. Every map off the list is worse than all those on it, so
 //! the next pass takes up exactly where the list ended. Each pass finds a winner at least.
 
+mod spread;
+
 use rustc_hash::FxHashSet;
 use wavemill_engine::TileId;
 
 use super::maps::{Header, MapReader, Record};
-use crate::choose::Ranking;
+use super::scorer::Score;
+use crate::choose::{Ranking, SpreadGrid};
 use wavemill_core::base::{Cancel, Result};
 
 /// About how much memory a shortlist may take.
@@ -19,16 +22,25 @@ const GROWTH: usize = 16;
 /// A map's cost and seed. The least is the best.
 type Place = (f64, u64);
 
-/// The winners among the maps to which `score` gives a cost, best first. `void` marks the cells outside the mask.
+/// The winners in their order, and their grid if they are spread over two metrics.
+pub(crate) struct Winners {
+    pub records: Vec<Record>,
+    pub grid: Option<SpreadGrid>,
+}
+
+/// The winners among the maps that `score` scores. `void` marks the cells outside the mask.
 pub(crate) fn winners(
     maps: &mut MapReader,
     ranking: &Ranking,
     void: Option<TileId>,
-    mut score: impl FnMut(&mut Record) -> Result<Option<f64>>,
+    mut score: impl FnMut(&mut Record) -> Result<Option<Score>>,
     cancel: &Cancel,
-) -> Result<Vec<Record>> {
+) -> Result<Winners> {
     let header = maps.header().clone();
     let mut kept = Kept::new(ranking, &header, cells_inside(maps, void)?);
+    if let Some(over) = &ranking.spread {
+        return spread::winners(maps, over.metrics(), kept, score, cancel);
+    }
     let (mut record, mut reached, mut length) = (Record::default(), None, ranking.wanted());
     loop {
         length = (length * GROWTH).min(SHORTLIST_BYTES / header.record_bytes()).max(1);
@@ -36,7 +48,7 @@ pub(crate) fn winners(
         maps.rewind()?;
         while !kept.is_full() && maps.next(&mut record)? {
             cancel.check()?;
-            let Some(place) = score(&mut record)?.map(|cost| (cost, record.level.seed)) else { continue };
+            let Some(place) = score(&mut record)?.map(|score| (score.cost, record.level.seed)) else { continue };
             if Some(place) <= reached || cutoff.is_some_and(|cutoff| place > cutoff) || !kept.admits(&mut record)? {
                 continue;
             } else if ranking.rank.is_none() {
@@ -58,7 +70,7 @@ pub(crate) fn winners(
             }
         }
         if kept.is_full() || cutoff.is_none() {
-            return Ok(kept.records);
+            return Ok(Winners { records: kept.records, grid: None });
         }
         reached = cutoff;
     }

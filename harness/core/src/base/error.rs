@@ -66,6 +66,12 @@ impl Excerpt {
         let lines = text[before..text.ceil_char_boundary(end + after)].to_owned();
         Self { lines, first: text[..before].matches('\n').count() + 1, span: start - before..end - before }
     }
+
+    /// The bytes at fault in a larger text, whose part `around` quotes these lines.
+    fn span_in(&self, text: &str, around: &Range<usize>) -> Option<Range<usize>> {
+        let start = around.start + text.get(around.clone())?.find(&self.lines)?;
+        Some(start + self.span.start..start + self.span.end)
+    }
 }
 
 impl Error {
@@ -136,9 +142,17 @@ impl Error {
     /// Points at bytes of a file's text, unless a place is already known.
     pub fn at(mut self, path: &Path, text: &str, span: Range<usize>) -> Self {
         if self.0.place.is_none() {
-            self.0.excerpt = Some(Excerpt::new(text, span));
+            let inner = self.0.excerpt.as_ref().and_then(|value| value.span_in(text, &span));
+            self.0.excerpt = Some(Excerpt::new(text, inner.unwrap_or(span)));
         }
         self.in_file(path)
+    }
+
+    /// Points at bytes of an option's value. The flag or the file that holds it may be named later.
+    pub fn within(mut self, value: &str, span: Range<usize>) -> Self {
+        self.0.excerpt = Some(Excerpt::new(value, span));
+        self.0.subject = Some(value.to_owned());
+        self
     }
 
     /// Blames a recipe key, such as `["tiles", "sand", "weight"]` or `["pin"]`.

@@ -1,7 +1,10 @@
 //! How a solved map is brought nearer to what is wanted.
 
+mod goal;
+
 use serde::{Deserialize, Serialize};
 
+pub use self::goal::{Aim, Comparison, MetricGoal, parse_number};
 #[cfg(feature = "clap")]
 use super::flags::FlagKinds;
 

@@ -7,6 +7,8 @@ mod choice;
 mod copied;
 mod dead_ends;
 mod divergence;
+#[cfg(feature = "expressions")]
+mod expression;
 mod fallbacks;
 mod fingerprint;
 mod loops;
@@ -21,7 +23,7 @@ use std::sync::Arc;
 
 use wavemill_engine::{Grid, TileId};
 
-pub use self::choice::is_built_in;
+pub use self::choice::{is_built_in, split_list};
 use self::survey::Scratch;
 pub use self::survey::{Setting, Survey};
 use super::walk;
@@ -174,10 +176,19 @@ pub struct Metrics {
 impl Metrics {
     /// The metrics that are `asked` for, or else the default set, with those that are `needed` and your `own`.
     pub fn choose(inputs: &Inputs<'_>, asked: &[String], needed: &[String], own: &[Box<dyn Metric>]) -> Result<Self> {
-        let metrics = choice::choose(inputs, asked, needed, own)?;
+        Ok(Self::from_list(inputs, choice::choose(inputs, asked, needed, own)?))
+    }
+
+    /// The one metric that a name, or arithmetic over names, stands for.
+    pub fn one(inputs: &Inputs<'_>, text: &str, own: &[Box<dyn Metric>]) -> Result<Box<dyn Metric>> {
+        choice::one(inputs, text, own)
+    }
+
+    /// Just these metrics, in this order.
+    pub fn from_list(inputs: &Inputs<'_>, metrics: Vec<Box<dyn Metric>>) -> Self {
         let columns = metrics.iter().map(|metric| metric.column()).collect();
         let setting = Arc::new(Setting { grid: inputs.grid, tileset: inputs.tileset.clone() });
-        Ok(Self { setting, columns, metrics: metrics.into() })
+        Self { setting, columns, metrics: metrics.into() }
     }
 
     /// The columns, in the order in which they are measured.
@@ -227,10 +238,15 @@ impl Measurer {
     pub fn measure(&mut self, level: &Level) -> &[f64] {
         let mut survey = self.scratch.survey(level);
         for (metric, value) in self.metrics.iter_mut().zip(&mut self.values) {
-            *value = Some(metric.measure(&mut survey)).filter(|value| value.is_finite()).unwrap_or(0.0);
+            *value = recorded(metric.measure(&mut survey));
         }
         &self.values
     }
+}
+
+/// A measured value as it is recorded: finite, and never -0.
+fn recorded(value: f64) -> f64 {
+    if value.is_finite() { value + 0.0 } else { 0.0 }
 }
 
 /// More tiles' shares than this would bury the other metrics wherever they are listed.

@@ -1,7 +1,7 @@
 //! The metrics of a generator's levels.
 
 use super::Generator;
-use crate::analysis::metrics::{Inputs, Metric, Metrics};
+use crate::analysis::metrics::{Column, Inputs, Metric, Metrics};
 use crate::base::Result;
 
 impl Metrics {
@@ -15,6 +15,11 @@ impl Metrics {
         let source = generator.source();
         let chosen = Self::choose(&inputs(generator), &generator.settings().metrics, needed, own);
         chosen.map_err(|error| source.locate(error))
+    }
+
+    /// The column of one metric, or of arithmetic over metrics. The caller gives an error its place.
+    pub fn column(generator: &Generator, text: &str, own: &[Box<dyn Metric>]) -> Result<Column> {
+        Ok(Self::one(&inputs(generator), text, own)?.column())
     }
 }
 
