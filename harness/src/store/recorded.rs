@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 use wavemill_engine::Grid;
 
 use super::{MANIFEST, Manifest, damaged, tiles};
-use wavemill_core::base::{Error, Result};
+use wavemill_core::base::{Error, Result, files};
 use wavemill_core::generate::{Definition, Generator};
 use wavemill_core::model::Model;
 use wavemill_core::recipe::{Bundle, Periodic, Recipe, Source};
@@ -17,7 +17,7 @@ use wavemill_core::recipe::{Bundle, Periodic, Recipe, Source};
 /// The name under which the manifest's recipe is opened.
 const RECIPE_FILE: &str = "manifest-recipe.toml";
 /// The options that decide which tiles a source has, and how they look.
-const MODEL_KEYS: [&str; 16] = [
+const MODEL_KEYS: &[&str] = &[
     "source",
     "tiles",
     "melody",
@@ -30,6 +30,11 @@ const MODEL_KEYS: [&str; 16] = [
     "header",
     "subset",
     "track",
+    "tile-size",
+    "tile-margin",
+    "tile-spacing",
+    "picture",
+    "seam-tolerance",
     "wang-set",
     "blocking",
     "layout",
@@ -82,6 +87,10 @@ fn migrate(manifest: &Manifest) -> Options {
     }
     options.insert("resemble".to_owned(), json!(manifest.identity.get("resemble").is_some()));
     options.insert("edges".to_owned(), json!(manifest.identity.get("edges").unwrap_or("free")));
+    // A picture that was learned by the pixel is so again, however tiled it looks.
+    if options.get("source").and_then(Value::as_str).is_some_and(|path| files::extension(Path::new(path)) == "png") {
+        options.entry("tile-size").or_insert(json!(1));
+    }
     options.retain(|_, value| !value.is_null());
     options
 }

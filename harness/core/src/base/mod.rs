@@ -5,6 +5,7 @@ mod error;
 pub mod files;
 #[cfg(feature = "disk")]
 mod local_disk;
+pub(crate) mod numbers;
 pub mod shell;
 pub mod table;
 pub mod text;

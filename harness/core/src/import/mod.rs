@@ -2,9 +2,11 @@
 
 pub mod array;
 pub mod grid;
+mod level_model;
 #[cfg(feature = "midi")]
 pub mod midi;
 pub(crate) mod patterns;
+pub(crate) mod picture;
 pub mod png;
 pub(crate) mod sample;
 mod several;
@@ -46,7 +48,7 @@ type Reader = fn(&Source, &Path) -> Result<Sample>;
 
 /// Each extension, with its reader.
 const READERS: &[(&str, Reader)] = &[
-    ("png", sample::read),
+    ("png", picture::read),
     ("txt", sample::read),
     #[cfg(feature = "csv")]
     ("csv", sample::read),

@@ -75,8 +75,15 @@ fn another_kind(path: &Path, first: &Path) -> Error {
 }
 
 fn is_same_kind(a: &Native, b: &Native) -> bool {
-    use Native::{Csv, Melody, Pixels, Text, Voxels};
-    matches!((a, b), (Text | Csv, Text | Csv) | (Pixels, Pixels) | (Voxels(_), Voxels(_)) | (Melody(_), Melody(_)))
+    use Native::{Csv, Melody, Picture, Pixels, Text, Voxels};
+    matches!(
+        (a, b),
+        (Text | Csv, Text | Csv)
+            | (Pixels, Pixels)
+            | (Picture, Picture)
+            | (Voxels(_), Voxels(_))
+            | (Melody(_), Melody(_))
+    )
 }
 
 impl Samples {

@@ -26,7 +26,8 @@ pub fn sample_kind(format: &Native) -> SourceKind {
         Native::Melody(_) => SourceKind::Midi,
         Native::Voxels(_) => SourceKind::Voxels,
         Native::Pixels => SourceKind::Texture,
-        Native::Text | Native::Csv | Native::Picture => SourceKind::Grid,
+        Native::Picture => SourceKind::Grid, //SHOT
+        Native::Text | Native::Csv => SourceKind::Grid,
     }
 }
 

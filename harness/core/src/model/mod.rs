@@ -10,6 +10,7 @@ mod listed;
 pub(crate) mod melody;
 pub(crate) mod open_sides;
 mod platformer;
+mod sheet;
 pub(crate) mod stated;
 mod walkable;
 #[cfg(feature = "tiled")]
@@ -22,10 +23,10 @@ use wavemill_engine::{Grid, Map, Problem, Rules, TileId, Windows};
 
 pub use self::ground::Bottom;
 pub use self::stated::{Pair, StatedRules};
-use crate::base::{Error, Result};
-use crate::import::{self};
+use crate::base::{Error, Result, files};
+use crate::import::{self, picture};
 use crate::recipe::SourceKind;
-use crate::recipe::{ModelKind, Recipe, Source};
+use crate::recipe::{ModelKind, PictureKind, Recipe, Source};
 use crate::tiles::{Native, Tileset, music};
 
 /// A source's tiles and rules.
@@ -85,7 +86,11 @@ impl Model {
             #[cfg(feature = "tiled")]
             (Some(path), _) if wang::is_asked_for(source, path) => wang::read(source, path)?,
             #[cfg(feature = "gumin")]
-            (Some(path), _) if crate::base::files::extension(path) == "xml" => gumin::model(source, path)?,
+            (Some(path), _) if files::extension(path) == "xml" => gumin::model(source, path)?,
+            (Some(path), _) if picture::is_cut(source, path) => match picture::open(source, path)? {
+                (PictureKind::Level, cut) => learned::model(source, picture::level(source, cut)?.into())?,
+                (PictureKind::Sheet, cut) => sheet::model(source, path, cut)?,
+            },
             (Some(_), _) => learned::model(source, import::read_all(source)?)?,
         };
         model.complete(recipe)
@@ -109,6 +114,7 @@ impl Model {
             (native, Some(_)) => learned::sample_kind(native),
             (Native::Tiled(_), None) => SourceKind::WangSet,
             (Native::Melody(_), None) => SourceKind::Harmony,
+            (_, None) if recipe.only_source().is_some_and(|path| files::extension(path) == "png") => SourceKind::Tiles, //SHEET
             (_, None) if !recipe.source.is_empty() => SourceKind::Gumin,
             (_, None) => SourceKind::Tiles,
         }

@@ -14,6 +14,7 @@ mod melody;
 mod moving;
 mod overlay;
 mod parse;
+mod pictures;
 mod refining;
 mod samples;
 mod settings;
@@ -39,6 +40,7 @@ pub use self::measuring::*;
 pub use self::melody::*;
 pub use self::moving::*;
 pub use self::parse::{from_toml, resolve, span_of};
+pub use self::pictures::*;
 pub use self::shape::*;
 pub use self::solving::*;
 pub use self::structure::*;
@@ -80,6 +82,10 @@ pub struct Recipe {
     #[cfg_attr(feature = "clap", command(flatten))]
     #[serde(flatten)]
     pub learning: Learning,
+    /// How a picture is cut into tiles.
+    #[cfg_attr(feature = "clap", command(flatten))]
+    #[serde(flatten)]
+    pub pictures: PictureOptions,
     /// Options for Tiled maps.
     #[cfg_attr(feature = "clap", command(flatten))]
     #[serde(flatten)]

@@ -1,17 +1,12 @@
-//! A Tiled map as a sample, and the model that suits it.
+//! A Tiled map as a sample.
 
 use std::path::PathBuf;
-
-use wavemill_engine::{Map, Windows};
 
 use super::stacks;
 use super::union::Union;
 use crate::base::{Error, Result};
-use crate::import::{Samples, patterns};
-use crate::recipe::{Learning, ModelKind, Source};
-
-/// The most patterns in a model that nobody asked for.
-const MAX_PATTERNS: usize = 4096;
+use crate::import::{Samples, level_model};
+use crate::recipe::Source;
 
 /// Reads one or more maps.
 pub(crate) fn read(source: &Source, paths: &[PathBuf]) -> Result<Samples> {
@@ -27,21 +22,6 @@ pub(crate) fn read(source: &Source, paths: &[PathBuf]) -> Result<Samples> {
     let Union { document, stacks: distinct, maps } = union;
     let distinct = distinct.into_iter().collect();
     let tileset = stacks::tileset(source, document, distinct).map_err(|error| source.locate(error))?;
-    let side = [3, 2].into_iter().find(|&side| repeats(&maps, side));
-    let model = Some(if side.is_some() { ModelKind::Overlapping } else { ModelKind::Adjacent });
-    let defaults = Learning { model, pattern_size: side.or(Some(2)), ..Learning::default() };
+    let defaults = level_model::defaults(&maps);
     Ok(Samples { tileset, default_size: maps[0].size, maps, axes: 2, defaults })
-}
-
-/// Whether the maps have enough repeats of their windows of this side for them to be put together in
-/// new ways. Where most are seen only once, the solver can only copy the map or fill it with one tile.
-/// Windows of one tile are left out, so that a wide empty margin makes no difference.
-fn repeats(maps: &[Map], side: usize) -> bool {
-    let windows = Windows { size: [side, side, 1], wrap: [false; 3], symmetry: 1 };
-    patterns::learn(maps, &vec![1.0; maps.len()], windows).is_ok_and(|(found, _)| {
-        let is_mixed = |pattern: &Map| pattern.tiles.iter().any(|&tile| tile != pattern.tiles[0]);
-        let counts = found.patterns.iter().zip(&found.counts).filter(|(pattern, _)| is_mixed(pattern));
-        let (once, all) = counts.fold((0, 0), |(once, all), (_, &count)| (once + u64::from(count == 1), all + count));
-        2 * once < all && found.patterns.len() <= MAX_PATTERNS
-    })
 }

@@ -12,22 +12,33 @@ use crate::recipe::Source;
 use crate::tiles::{Art, Tileset};
 
 /// Wide enough for the grain of one ground, and too narrow for the change to another.
-const DEFAULT_TOLERANCE: u8 = 48;
+const DEFAULT_TOLERANCE: u8 = 70;
 /// On average the pixels of a seam may differ by only this part of the tolerance, since a small
 /// difference shows when it runs the whole way.
-const MEAN_PARTS: usize = 3;
+const MEAN_PARTS: usize = 4;
+/// The lines of pixels behind an edge whose roughness is its grain.
+const GRAIN_DEPTH: u32 = 3;
 /// The most tiles that are compared, each with every other.
 const MAX_TILES: usize = 2048;
 
-/// The pixels along one side, from the north or the west, each multiplied by its alpha.
-type Edge = Vec<[u8; 4]>;
+/// One side of a tile.
+#[derive(PartialEq, Eq, Hash)]
+struct Edge {
+    /// Its pixels.
+    line: Line,
+    /// How much the lines behind it differ from one to the next: the mean of their sums of differences.
+    grain: usize,
+}
+
+/// Pixels from the north or the west, each multiplied by its alpha.
+type Line = Vec<[u8; 4]>;
 
 /// The pairs whose seams match, of which one tile at least has no rules in its table.
 ///
 /// Art gives rules to a sheet, to a recipe that states none, and wherever a tolerance is given.
 pub fn pairs(source: &Source, tables: &[Table], tileset: &Tileset, axes: usize) -> Result<FxHashSet<Pair>> {
     let recipe = &source.recipe;
-    let tolerance = None::<u8>.filter(|_| recipe.source.is_some());
+    let tolerance = recipe.pictures.seam_tolerance;
     let has_picture = |table: &&Table| matches!(table.art, Art::Image(_) | Art::Unreadable(_));
     let bare = tables.iter().filter(has_picture).filter(|table| !table.spec.states_neighbours());
     let bare: FxHashSet<&str> = bare.map(|table| table.name.as_str()).collect();
@@ -36,7 +47,7 @@ pub fn pairs(source: &Source, tables: &[Table], tileset: &Tileset, axes: usize) 
         return Err(error.help("leave it out: it is for flat tiles that have a .png, and no sockets or neighbours"));
     }
     let states_rules = tables.iter().any(|table| table.spec.states_neighbours());
-    let is_asked = tolerance.is_some() || recipe.source.is_some() || !states_rules;
+    let is_asked = tolerance.is_some() || !recipe.source.is_empty() || !states_rules;
     if !is_asked || bare.is_empty() || axes == 3 {
         return Ok(FxHashSet::default());
     }
@@ -94,24 +105,44 @@ fn pictures(tileset: &Tileset) -> Result<Vec<(TileId, &RgbaImage)>> {
 fn by_edge(pictures: &[(TileId, &RgbaImage)], side: Direction) -> IndexMap<Edge, Vec<TileId>> {
     let mut tiles = IndexMap::<Edge, Vec<TileId>>::new();
     for &(id, image) in pictures {
-        let seen = |pixel: image::Rgba<u8>| {
-            let [red, green, blue, alpha] = pixel.0.map(u16::from);
-            [red, green, blue, 255].map(|channel| (channel * alpha / 255) as u8)
-        };
-        let edge = crate::model::open_sides::rim(image, side).into_iter().map(seen).collect();
+        let depth = if side.axis() == 0 { image.width() } else { image.height() };
+        let lines: Vec<Line> = (0..depth.min(GRAIN_DEPTH + 1)).map(|back| line(image, side, back)).collect();
+        let roughness: usize = lines.windows(2).flat_map(|pair| differences(&pair[0], &pair[1])).sum();
+        let edge = Edge { line: lines[0].clone(), grain: roughness / GRAIN_DEPTH as usize };
         tiles.entry(edge).or_default().push(id);
     }
     tiles
 }
 
+/// The line that lies so many pixels back from a side.
+fn line(image: &RgbaImage, side: Direction, back: u32) -> Line {
+    let size = [image.width(), image.height()];
+    let (axis, along) = (side.axis(), 1 - side.axis());
+    let mut at = [if side.is_forward() { size[axis] - 1 - back } else { back }; 2];
+    let seen = |step: u32| {
+        at[along] = step;
+        let [red, green, blue, alpha] = image[(at[0], at[1])].0.map(u16::from);
+        [red, green, blue, 255].map(|channel| (channel * alpha / 255) as u8)
+    };
+    (0..size[along]).map(seen).collect()
+}
+
+/// For each two pixels that face each other, the largest difference in any channel.
+fn differences(line: &Line, facing: &Line) -> impl Iterator<Item = usize> {
+    let difference = |(a, b): (&[u8; 4], &[u8; 4])| (0..4).map(|channel| a[channel].abs_diff(b[channel])).max();
+    line.iter().zip(facing).filter_map(difference).map(usize::from)
+}
+
+/// Between two rough surfaces, such as brick, the mean difference may be up to twice as large.
 fn matches(edge: &Edge, other: &Edge, tolerance: u8) -> bool {
+    let tolerance = usize::from(tolerance);
     let mut total = 0;
-    for (pixel, facing) in edge.iter().zip(other) {
-        let difference = pixel.iter().zip(facing).map(|(a, b)| a.abs_diff(*b)).max().unwrap_or(0);
+    for difference in differences(&edge.line, &other.line) {
         if difference > tolerance {
             return false;
         }
-        total += usize::from(difference);
+        total += difference;
     }
-    MEAN_PARTS * total <= usize::from(tolerance) * edge.len()
+    let allowed = tolerance * edge.line.len() / MEAN_PARTS;
+    total <= allowed + allowed.min(edge.grain).min(other.grain)
 }
