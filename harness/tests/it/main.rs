@@ -19,6 +19,7 @@ mod melodies;
 mod metrics;
 mod options;
 mod oracles;
+mod platformers;
 mod recipes;
 mod resuming;
 mod runs;

@@ -2,35 +2,49 @@
 
 use image::{Rgba, RgbaImage};
 
+use super::markers;
 use crate::analysis::platformer::Platforms;
 use crate::tiles::{Level, Tileset};
 
 const INK: Rgba<u8> = Rgba([255, 255, 255, 255]);
 const OUTLINE: Rgba<u8> = Rgba([20, 16, 28, 255]);
+/// A cell's side over the line's half width.
+const CELLS_PER_RADIUS: i64 = 16;
+/// Smaller cells have no room for an outline.
+const MIN_OUTLINED_CELL: i64 = 6;
 
-/// Draws a dot in each cell between the level's start and goal, if the tileset asks for it.
+/// Draws a line from the level's start to its goal, under its markers, if the tileset asks for it.
 pub fn draw(level: &Level, tileset: &Tileset, picture: &mut RgbaImage) {
     if !tileset.platformer.as_ref().is_some_and(|platformer| platformer.shows_way) {
         return;
     }
     let (Some(mut platforms), Some(leg)) = (Platforms::new(tileset), Platforms::marked_leg(level)) else { return };
     platforms.read(&level.map);
-    let [width, height, _] = level.map.size;
-    let cell = [picture.width() / width as u32, picture.height() / height as u32];
-    let side = (cell[0].min(cell[1]) / 2).max(1);
-    let rim = u32::from(side >= 3);
-    for site in platforms.way(&[leg]).unwrap_or_default().sites {
-        let position = [site % width, site / width, 0];
-        if level.markers.iter().any(|marker| marker.position == position) {
-            continue;
-        }
-        let [left, top] = [0, 1].map(|axis| position[axis] as u32 * cell[axis] + cell[axis].saturating_sub(side) / 2);
-        for (x, y) in (0..side).flat_map(|y| (0..side).map(move |x| (x, y))) {
-            let edges = [x, y].into_iter().filter(|at| !(rim..side - rim).contains(at)).count();
-            match (edges, picture.get_pixel_mut_checked(left + x, top + y)) {
-                (0, Some(pixel)) => *pixel = INK,
-                (1, Some(pixel)) => *pixel = OUTLINE,
-                _ => {}
+    let [width, height, _] = level.map.size.map(|side| side as i64);
+    let cell = [i64::from(picture.width()) / width, i64::from(picture.height()) / height];
+    let middle =
+        |site: usize| [site as i64 % width * cell[0] + cell[0] / 2, site as i64 / width * cell[1] + cell[1] / 2];
+    let points: Vec<[i64; 2]> = platforms.way(&[leg]).unwrap_or_default().sites.into_iter().map(middle).collect();
+
+    let side = cell[0].min(cell[1]);
+    if side >= MIN_OUTLINED_CELL {
+        stroke(picture, &points, side / CELLS_PER_RADIUS + 1, OUTLINE);
+    }
+    stroke(picture, &points, side / CELLS_PER_RADIUS, INK);
+    markers::draw(level, picture);
+}
+
+/// Joins the points with a square pen.
+fn stroke(picture: &mut RgbaImage, points: &[[i64; 2]], radius: i64, colour: Rgba<u8>) {
+    for pair in points.windows(2) {
+        let span = [0, 1].map(|axis| pair[1][axis] - pair[0][axis]);
+        let length = span[0].abs().max(span[1].abs()).max(1);
+        for step in 0..=length {
+            let [x, y] = [0, 1].map(|axis| pair[0][axis] + span[axis] * step / length);
+            for (x, y) in (y - radius..=y + radius).flat_map(|y| (x - radius..=x + radius).map(move |x| (x, y))) {
+                if let Some(pixel) = picture.get_pixel_mut_checked(x as u32, y as u32) {
+                    *pixel = colour;
+                }
             }
         }
     }

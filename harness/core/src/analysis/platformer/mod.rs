@@ -83,26 +83,28 @@ impl Platforms {
     pub fn west_to_east(&self) -> Leg {
         let terrain = &self.terrain;
         let last = terrain.width - 1;
-        let west = (0..=last).find(|&x| terrain.has_room(x)).unwrap_or(0).max(self.margins[0].min(last / 3));
-        let east = (0..=last).rfind(|&x| terrain.has_room(x)).unwrap_or(last).min(last - self.margins[1].min(last / 3));
+        let west = (0..=last).find(|&x| terrain.has_room(x)).unwrap_or(0).max(self.margins[0].min(last));
+        let east = (0..=last).rfind(|&x| terrain.has_room(x)).unwrap_or(last).min(last.saturating_sub(self.margins[1]));
         let place = (0..=west).flat_map(|x| terrain.column(x)).find(|&site| terrain.is_place(site));
         let bottom = terrain.sites() - terrain.width + west;
         Leg { start: place.unwrap_or(bottom), target: Target::Column(east) }
     }
 
-    /// The legs from each end of a path to the next, or without a path the one from west to east. Of
-    /// several sites with an end's tile, the first end takes the westernmost and the others the easternmost.
+    /// The legs from each end of a path to the next, or without a path the one from west to east. An
+    /// end that is a tile stands for every site that holds it, from west to east.
     pub fn legs(&self, path: &[End], map: &Map) -> Vec<Leg> {
-        let by_column = (0..self.terrain.width).flat_map(|x| self.terrain.column(x));
-        let holding = |tiles: &[TileId], site: &usize| tiles.contains(&map.tiles[*site]);
-        let site = |(index, end): (usize, &End)| match end {
-            End::Site(site) => Some(*site),
-            End::Tiles(tiles) if index == 0 => by_column.clone().find(|site| holding(tiles, site)),
-            End::Tiles(tiles) => by_column.clone().filter(|site| holding(tiles, site)).last(),
-        };
-        let sites: Vec<usize> = path.iter().enumerate().filter_map(site).collect();
-        if sites.len() < 2 {
+        if path.is_empty() {
             return vec![self.west_to_east()];
+        }
+        let mut sites = Vec::new();
+        for end in path {
+            match end {
+                End::Site(site) => sites.push(*site),
+                End::Tiles(tiles) => {
+                    let by_column = (0..self.terrain.width).flat_map(|x| self.terrain.column(x));
+                    sites.extend(by_column.filter(|&site| tiles.contains(&map.tiles[site])));
+                }
+            }
         }
         sites.windows(2).map(|pair| Leg { start: pair[0], target: Target::Site(pair[1]) }).collect()
     }
