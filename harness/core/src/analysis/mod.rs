@@ -2,7 +2,7 @@
 
 pub mod faults;
 pub mod metrics;
-#[cfg(feature = "stats")]
 pub mod platformer;
+#[cfg(feature = "stats")]
 pub mod stats;
 pub mod walk;

@@ -111,15 +111,12 @@ fn hopeless_count(counts: &[Bounded], kinds: usize, cells: usize) -> Option<Boun
 fn mirror_limits(axis: usize, images: &[TileId], problem: &mut Problem) {
     let grid = problem.grid;
     let is_void = |site: &usize| problem.void.as_ref().is_some_and(|(void, _)| void.binary_search(site).is_ok());
-    let opposite = |&site: &usize| {
-        let mut at = grid.position(site);
-        at[axis] = grid.size()[axis] - 1 - at[axis];
-        grid.site(at)
-    };
+
     let mut mirrored = Vec::new();
     for limit in &problem.limits {
         if let CellConstraint::Tiles { sites, tiles } = limit {
-            let sites = sites.iter().filter(|site| !is_void(site)).map(opposite).collect();
+            let sites =
+                sites.iter().filter(|site| !is_void(site)).filter_map(|&site| grid.mirrored(site, axis)).collect();
             let tiles = tiles.iter().map(|&tile| images[usize::from(tile)]).collect();
             mirrored.push(CellConstraint::Tiles { sites, tiles });
         }

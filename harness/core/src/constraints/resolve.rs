@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use wavemill_engine::{Direction, Grid, TileId};
+use wavemill_engine::{Direction, Grid, Lattice, TileId};
 
 use super::{ConstraintKind, End, ResolvedConstraint, select};
 use crate::base::{Error, Result};
@@ -41,6 +41,7 @@ pub fn all(
     if let Some(axes) = asked.mirror {
         let axes = to.axes(axes).map_err(|error| error.at_key(&["mirror"]))?;
         for axis in (0..3).filter(|&axis| axes[axis]) {
+            check_mirror(grid, axis)?;
             let images = to.tileset.iter().map(|(id, tile)| tile.mirrors.get(axis).copied().unwrap_or(id)).collect();
             to.push("mirror", ["x", "y", "z"][axis], ConstraintKind::Mirror { axis, images });
         }
@@ -63,6 +64,18 @@ pub fn all(
         to.list.push(ResolvedConstraint { label: "--connect".to_owned(), kind: ConstraintKind::Connect });
     }
     Ok(to.list)
+}
+
+/// Refuses a flip that would put the lines of hexagons that are moved in the place of those that are not.
+fn check_mirror(grid: &Grid, axis: usize) -> Result<()> {
+    let side = grid.size()[axis];
+    if matches!(grid.lattice(), Lattice::Hex(stagger) if stagger.axis() == axis) && side.is_multiple_of(2) {
+        let lines = ["columns", "rows"][axis];
+        let error =
+            Error::input(format!("{side} staggered {lines} are not their own mirror image")).at_key(&["mirror"]);
+        return Err(error.help(format!("give --size an odd number of {lines}, or mirror the other axis")));
+    }
+    Ok(())
 }
 
 struct Resolver<'a> {
@@ -134,17 +147,20 @@ impl Resolver<'_> {
 
     /// Where borders meet, a named side wins over the whole ring, and then the later one.
     fn border(&self, border: &Border, all: &[Written<Border>]) -> Result<ConstraintKind> {
-        let ways = self.grid.directions();
+        let ways = Direction::within(self.grid.axes());
         if let Some(side) = border.sides.iter().find(|side| !ways.contains(side)) {
             let names: Vec<_> = ways.iter().map(|way| way.name()).collect();
             let error = Error::input(format!("a {}D map has no side that faces {}", self.grid.axes(), side.name()));
             return Err(error.help(format!("choose from {}", names.join(", "))));
         }
         let unwrapped = self.grid.wrapping([false; 3]);
-        let is_edge = |site, way: Direction| unwrapped.neighbour(site, way).is_none_or(|next| self.is_void(next));
+        let is_edge = |grid: &Grid, site, way| grid.neighbour(site, way).is_none_or(|next| self.is_void(next));
         let covers = |border: &Border, site| {
-            let sides = if border.sides.is_empty() { ways } else { &border.sides };
-            sides.iter().any(|&way| is_edge(site, way))
+            if border.sides.is_empty() {
+                return unwrapped.directions().iter().any(|&way| is_edge(&unwrapped, site, way));
+            }
+            // A named side is where the rows or the columns end, whatever the shape of a cell.
+            border.sides.iter().any(|&way| is_edge(&unwrapped.on(Lattice::Square), site, way))
         };
         let winner = |site| all.iter().filter(|other| covers(other, site)).max_by_key(|other| !other.sides.is_empty());
         let sites = (0..self.grid.sites()).filter(|&site| covers(border, site) && !self.is_void(site));

@@ -7,6 +7,7 @@ use std::fmt::Display;
 
 use wavemill_engine::{Direction, Map, TileId};
 
+use super::hexagons::Hexagons;
 use super::{Statement, Violation};
 use crate::recipe::{Amount, Area, Border, Count, MaxRun, Spacing};
 
@@ -110,10 +111,16 @@ impl View<'_> {
 
     fn is_on(&self, border: &Border, site: usize) -> bool {
         let at = self.position(site);
+        if let Some(hexagons) = self.statement.hexagons()
+            && border.sides.is_empty()
+        {
+            let unwrapped = Hexagons { wrap: [false; 3], ..hexagons };
+            return (0..6).any(|way| unwrapped.step(site, way).is_none_or(|next| self.outside[next]));
+        }
         (0..2 * self.statement.grid.axes()).any(|way| {
             let axis = way / 2;
             let last = if way % 2 == 0 { self.size[axis] - 1 } else { 0 };
-            let is_edge = at[axis] == last || self.step(site, way).is_some_and(|next| self.outside[next]);
+            let is_edge = at[axis] == last || self.step_along_axis(site, way).is_some_and(|next| self.outside[next]);
             is_edge && (border.sides.is_empty() || border.sides.contains(&Direction::ALL[way]))
         })
     }
@@ -131,21 +138,26 @@ impl View<'_> {
         self.inside().find(|&site| {
             let mut across = self.position(site);
             across[axis] = self.size[axis] - 1 - across[axis];
-            let other = self.site(across);
+            let other = match self.statement.hexagons() {
+                Some(hexagons) => hexagons.mirrored(site, axis),
+                None => Some(self.site(across)),
+            };
             let tile = self.tiles[site];
             let image = self.statement.model.tileset[tile].mirrors.get(axis).copied().unwrap_or(tile);
-            !self.outside[other] && self.tiles[other] != image
+            other.is_some_and(|other| !self.outside[other] && self.tiles[other] != image)
         })
     }
 
     fn run(&self, run: &MaxRun) -> Option<usize> {
         let tiles = self.named(&run.tiles);
-        let is_too_long = |first: usize, axis: usize| {
-            let line = std::iter::successors(Some(first), |&site| self.step(site, 2 * axis)).take(self.size[axis]);
+        let is_too_long = |first: usize, way: usize| {
+            let line = std::iter::successors(Some(first), |&site| self.step(site, way).filter(|&next| next != first));
             line.take_while(|&site| self.holds(site, &tiles)).nth(run.longest).is_some()
         };
-        let mut axes = (0..self.statement.grid.axes()).filter(|&axis| run.axes.0[axis]);
-        axes.find_map(|axis| self.holding(&tiles).find(|&first| is_too_long(first, axis)))
+        let axes = (0..self.statement.grid.axes()).filter(|&axis| run.axes.0[axis]);
+        let mut ways =
+            axes.flat_map(|axis| self.statement.hexagons().map_or(vec![2 * axis], |hexagons| hexagons.lines(axis)));
+        ways.find_map(|way| self.holding(&tiles).find(|&first| is_too_long(first, way)))
     }
 
     fn spacing(&self, spacing: &Spacing) -> Option<usize> {
@@ -274,6 +286,13 @@ impl View<'_> {
 
     /// The next site in the direction with this index.
     fn step(&self, site: usize, way: usize) -> Option<usize> {
+        match self.statement.hexagons() {
+            Some(hexagons) => hexagons.step(site, way),
+            None => self.step_along_axis(site, way),
+        }
+    }
+
+    fn step_along_axis(&self, site: usize, way: usize) -> Option<usize> {
         let mut at = self.position(site);
         let axis = way / 2;
         let side = self.size[axis];

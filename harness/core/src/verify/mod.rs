@@ -4,14 +4,16 @@
 
 mod constraints;
 mod ground;
+mod hexagons;
 mod melody;
 mod rules;
 mod stages;
 
 use std::fmt;
 
-use wavemill_engine::{Grid, TileId};
+use wavemill_engine::{Grid, Lattice, TileId};
 
+use self::hexagons::Hexagons;
 use crate::constraints::Drawn;
 use crate::generate::Generator;
 use crate::model::Model;
@@ -114,7 +116,7 @@ impl Statement<'_> {
     /// was, so faults that share none of them can be no more than `level.filled`.
     fn check_rules(&self, level: &Level, mut excused: Vec<bool>, exempt: &[bool]) -> Result<(), Violation> {
         let mut spare = if self.is_edited { usize::MAX } else { level.filled };
-        self.model.stated.check_unless(&level.map, self.grid.axes(), self.grid.wrap(), |sites| {
+        let is_excused = |sites: &[usize]| {
             if spare > 0 && !sites.iter().any(|&site| excused[site]) {
                 spare -= 1;
                 for &site in sites {
@@ -122,6 +124,15 @@ impl Statement<'_> {
                 }
             }
             sites.iter().any(|&site| excused[site])
-        })
+        };
+        match self.hexagons() {
+            Some(hexagons) => hexagons.check(&self.model.stated, &level.map, is_excused),
+            None => self.model.stated.check_unless(&level.map, self.grid.axes(), self.grid.wrap(), is_excused),
+        }
+    }
+
+    fn hexagons(&self) -> Option<Hexagons> {
+        let Lattice::Hex(stagger) = self.grid.lattice() else { return None };
+        Some(Hexagons { stagger, size: self.grid.size(), wrap: self.grid.wrap() })
     }
 }

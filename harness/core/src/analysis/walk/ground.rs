@@ -13,7 +13,7 @@ use crate::tiles::Tileset;
 /// In a tile's traits, above the bits of its open sides.
 const WALKABLE: u8 = 1 << 7;
 
-/// One kind of step east or south: within the map or over its seam, and level, up or down.
+/// One kind of step in a forward direction: within the map or over its seam, and level, up or down.
 pub struct Step {
     pub direction: Direction,
     pub rise: isize,
@@ -26,11 +26,33 @@ pub struct Step {
 impl Step {
     /// Every kind of step on a grid. The first is east, level, and within the map.
     fn all(grid: &Grid) -> Vec<Self> {
+        if grid.lattice().is_hex() {
+            return Self::between_hexagons(grid);
+        }
         let rises: &[isize] = if grid.size()[2] > 1 { &[0, 1, -1] } else { &[0] };
         let mut steps = Vec::new();
         for direction in [Direction::East, Direction::South] {
             for seam in [false, true].into_iter().filter(|&seam| !seam || grid.wrap()[direction.axis()]) {
                 steps.extend(rises.iter().map(|&rise| Self::new(grid, direction, seam, rise)));
+            }
+        }
+        steps
+    }
+
+    /// What a step adds to a hexagon's number depends on its line too, so the kinds are found by looking.
+    fn between_hexagons(grid: &Grid) -> Vec<Self> {
+        let unused = |direction, offset| Self { direction, rise: 0, offset, from: vec![0; grid.sites().div_ceil(64)] };
+        let mut steps = vec![unused(Direction::East, 1)];
+        for site in 0..grid.sites() {
+            for &direction in grid.directions().iter().step_by(2) {
+                let Some(next) = grid.neighbour(site, direction) else { continue };
+                let offset = next as isize - site as isize;
+                let kind = steps.iter().position(|step| (step.direction, step.offset) == (direction, offset));
+                let kind = kind.unwrap_or_else(|| {
+                    steps.push(unused(direction, offset));
+                    steps.len() - 1
+                });
+                steps[kind].from.view_bits_mut::<Lsb0>().set(site, true);
             }
         }
         steps
@@ -62,8 +84,8 @@ pub struct Ground {
     /// Whether some walkable tile has a closed side.
     has_edges: bool,
     walkable: Vec<u64>,
-    /// The sites that are open east, west, south and north. Empty unless `has_edges`.
-    open: [Vec<u64>; 4],
+    /// The sites that are open on each side. Empty unless `has_edges`.
+    open: Vec<Vec<u64>>,
     pub standing: Vec<u64>,
     /// For each kind of step, the sites from which it can be taken.
     pub links: Vec<Vec<u64>>,
@@ -75,14 +97,15 @@ impl Ground {
         let walkable = tileset.iter().filter(|(_, tile)| tile.walkable);
         walkable.clone().for_each(|(id, tile)| Arc::make_mut(&mut traits)[usize::from(id)] = tile.opens | WALKABLE);
         let steps = Step::all(&grid);
+        let sides = grid.lattice().directions(2).len();
         Self {
             grid,
             links: vec![Vec::new(); steps.len()],
             steps: steps.into(),
             traits,
-            has_edges: walkable.clone().any(|(_, tile)| tile.opens & 0b1111 != 0b1111),
+            has_edges: walkable.clone().any(|(_, tile)| (tile.opens.trailing_ones() as usize) < sides),
             walkable: Vec::new(),
-            open: Default::default(),
+            open: vec![Vec::new(); sides],
             standing: Vec::new(),
         }
     }

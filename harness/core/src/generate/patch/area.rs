@@ -27,7 +27,7 @@ impl Patch {
             }
         }
         let grid = Grid::new(&size[..map.axes()]).expect("it is no larger than the map");
-        Self { map, corner, grid: grid.wrapping(wrap) }
+        Self { map, corner, grid: grid.wrapping(wrap).on(map.lattice().cropped(corner)) }
     }
 
     /// The whole map.
@@ -72,12 +72,17 @@ impl Patch {
         self.grid.site(std::array::from_fn(|axis| (at[axis] + size[axis] - self.corner[axis]) % size[axis]))
     }
 
+    /// How many cells deep the rim is, under patterns of this length. A hexagon's pattern reaches to both sides.
+    pub fn rim_depth(map: &Grid, pattern: usize) -> usize {
+        if map.lattice().is_hex() { 2 } else { pattern.max(2) - 1 }
+    }
+
     /// Whether a site of the box shares a pair, or a pattern of this footprint, with the map outside.
     /// If all such sites are kept, a valid map stays valid however the rest of the box is solved.
     pub fn is_rim(&self, inner: usize, footprint: [usize; 3]) -> bool {
         let at = self.grid.position(inner);
         (0..self.map.axes()).any(|axis| {
-            let depth = footprint[axis].max(2) - 1;
+            let depth = Self::rim_depth(&self.map, footprint[axis]);
             let (length, side) = (self.grid.size()[axis], self.map.size()[axis]);
             let wraps = self.map.wrap()[axis] && length < side;
             let has_map_before = wraps || self.corner[axis] > 0;

@@ -10,7 +10,9 @@ mod tests;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use wavemill_engine::{CellConstraint, Error, Grid, Map, Outcome, Plan, Rules, Solver, Status, TileId, TileMask};
+use wavemill_engine::{
+    CellConstraint, Error, Grid, Lattice, Map, Outcome, Plan, Rules, Solver, Status, TileId, TileMask,
+};
 
 pub use self::area::Patch;
 use crate::base::Cancel;
@@ -20,8 +22,8 @@ const MAX_KEPT_BYTES: u64 = 256 << 20;
 /// Decisions between looks at whether the work was cancelled.
 pub(super) const DECISIONS_PER_LOOK: u64 = 2048;
 
-/// A box's size and wrap.
-type Shape = ([usize; 3], [bool; 3]);
+/// A box's size, wrap and stagger.
+type Shape = ([usize; 3], [bool; 3], Lattice);
 type Planner = Box<dyn Fn(Grid) -> Result<Arc<Plan>, Error> + Send>;
 
 /// Solves patch after patch on one thread. Sites are numbered as in the open patch's own grid, and
@@ -85,7 +87,7 @@ impl Patcher {
         self.exempt.clear();
         self.weightless.clear();
         self.value_limits.clear();
-        let shape = (patch.grid().size(), patch.grid().wrap());
+        let shape = (patch.grid().size(), patch.grid().wrap(), patch.grid().lattice());
         let index = match self.by_shape.get(&shape) {
             Some(&index) => index,
             None => self.add_solver(shape, (self.planner)(*patch.grid())?),

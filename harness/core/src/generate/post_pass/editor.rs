@@ -250,7 +250,7 @@ impl Editor {
     }
 
     fn solve_within(&mut self, radius: usize, edits: &[Edit], keep: Keep<'_>) -> bool {
-        let rim = self.model.rules.footprint()[0].max(2) - 1;
+        let rim = Patch::rim_depth(&self.grid, self.model.rules.footprint()[0]);
         let patch = Patch::around(self.grid, edits.iter().map(|edit| edit.0), radius + rim, self.spanned);
         if self.patcher.open(patch).is_err() {
             return false;

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
-use wavemill_engine::{CellConstraint, Direction, Grid, Map, Plan, Problem, Rules, Status, TileId};
+use wavemill_engine::{CellConstraint, Direction, Grid, HexPattern, Map, Plan, Problem, Rules, Status, TileId};
 
 use crate::base::Cancel;
 use crate::constraints::{ConstraintKind, ConstraintSet};
@@ -38,7 +38,7 @@ impl ConstraintCheck {
         let (model, constraints) = (model.clone(), constraints.clone());
         let patcher = Patcher::new(move |grid| {
             let weights = vec![1.0; model.tileset.tiles.len()];
-            let rules = Arc::new(Rules::from_sockets(grid.axes(), &weights, |_, _| ((), ()))?);
+            let rules = Arc::new(Rules::from_sockets_on(grid.lattice(), grid.axes(), &weights, |_, _| ((), ()))?);
             let mut problem = Problem::new(rules.clone(), grid);
             let is_local =
                 |kind: &ConstraintKind| matches!(kind, ConstraintKind::Allow { .. } | ConstraintKind::Weight { .. });
@@ -82,6 +82,18 @@ impl RuleCheck {
 
     /// Whether the rules have every pair or pattern that holds the site, but for those with an exempt site.
     pub fn passes(&mut self, grid: &Grid, map: &Map, site: usize, exempt: &[bool]) -> bool {
+        if let Some((windows, patterns)) = self.rules.hex_patterns() {
+            let is_allowed = |centre: usize| {
+                let next =
+                    Direction::ALL.map(|way| grid.neighbour(centre, way).filter(|_| windows.sides.contains(&way)));
+                let window = HexPattern { centre: map.tiles[centre], around: next.map(|next| Some(map.tiles[next?])) };
+                let sites = || next.into_iter().flatten().chain([centre]);
+                sites().all(|other| other != site)
+                    || sites().any(|other| exempt[other])
+                    || patterns.iter().any(|pattern| pattern.covers(&window))
+            };
+            return grid.around(site, 1).all(is_allowed);
+        }
         if self.allowed.is_empty() {
             self.list_allowed();
         }
@@ -110,7 +122,7 @@ impl RuleCheck {
                 self.allowed.insert((None, tiles.to_vec()));
                 continue;
             };
-            for &way in Direction::within(rules.axes()) {
+            for &way in rules.directions() {
                 let pairs = rules.neighbours(value, way).map(|other| (Some(way), vec![tile, rules.tiles_of(other)[0]]));
                 self.allowed.extend(pairs);
             }

@@ -6,7 +6,7 @@
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashSet;
-use wavemill_engine::{CellConstraint, Direction, Grid, Map, Plan, Problem, TileId};
+use wavemill_engine::{CellConstraint, Direction, Grid, Lattice, Map, Plan, Problem, TileId};
 
 /// The steps after which a job stops trying to keep some sides.
 const STEPS_PER_SITE: u64 = 200;
@@ -27,7 +27,7 @@ impl EdgePlans {
         let (problem, grid) = (free.problem(), free.problem().grid);
         // The ground matters most, so the last axis goes first, and on it the bottom.
         let mut sides: Vec<Direction> =
-            grid.directions().iter().copied().filter(|side| !grid.wrap()[side.axis()]).collect();
+            Direction::within(grid.axes()).iter().copied().filter(|side| !grid.wrap()[side.axis()]).collect();
         sides.sort_by_key(|side| (std::cmp::Reverse(side.axis()), *side == Direction::Up));
         if sides.is_empty() || free.dead_site().is_some() {
             return Self::default();
@@ -101,11 +101,11 @@ fn side_limit(problem: &Problem, samples: &[&Map], side: Direction) -> CellConst
         }
     }
     let void = problem.void.as_ref().map_or(&[][..], |(sites, _)| sites);
-    let sites = facing(problem.grid, void, side).filter(|site| !overruled.contains(site)).collect();
+    let sites = facing(problem.grid.on(Lattice::Square), void, side).filter(|site| !overruled.contains(site)).collect();
     CellConstraint::Tiles { sites, tiles }
 }
 
-/// The sites that have nothing on that side. `void` is in rising order.
+/// The sites that have nothing on that side, along their row or column. `void` is in rising order.
 fn facing(grid: Grid, void: &[usize], side: Direction) -> impl Iterator<Item = usize> {
     let is_void = move |site: usize| void.binary_search(&site).is_ok();
     (0..grid.sites()).filter(move |&site| grid.neighbour(site, side).is_none_or(is_void) && !is_void(site))

@@ -1,6 +1,6 @@
 //! Laying a map, or a part of it, out flat. The layers of a 3D map lie side by side.
 
-use wavemill_engine::Grid;
+use wavemill_engine::{Grid, Lattice, Stagger};
 
 /// Which site each cell of a flat view shows.
 pub struct View {
@@ -44,6 +44,14 @@ impl View {
             };
         }
         Self { grid, origin, stride: 1, layer: size, layers_across: 1, size }
+    }
+
+    /// How its cells are staggered, if they are hexagons and every one is shown.
+    pub fn stagger(&self) -> Option<Stagger> {
+        match self.grid.lattice().cropped(self.origin) {
+            Lattice::Hex(stagger) if self.stride == 1 => Some(stagger),
+            _ => None,
+        }
     }
 
     /// The site in a cell, unless that is a gap.
