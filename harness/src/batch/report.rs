@@ -53,6 +53,8 @@ impl Report<'_> {
         if !has_winners && !levels.is_empty() {
             self.gallery(page.section("The first maps"), levels)?;
         }
+        let levels: Vec<_> = levels.iter().map(|stored| &stored.level).collect();
+        report::resemblance::beside_the_sample(&mut page, self.generator, &levels);
         disk::write(&self.folder.join(REPORT), &page.to_bytes()?)
     }
 

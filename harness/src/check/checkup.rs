@@ -200,7 +200,7 @@ fn of_runs(generator: &Generator, pilot: Option<&Pilot>, trial: &Trial) -> Vec<F
             format!("{} of {} are nearly all one tile", trial.blank, words::counted(trial.solved as usize, "map"));
         findings.push(Warning.finding("blank", message, "lower that tile's weight, or ask for others with --count"));
     }
-    if let Some(message) = trial.example.as_ref().and_then(|level| level.blocks.warning()) {
+    if let Some(message) = trial.examples.first().and_then(|level| level.blocks.warning()) {
         findings.push(Warning.finding("background", message, "remove the commonest dead ends"));
     }
     if pilot.is_some_and(|pilot| pilot.jobs == 0) || trial.jobs == 0 {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Checkup, Pilot, heat_map, summary};
-use crate::report::{Page, Picture};
+use crate::report::{Page, Picture, resemblance};
 use wavemill_core::analysis::faults::attempts::Attempts;
 use wavemill_core::analysis::faults::rules::{has_patterns, tile_of};
 use wavemill_core::analysis::faults::words;
@@ -55,9 +55,13 @@ impl Checkup {
         {
             dead_ends(&mut page, &mut files, generator, pilot)?;
         }
+        let examples: Vec<&Level> = self.trial.iter().flat_map(|trial| &trial.examples).collect();
+        if let Some(generator) = &self.generator {
+            resemblance::beside_the_sample(&mut page, generator, &examples);
+        }
         if let Some(model) = &self.model {
             self.tiles_and_rules(&mut page, &mut files, model)?;
-            let example = self.trial.as_ref().and_then(|trial| trial.example.as_ref());
+            let example = examples.first().copied().filter(|_| model.learned.is_none());
             // A map that is too large to draw is no fault of the rules.
             let picture = |level: &Level| {
                 Picture::of(format!("seed {}", level.seed), level, &pictures::drawable(&model.tileset)).ok()

@@ -24,6 +24,8 @@ const MAX_DEAD_ENDS: usize = 8;
 /// The share of a map that one tile must fill for the map to be blank.
 const BLANK: f64 = 0.98;
 
+/// The most levels that a trial keeps.
+const MAX_EXAMPLES: usize = 3;
 /// Jobs that were stopped at their first contradiction.
 #[derive(Debug, Clone, Serialize)]
 pub struct Pilot {
@@ -108,9 +110,9 @@ pub struct Trial {
     pub distinct: u64,
     /// How many of them are nearly all one tile.
     pub blank: u64,
-    /// The first level.
+    /// The first few levels.
     #[serde(skip)]
-    pub example: Option<Level>,
+    pub examples: Vec<Level>,
     /// Why the first job with no map has none, or the proof that no job can have one.
     #[serde(skip)]
     pub failure: Option<Error>,
@@ -131,7 +133,9 @@ impl Trial {
                 trial.solved += 1;
                 trial.distinct += u64::from(seen.insert(FxBuildHasher.hash_one(&level.map.tiles)));
                 trial.blank += u64::from(is_blank(level, generator.tileset().tiles.len()));
-                trial.example.get_or_insert_with(|| level.clone());
+                if trial.examples.len() < MAX_EXAMPLES {
+                    trial.examples.push(level.clone());
+                }
             } else if job.outcome.status == Status::Impossible {
                 trial.failure = Some(job.failure());
                 return ControlFlow::Break(());

@@ -4,6 +4,7 @@
 
 mod axis;
 pub mod plot;
+pub mod resemblance;
 mod svg;
 #[cfg(test)]
 mod tests;

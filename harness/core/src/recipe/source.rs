@@ -40,6 +40,13 @@ pub struct Bundle {
 }
 
 impl Source {
+    /// A recipe that was made in code. Its paths are relative to the current folder.
+    pub fn of_recipe(recipe: Recipe) -> Result<Self> {
+        let (files, name) = (Files::default(), Path::new("recipe-in-code.toml"));
+        files.insert(name, recipe.to_toml().into_bytes());
+        Self::open_in(files, name, Recipe::default())
+    }
+
     /// Opens a built-in dataset by name, or a recipe, tileset or sample by path.
     pub fn open(name: impl AsRef<Path>, options: Recipe) -> Result<Self> {
         Self::open_in(Files::default(), name.as_ref(), options)

@@ -2,6 +2,7 @@
 
 mod colour;
 pub mod level;
+pub mod mix;
 pub mod music;
 mod native;
 mod part;
