@@ -6,7 +6,11 @@
 
 mod connect;
 mod count;
+mod faces;
 mod mirror;
+mod network;
+mod no_dead_ends;
+mod no_loops;
 mod overlaps;
 mod pace;
 mod passage;
@@ -14,10 +18,13 @@ mod route;
 mod run;
 mod spacing;
 mod steering;
+mod walker;
 
 pub use connect::Connect;
 pub use count::Count;
 pub use mirror::Mirror;
+pub use no_dead_ends::NoDeadEnds;
+pub use no_loops::NoLoops;
 pub(crate) use overlaps::Overlaps;
 pub use passage::Passage;
 pub use route::Route;
