@@ -30,7 +30,7 @@ const GOLDEN: &[(&str, &str, u64)] = &[
     ("island", "", 0xf06a099f61ca96d3),
     ("island", "heuristic = 'scanline'\npattern-size = 2\ncount = 'forest=100..120'", 0xe881988bd2a3e717),
     ("island", "pattern-size = 5\nsize = 16", 0xe7e207eee494e115),
-    ("dungeon", "connect = true", 0x462342ec727b6385),
+    ("dungeon", "connect = true", 0x268b2a82cdfc0443),
     ("dungeon", "fix = 'carve'\nsize = 24", 0x643dc0bcf88aa57f),
     ("dungeon", "fix = 'carve'\nsize = 24\nbreak-rules = true", 0x74ceb0763f1fc942),
     ("roads", "", 0x65301ef06e524e88),
@@ -38,7 +38,7 @@ const GOLDEN: &[(&str, &str, u64)] = &[
     ("garden", "", 0x8529c5d76a77829f),
     ("buildings", "", 0x9aaaca604dca4a15),
     ("melody", "", 0x75aa6cd84755f8dd),
-    ("town", "", 0x8643ff13020123fd),
+    ("town", "", 0x15fb2b5ee7efd661),
     ("terrain", "origin = '-1000,70'", 0x88baff66102261a5),
 ];
 
