@@ -1,5 +1,7 @@
 //! The post-pass: `--fix`, the start and the goal, and markers.
 
+mod locks;
+mod places;
 mod stepping;
 mod within_rules;
 

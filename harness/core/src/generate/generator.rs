@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use wavemill_engine::{Grid, Outcome, Plan, Problem, Status, TileId};
 
-use super::post_pass::PostPass;
+use super::post_pass::{MarkerPlacer, PostPass, Scope};
 use super::world;
 use super::{Definition, Pin, Stages, Strategy, Worker};
 use crate::analysis::faults;
@@ -29,6 +29,7 @@ struct Parts {
     grid: Grid,
     constraints: Arc<ConstraintSet>,
     strategy: Strategy,
+    marker_placer: Option<MarkerPlacer>,
     is_customised: bool,
     /// Why it makes no maps, if it only describes stored ones.
     refusal: Option<Error>,
@@ -76,8 +77,10 @@ impl Generator {
             problem.search = settings.search;
             constraints.apply(&model, &mut problem);
             customise(&model.tileset, &mut problem);
+            let scope =
+                Scope { grid, tileset: &model.tileset, void: constraints.void_tile(), stages: stages.as_deref() };
+            let marker_placer = PostPass::prepare(&settings.post_pass, &scope)?;
             let strategy = Strategy::choose(&settings, &model, &constraints, stages, problem)?;
-            PostPass::validate(&settings.post_pass, &model.tileset, &grid)?;
             let (model, constraints) = (Arc::new(model), Arc::new(constraints));
             let generator = Self(Arc::new(Parts {
                 source: source.clone(),
@@ -86,6 +89,7 @@ impl Generator {
                 grid,
                 constraints,
                 strategy,
+                marker_placer,
                 is_customised: false,
                 refusal: None,
             }));
@@ -108,6 +112,7 @@ impl Generator {
             grid,
             constraints,
             strategy,
+            marker_placer: None,
             is_customised: false,
             refusal: Some(refusal),
         }))
@@ -181,8 +186,10 @@ impl Generator {
 
     /// A worker, which runs job after job on one thread.
     pub fn worker(&self) -> Worker {
-        let Parts { settings, model, constraints, grid, .. } = &*self.0;
-        Worker::new(self.clone(), PostPass::new(&settings.post_pass, model, constraints, *grid, self.plan()))
+        let Parts { settings, model, constraints, grid, marker_placer, .. } = &*self.0;
+        let post_pass =
+            PostPass::new(&settings.post_pass, model, constraints, *grid, self.plan(), marker_placer.clone());
+        Worker::new(self.clone(), post_pass)
     }
 
     /// One seed's level, or an error that says why there is none. For many seeds use a [`Worker`].

@@ -1,11 +1,14 @@
 //! Running job after job on one thread: whole, or a few decisions at a time.
 
+mod retries;
+
 use wavemill_engine::refine::Refinement;
 use wavemill_engine::{Outcome, Status, TileId, Wave};
 
+use self::retries::Retries;
 use super::patch::DECISIONS_PER_LOOK;
 use super::post_pass::PostPass;
-use super::{Generator, Strategy, stages, whole, world};
+use super::{Generator, Strategy, add_effort, stages, whole, world};
 use crate::analysis::walk;
 use crate::base::{Cancel, Error, ErrorKind, Result};
 use crate::constraints::PinnedCells;
@@ -59,6 +62,7 @@ pub struct Worker {
     post_pass: Option<PostPass>,
     job: Job,
     seed: u64,
+    retries: Retries,
     /// The job's own pins, sorted by site.
     pins: Vec<(usize, TileId)>,
     /// Those that leave a choice, as sites and tiles. Once the map is solved they join `pins`.
@@ -83,6 +87,7 @@ impl Worker {
             post_pass,
             job: Job::None,
             seed: 0,
+            retries: Retries::new(0),
             pins: Vec::new(),
             choices: Vec::new(),
             level,
@@ -114,6 +119,7 @@ impl Worker {
         self.job = Job::None;
         self.unfinished = None;
         self.seed = seed;
+        self.retries = Retries::new(seed);
         self.set_pins(pins)?;
         if let Runner::Whole(runner) = &mut self.runner {
             if !self.choices.is_empty() {
@@ -193,26 +199,44 @@ impl Worker {
                 return Ok(Some(outcome));
             }
         }
-        let Some(mut outcome) = self.search(decisions, cancel)? else {
-            self.job = Job::Running;
-            return Ok(None);
+        let ended = match self.search(decisions, cancel)? {
+            Some(outcome) => self.conclude(outcome, cancel)?,
+            None => None,
         };
-        if outcome.status == Status::Solved {
-            self.level.seed = self.seed;
-            self.level.filled = outcome.filled;
-            self.level.markers.clear();
-            self.level.broken.clear();
-            self.settle_choices();
-            match self.run_post_pass(cancel) {
-                Ok(()) => outcome.filled = self.level.filled,
-                Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
-                Err(error) => {
-                    outcome.status = Status::GaveUp;
-                    self.unfinished = Some(error);
+        self.job = ended.map_or(Job::Running, Job::Ended);
+        Ok(ended)
+    }
+
+    /// Runs the post-pass if the search has found a map. Returns the job's outcome, unless it has begun on another map.
+    fn conclude(&mut self, mut outcome: Outcome, cancel: &Cancel) -> Result<Option<Outcome>> {
+        add_effort(&mut outcome, &self.retries.effort);
+        if outcome.status != Status::Solved {
+            return Ok(Some(outcome));
+        }
+        self.level.seed = self.seed;
+        self.level.filled = outcome.filled;
+        self.level.markers.clear();
+        self.level.broken.clear();
+        self.settle_choices();
+        let mut finished = self.connect(cancel);
+        if finished.is_ok() {
+            finished = self.place_markers(cancel);
+            cancel.check()?;
+            if finished.is_err() && self.retries.next(&self.generator, outcome) {
+                if let Runner::Whole(runner) = &mut self.runner {
+                    runner.start(self.retries.seed, &self.pins)?;
                 }
+                return Ok(None);
             }
         }
-        self.job = Job::Ended(outcome);
+        match finished {
+            Ok(()) => outcome.filled = self.level.filled,
+            Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
+            Err(error) => {
+                outcome.status = Status::GaveUp;
+                self.unfinished = Some(self.retries.explain(error));
+            }
+        }
         Ok(Some(outcome))
     }
 
@@ -229,8 +253,8 @@ impl Worker {
     fn search(&mut self, mut decisions: u64, cancel: &Cancel) -> Result<Option<Outcome>> {
         let made = match &mut self.runner {
             Runner::None => Some(Outcome { status: Status::GaveUp, ..Outcome::default() }),
-            Runner::World(window) => window.make(self.seed, &mut self.level, cancel),
-            Runner::Stages(builder) => builder.make(self.seed, &[], &mut self.level, cancel),
+            Runner::World(window) => window.make(self.retries.seed, &mut self.level, cancel),
+            Runner::Stages(builder) => builder.make(self.retries.seed, &[], &mut self.level, cancel),
             Runner::Whole(runner) => loop {
                 cancel.check()?;
                 let part = decisions.min(DECISIONS_PER_LOOK);
@@ -245,9 +269,13 @@ impl Worker {
         made.map(Some).ok_or_else(Error::interrupted)
     }
 
-    fn run_post_pass(&mut self, cancel: &Cancel) -> Result<()> {
+    fn connect(&mut self, cancel: &Cancel) -> Result<()> {
         let Some(post_pass) = &mut self.post_pass else { return Ok(()) };
-        post_pass.connect(&mut self.level, &self.pins, cancel)?;
+        post_pass.connect(&mut self.level, &self.pins, cancel)
+    }
+
+    fn place_markers(&mut self, cancel: &Cancel) -> Result<()> {
+        let Some(post_pass) = &mut self.post_pass else { return Ok(()) };
         let path = self.generator.constraints().paths().next().unwrap_or_default();
         let path_ends = walk::path_ends(path, self.generator.tileset(), &self.level.map);
         post_pass.place_markers(&mut self.level, path_ends, cancel)

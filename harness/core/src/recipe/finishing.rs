@@ -29,6 +29,13 @@ pub struct Finishing {
     #[cfg_attr(feature = "clap", arg(long, value_name = "NAME=COUNT", allow_hyphen_values = true))]
     #[serde(deserialize_with = "one_or_many")]
     pub marker: Vec<MarkerSpec>,
+    /// Bar the way from a start to a goal with this many locks, on doors if there are any, each with its key before it
+    #[cfg_attr(feature = "clap", arg(long, value_name = "N"))]
+    pub locks: Option<u32>,
+    /// Where markers may stand: on a TILE, in a room:KIND, in a dead-end or off-rim, as in treasure=dead-end,off-rim
+    #[cfg_attr(feature = "clap", arg(long, value_name = "[NAME=]WHERE", allow_hyphen_values = true))]
+    #[serde(deserialize_with = "one_or_many")]
+    pub place: Vec<PlaceSpec>,
     /// The fewest steps between a marker and any other; by default they are as far apart as fits
     #[cfg_attr(feature = "clap", arg(long, value_name = "STEPS"))]
     pub marker_spacing: Option<u32>,
@@ -76,3 +83,38 @@ impl fmt::Display for MarkerSpec {
 }
 
 as_text!(MarkerSpec, "=");
+
+/// Where markers may stand, written `treasure=dead-end,off-rim`, or `off-rim` for those of every name.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct PlaceSpec {
+    /// The markers' name. `key` and `lock` stand for all keys and all locks.
+    pub marker: Option<String>,
+    /// The conditions, with commas between them.
+    pub place: String,
+}
+
+impl FromStr for PlaceSpec {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (marker, place) = match text.split_once('=') {
+            Some((marker, place)) => (Some(marker.trim().to_owned()), place),
+            None => (None, text),
+        };
+        if place.is_empty() || marker.as_deref() == Some("") {
+            return Err(format!("`{text}` is not a place: write a marker's name and where, such as treasure=dead-end"));
+        }
+        Ok(Self { marker, place: place.to_owned() })
+    }
+}
+
+impl fmt::Display for PlaceSpec {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.marker {
+            Some(marker) => write!(out, "{marker}={}", self.place),
+            None => out.write_str(&self.place),
+        }
+    }
+}
+
+as_text!(PlaceSpec, "=");

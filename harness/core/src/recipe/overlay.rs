@@ -22,6 +22,7 @@ impl Recipe {
         let mut merged = Self::from_json(merged);
         merged.clear = added(&below.clear, &self.clear, |a, b| a == b);
         merged.finishing.marker = added(&below.finishing.marker, &self.finishing.marker, |a, b| a.name == b.name);
+        merged.finishing.place = added(&below.finishing.place, &self.finishing.place, |a, b| a.marker == b.marker);
         add_constraints(&below.constraints, &self.constraints, &mut merged.constraints);
         merged
     }

@@ -2,8 +2,9 @@
 
 use wavemill_engine::{Recover, Search};
 
-use super::{Edges, Fix, MarkerSpec, Origin, Recipe, SourceKind};
+use super::{Edges, Fix, MarkerSpec, Origin, PlaceSpec, Recipe, SourceKind};
 use crate::base::{Error, Result};
+use crate::tiles::level::{GOAL, KEY, LOCK, START};
 
 /// How a generator makes and measures its maps. Its rules are in its model, and its constraints in their own set.
 #[derive(Debug, Clone, Default)]
@@ -40,6 +41,10 @@ pub struct PostPassSettings {
     pub break_rules: bool,
     /// Whether it gets a start and a goal.
     pub start_goal: bool,
+    /// How many locks bar the way from the one to the other.
+    pub locks: u32,
+    /// Where markers may stand.
+    pub places: Vec<PlaceSpec>,
     /// Its other markers.
     pub markers: Vec<MarkerSpec>,
     /// The fewest steps between two markers. `None` spaces them as widely as fits.
@@ -50,10 +55,13 @@ impl Settings {
     /// Applies the defaults, and refuses an option that depends on another which is not set.
     pub fn resolve(recipe: &Recipe, kind: SourceKind) -> Result<Self> {
         let asked = &recipe.finishing;
+        let locks = asked.locks.unwrap_or(0);
         let post_pass = PostPassSettings {
             fix: asked.fix.filter(|&fix| fix != Fix::None),
             break_rules: asked.break_rules.unwrap_or(false),
-            start_goal: asked.start_goal.unwrap_or(false) || recipe.moving.show_way == Some(true),
+            start_goal: asked.start_goal.unwrap_or(locks > 0) || recipe.moving.show_way == Some(true),
+            locks,
+            places: asked.place.clone(),
             markers: asked.marker.clone(),
             marker_spacing: asked.marker_spacing,
         };
@@ -64,6 +72,14 @@ impl Settings {
         if post_pass.marker_spacing.is_some() && !post_pass.has_markers() {
             let error = Error::input("there are no markers to space out").at_key(&["marker-spacing"]);
             return Err(error.help("add --marker NAME=COUNT or --start-goal"));
+        }
+        if !post_pass.places.is_empty() && !post_pass.has_markers() {
+            let error = Error::input("there are no markers to place").at_key(&["place"]);
+            return Err(error.help("add --marker NAME=COUNT, --start-goal or --locks N"));
+        }
+        if locks > 0 && !post_pass.start_goal {
+            let error = Error::input("locks bar the way from a start to a goal, and those are turned off");
+            return Err(error.at_key(&["locks"]).help("add --start-goal"));
         }
         recipe.check_gravity()?;
         Ok(Self {
@@ -108,5 +124,23 @@ impl PostPassSettings {
     /// Whether anything is placed on the map.
     pub fn has_markers(&self) -> bool {
         self.start_goal || !self.markers.is_empty()
+    }
+
+    /// The name of each kind of marker on the map.
+    pub fn marker_names(&self) -> Vec<String> {
+        let mut names = Vec::new();
+        if self.start_goal {
+            names.extend([START, GOAL].map(str::to_owned));
+        }
+        for number in 1..=self.locks {
+            names.extend([KEY, LOCK].map(|kind| format!("{kind}{number}")));
+        }
+        names.extend(self.markers.iter().map(|spec| spec.name.clone()));
+        names
+    }
+
+    /// Whether markers need a map of a certain shape, so that another map may have room where one has none.
+    pub fn needs_suitable_map(&self) -> bool {
+        self.locks > 0 || !self.places.is_empty()
     }
 }

@@ -127,6 +127,8 @@ const OPTIONS: &[(&str, Sources, &[Use])] = &[
     ("break-rules", OneSearch, FINISHED),
     ("start-goal", All, FINISHED),
     ("marker", All, FINISHED),
+    ("locks", All, FINISHED),
+    ("place", All, FINISHED),
     ("marker-spacing", All, FINISHED),
     ("move", All, FINISHED),
     ("jump", All, FINISHED),
@@ -204,7 +206,7 @@ impl Recipe {
             Some("none") => key == "fix",
             Some("top-down") => key == "move",
             Some("free") => key == "edges",
-            _ => *value == false,
+            _ => *value == false || key == "locks" && *value == 0,
         };
         let options = self.to_json();
         let options = options.as_object().into_iter().flatten();

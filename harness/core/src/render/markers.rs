@@ -3,7 +3,7 @@
 use image::{Rgba, RgbaImage};
 use indexmap::IndexMap;
 
-use crate::tiles::level::{GOAL, START};
+use crate::tiles::level::{GOAL, KEY, LOCK, START, lock_number};
 use crate::tiles::{Level, Tileset};
 
 const OUTLINE: Rgba<u8> = Rgba([20, 16, 28, 255]);
@@ -32,9 +32,11 @@ pub fn looks<'a>(level: &'a Level, tileset: &Tileset) -> IndexMap<&'a str, Look>
     let mut colours = COLOURS.into_iter().cycle();
     for name in level.markers.iter().map(|marker| marker.name.as_str()) {
         if !looks.contains_key(name) {
-            let colour = match name {
-                START => START_COLOUR,
-                GOAL => GOAL_COLOUR,
+            let key = lock_number(name).and_then(|(_, number)| looks.get(format!("{KEY}{number}").as_str()));
+            let colour = match (name, key) {
+                (START, _) => START_COLOUR,
+                (GOAL, _) => GOAL_COLOUR,
+                (_, Some(key)) => key.colour,
                 _ => colours.next().unwrap_or_default(),
             };
             let letters = name.chars().filter(char::is_ascii_alphanumeric).map(|letter| letter.to_ascii_uppercase());
@@ -42,11 +44,24 @@ pub fn looks<'a>(level: &'a Level, tileset: &Tileset) -> IndexMap<&'a str, Look>
                 let by_tile = tileset.tiles.iter().any(|tile| tile.glyph.chars().eq([*glyph]));
                 !by_tile && looks.values().all(|look| look.glyph != *glyph)
             };
-            let glyph = letters.chain("@$&%!*^<>".chars()).chain('α'..='ω').find(is_free).unwrap_or('?');
+            let glyph = lock_letter(name)
+                .into_iter()
+                .chain(letters)
+                .chain("@$&%!*^<>".chars())
+                .chain('α'..='ω')
+                .find(is_free)
+                .unwrap_or('?');
             looks.insert(name, Look { colour, glyph });
         }
     }
     looks
+}
+
+/// `a` for the first key and `A` for its lock, and so on.
+fn lock_letter(name: &str) -> Option<char> {
+    let (kind, number) = lock_number(name)?;
+    let letter = ('a'..='z').nth(number as usize - 1)?;
+    Some(if kind == LOCK { letter.to_ascii_uppercase() } else { letter })
 }
 
 /// Draws the markers on a picture of a flat map.
@@ -65,7 +80,7 @@ pub fn draw_isometric(level: &Level, picture: &mut RgbaImage, floor: impl Fn([us
     draw_discs(level, picture, side, |position| [floor(position)[0] - side / 2, floor(position)[1] - side]);
 }
 
-/// Draws each marker in a square of `side` pixels: a disc with an outline and a letter, as room allows.
+/// Draws each marker in a square of `side` pixels: a disc, or for a lock a square, with an outline and a letter, as room allows.
 fn draw_discs(level: &Level, picture: &mut RgbaImage, side: i64, corner: impl Fn([usize; 3]) -> [i64; 2]) {
     // On a picture no tile's character is in the way.
     let looks = looks(level, &Tileset::default());
@@ -73,13 +88,15 @@ fn draw_discs(level: &Level, picture: &mut RgbaImage, side: i64, corner: impl Fn
     for marker in &level.markers {
         let (look, [left, top]) = (&looks[marker.name.as_str()], corner(marker.position));
         let letter = font8x8::legacy::BASIC_LEGACY.get(look.glyph as usize).filter(|_| side >= 12);
+        let is_lock = matches!(lock_number(&marker.name), Some((LOCK, _)));
         let is_ink = |x: i64, y: i64| {
             let scale = (side / 14).max(1);
             let [x, y] = [x, y].map(|at| (at - (side + 1 - 7 * scale) / 2).div_euclid(scale) as usize);
             x < 8 && letter.and_then(|rows| rows.get(y)).is_some_and(|row| row >> x & 1 == 1)
         };
         for (x, y) in (0..side).flat_map(|y| (0..side).map(move |x| (x, y))) {
-            let from_centre = (2 * x + 1 - side).pow(2) + (2 * y + 1 - side).pow(2);
+            let [across, down] = [x, y].map(|at| (2 * at + 1 - side).pow(2));
+            let from_centre = if is_lock { across.max(down) } else { across + down };
             let pixel = picture.get_pixel_mut_checked((left + x) as u32, (top + y) as u32);
             if let Some(pixel) = pixel.filter(|_| from_centre <= side * side) {
                 *pixel = if from_centre > inner * inner || is_ink(x, y) { OUTLINE } else { Rgba(look.colour) };

@@ -34,6 +34,18 @@ struct MapFields {
 pub const START: &str = "start";
 /// The name of the marker at which a level ends.
 pub const GOAL: &str = "goal";
+/// With a number from 1 after it, the name of a key's marker.
+pub const KEY: &str = "key";
+/// With the same number after it, the name of the lock that the key opens.
+pub const LOCK: &str = "lock";
+
+/// For a name such as `key2` or `lock2`: [`KEY`] or [`LOCK`], and the number.
+pub fn lock_number(name: &str) -> Option<(&'static str, u32)> {
+    [KEY, LOCK].into_iter().find_map(|kind| {
+        let digits = name.strip_prefix(kind).filter(|digits| !digits.starts_with(['0', '+']))?;
+        Some((kind, digits.parse().ok()?))
+    })
+}
 
 /// A named thing at a site.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

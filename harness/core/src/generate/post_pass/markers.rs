@@ -1,45 +1,57 @@
-//! Placing a start, a goal and named markers, all within reach of each other and spaced out.
+//! Placing a start, a goal, keys, locks and named markers, all within reach of each other and spaced out.
 
-use wavemill_engine::{Grid, Random};
+mod chokepoints;
+mod locks;
+mod places;
+mod scatter;
 
+use wavemill_engine::{Direction, Grid, Random};
+
+use self::locks::{LockPlacer, Pair};
+use self::places::Place;
+pub use self::places::Scope;
+use self::scatter::Scatter;
 use super::no_level;
 use crate::analysis::walk::{GOAL, Routes, START, Walk};
-use crate::base::{Cancel, Result};
+use crate::base::{Cancel, Error, Result};
 use crate::recipe::PostPassSettings;
+use crate::tiles::level::{KEY, LOCK};
 use crate::tiles::{Level, Marker};
 
 /// Places markers on one map after another.
+#[derive(Clone)]
 pub struct MarkerPlacer {
     grid: Grid,
     start_goal: bool,
     min_steps: u32,
-    names: Vec<String>,
-    /// For each marker in the order of the recipe, the index of its name and its turn to be placed.
-    turns: Vec<(usize, usize)>,
-    candidates: Vec<u32>,
-    placed: Vec<u32>,
+    start_place: Place,
+    goal_place: Place,
+    locks: Option<LockPlacer>,
+    scatter: Scatter,
 }
 
 impl MarkerPlacer {
-    pub fn new(options: &PostPassSettings, grid: Grid) -> Self {
-        // The names take turns in proportion to their counts, so that each is spread over the map.
-        let mut due = Vec::new();
-        for (name, spec) in options.markers.iter().enumerate() {
-            let count = u64::from(spec.count);
-            due.extend((0..count).map(|index| (((2 * index + 1) << 32) / count, name)));
+    /// Fails if `--place` names what the maps do not have.
+    pub fn new(options: &PostPassSettings, scope: &Scope<'_>) -> Result<Self> {
+        places::check_names(options)?;
+        let grid = scope.grid;
+        let min_steps = options.marker_spacing.unwrap_or(1).max(1);
+        let mut locks = None;
+        if options.locks > 0 {
+            let (lock_place, key_place) = (scope.place_of_locks(options)?, scope.place(options, KEY)?);
+            locks = Some(LockPlacer::new(grid, options.locks as usize, min_steps, lock_place, key_place));
         }
-        due.sort_unstable();
-        let mut turns: Vec<_> = due.iter().enumerate().map(|(turn, &(_, name))| (name, turn)).collect();
-        turns.sort_unstable();
-        Self {
+        let named = options.markers.iter().map(|spec| Ok((spec, scope.place(options, &spec.name)?)));
+        let place_of_end = |name| if options.start_goal { scope.place(options, name) } else { Ok(Place::default()) };
+        Ok(Self {
             grid,
             start_goal: options.start_goal,
-            min_steps: options.marker_spacing.unwrap_or(1).max(1),
-            names: options.markers.iter().map(|spec| spec.name.clone()).collect(),
-            turns,
-            candidates: Vec::new(),
-            placed: Vec::new(),
-        }
+            min_steps,
+            start_place: place_of_end(START)?,
+            goal_place: place_of_end(GOAL)?,
+            locks,
+            scatter: Scatter::new(grid, min_steps, named.collect::<Result<_>>()?),
+        })
     }
 
     /// `walk` is on the level's map.
@@ -51,66 +63,104 @@ impl MarkerPlacer {
         random: Random,
         cancel: &Cancel,
     ) -> Result<()> {
-        let grid = self.grid;
-        let (seed, least) = (level.seed, self.min_steps);
-        let no_room = |what: String| {
-            let apart = if least > 1 { format!(", {least} steps apart") } else { String::new() };
-            no_level(seed, &format!("no room within reach for {what}{apart}")).help(
-                "ask for fewer markers, a lower --marker-spacing or a larger --size, or join regions with --fix carve",
-            )
+        level.markers.clear();
+        let Some((mut ends, mut steps)) = self.ends(level, walk, path_ends) else {
+            return Err(self.no_room(level, "a start and a goal"));
         };
-        let ends = match path_ends {
-            Some([start, goal]) => walk.routes().distance(start, goal).map(|steps| ([start, goal], steps)),
-            None => walk.across(),
-        };
-        let ends = ends.filter(|&(_, steps)| !self.start_goal || steps >= least);
-        let ([start, goal], steps) = ends.ok_or_else(|| no_room("a start and a goal".into()))?;
-        let marker = |name: &str, site: usize| Marker { name: name.into(), position: grid.position(site) };
-        let taken = if self.start_goal { &[start, goal][..] } else { &[] };
-        level.markers.extend([START, GOAL].into_iter().zip(taken).map(|(name, &site)| marker(name, site)));
-        cancel.check()?;
-        if !self.turns.is_empty() && !self.scatter(walk.routes(), start, taken, steps, random, cancel)? {
-            return Err(no_room(format!("{} markers", self.turns.len())));
+        let routes = walk.routes();
+        let mut pairs = Vec::new();
+        if let Some(count) = self.locks.as_ref().map(LockPlacer::count) {
+            let Some(found) = self.place_locks(level, routes, ends, path_ends.is_none()) else {
+                return Err(self.no_room_for_locks(level, count));
+            };
+            (ends, pairs) = found;
+            steps = routes.distance(ends[0], ends[1]).unwrap_or(steps);
         }
-        let named = self.turns.iter().map(|&(name, turn)| marker(&self.names[name], self.placed[turn] as usize));
-        level.markers.extend(named);
-        Ok(())
+        let mut mark =
+            |name: String, site: usize| level.markers.push(Marker { name, position: self.grid.position(site) });
+        if self.start_goal {
+            mark(START.to_owned(), ends[0]);
+            mark(GOAL.to_owned(), ends[1]);
+        }
+        for (number, [key, lock]) in (1..).zip(pairs) {
+            mark(format!("{KEY}{number}"), key);
+            mark(format!("{LOCK}{number}"), lock);
+        }
+        cancel.check()?;
+        match self.scatter.run(level, routes, (ends[0], steps), random, cancel)? {
+            Some(left_over) => Err(self.no_room(level, &left_over)),
+            None => Ok(()),
+        }
     }
 
-    /// Goes through the sites in reach in a random order, taking each that is far enough from all
-    /// taken so far, and lowers "far enough" until there are enough. False if there never are.
-    fn scatter(
-        &mut self,
-        routes: &mut Routes,
-        within: usize,
-        taken: &[usize],
-        span: u32,
-        mut random: Random,
-        cancel: &Cancel,
-    ) -> Result<bool> {
-        self.candidates.clear();
-        self.candidates.extend(routes.distances_from(within));
-        let farthest = self.candidates.last().map_or(0, |&site| routes.distances()[site as usize]);
-        (1..self.candidates.len()).for_each(|index| self.candidates.swap(index, random.below(index + 1)));
-        routes.forget();
-        taken.iter().for_each(|&site| routes.spread(site));
-        self.placed.clear();
-        let mut spacing = span.max(farthest);
-        loop {
-            spacing = (spacing - spacing.div_ceil(4)).max(self.min_steps);
-            for &site in &self.candidates {
-                if routes.distances()[site as usize] >= spacing {
-                    self.placed.push(site);
-                    if self.placed.len() == self.turns.len() {
-                        return Ok(true);
-                    }
-                    cancel.check()?;
-                    routes.spread(site as usize);
-                }
+    /// The sites of the start and the goal, and the steps between them.
+    fn ends(&self, level: &Level, walk: &mut Walk, path_ends: Option<[usize; 2]>) -> Option<([usize; 2], u32)> {
+        let (mut ends, mut steps) = match path_ends {
+            Some([start, goal]) => ([start, goal], walk.routes().distance(start, goal)?),
+            None => walk.across()?,
+        };
+        let routes = walk.routes();
+        let allows = |place: &Place, site, routes: &Routes| place.allows(site, &self.grid, level, routes);
+        if !allows(&self.start_place, ends[0], routes) || !allows(&self.goal_place, ends[1], routes) {
+            if path_ends.is_some() {
+                return None;
             }
-            if spacing == self.min_steps {
-                return Ok(false);
-            }
+            let mut farthest = |from: usize, place: &Place| {
+                let region = routes.distances_from(from).to_vec();
+                let site = region.into_iter().map(|site| site as usize).rfind(|&site| allows(place, site, routes))?;
+                Some((site, routes.distances()[site]))
+            };
+            (ends[1], _) = farthest(ends[0], &self.goal_place)?;
+            (ends[0], _) = farthest(ends[1], &self.start_place)?;
+            (ends[1], steps) = farthest(ends[0], &self.goal_place)?;
         }
+        (!self.start_goal || steps >= self.min_steps).then_some((ends, steps))
     }
+
+    /// The keys and locks, and the ends that they lie between: these, or if they `may_move`, any with more room.
+    fn place_locks(
+        &mut self,
+        level: &Level,
+        routes: &mut Routes,
+        ends: [usize; 2],
+        may_move: bool,
+    ) -> Option<([usize; 2], Vec<Pair>)> {
+        let locks = self.locks.as_mut()?;
+        if let Some(pairs) = locks.place(level, routes, ends) {
+            return Some((ends, pairs));
+        }
+        if !may_move {
+            return None;
+        }
+        let goal = locks.deepest(level, routes, ends[0], &self.goal_place)?;
+        let start = locks.deepest(level, routes, goal, &self.start_place)?;
+        let goal = locks.deepest(level, routes, start, &self.goal_place)?;
+        Some(([start, goal], locks.place(level, routes, [start, goal])?))
+    }
+
+    fn no_room(&self, level: &Level, what: &str) -> Error {
+        let apart = if self.min_steps > 1 { format!(", {} steps apart", self.min_steps) } else { String::new() };
+        no_level(level.seed, &format!("no room within reach for {what}{apart}")).help(
+            "ask for fewer markers, a lower --marker-spacing or a larger --size, or join regions with --fix carve",
+        )
+    }
+
+    fn no_room_for_locks(&self, level: &Level, count: usize) -> Error {
+        let what = if count == 1 { "a lock and its key".to_owned() } else { format!("{count} locks and their keys") };
+        self.no_room(level, &what).help(
+            "a lock needs a door, or with no doors any cell, that every way to the goal passes: ask for fewer locks \
+             or a larger --size, add --no-loops, or allow other tiles with --place lock=TILE",
+        )
+    }
+}
+
+/// The directions in which a walker steps.
+fn level_directions(grid: &Grid) -> impl Iterator<Item = Direction> + use<> {
+    let directions = if grid.axes() == 3 { Direction::within(2) } else { grid.directions() };
+    directions.iter().copied()
+}
+
+/// The sites that a walker reaches from this one in a step.
+fn steps(grid: &Grid, routes: &Routes, site: usize) -> impl Iterator<Item = usize> {
+    level_directions(grid).filter_map(move |way| routes.next(site, way))
 }

@@ -16,7 +16,7 @@ use std::sync::Arc;
 use wavemill_engine::{Grid, Plan, Random, TileId};
 
 use self::connect::Connector;
-use self::markers::MarkerPlacer;
+pub use self::markers::{MarkerPlacer, Scope};
 use self::platform_markers::PlatformMarkers;
 use crate::analysis::platformer::Platforms;
 use crate::analysis::walk::{GOAL, START, Walk, require_walkable};
@@ -24,7 +24,8 @@ use crate::base::{Cancel, Error, ErrorKind, Result};
 use crate::constraints::ConstraintSet;
 use crate::model::Model;
 use crate::recipe::PostPassSettings;
-use crate::tiles::{Level, Tileset};
+use crate::tiles::Level;
+use crate::tiles::level::lock_number;
 
 /// The seed's random streams for connecting and for markers, which the solver never reaches.
 const CONNECT_STREAM: u64 = 1 << 32;
@@ -39,9 +40,15 @@ pub struct PostPass {
 }
 
 impl PostPass {
-    /// Refuses options that cannot work for these tiles on this grid. `is_whole` says whether one plan solves the map.
-    pub fn validate(options: &PostPassSettings, tileset: &Tileset, grid: &Grid) -> Result<()> {
+    /// Refuses options that cannot work for these maps, and returns what places their markers, if they have any.
+    pub fn prepare(options: &PostPassSettings, scope: &Scope<'_>) -> Result<Option<MarkerPlacer>> {
+        let Scope { tileset, grid, .. } = scope;
         let refuse = |key, message: &str, help: &str| Err(Error::input(message).at_key(&[key]).help(help));
+        for (key, is_used) in [("locks", options.locks > 0), ("place", !options.places.is_empty())] {
+            if is_used {
+                require_walkable(tileset, key).map_err(|error| error.at_key(&[key]))?;
+            }
+        }
         let fixes = options.fix.is_some();
         let walks = [("fix", fixes), ("start-goal", options.start_goal), ("marker", !options.markers.is_empty())];
         for (key, is_used) in walks {
@@ -53,26 +60,35 @@ impl PostPass {
             let message = format!("`{}` is not a name for a marker", spec.name);
             return refuse("marker", &message, "use --start-goal, which places both");
         }
+        let is_taken = |name: &str| lock_number(name).is_some_and(|(_, number)| number <= options.locks);
+        if let Some(spec) = options.markers.iter().find(|spec| is_taken(&spec.name)) {
+            return refuse("marker", &format!("--locks already places `{}`", spec.name), "choose another name");
+        }
+        if 2 * u64::from(options.locks) + 2 > grid.sites() as u64 && options.locks > 0 {
+            let message = format!("{} locks and their keys do not fit on {} cells", options.locks, grid.sites());
+            return refuse("locks", &message, "ask for fewer, or a larger --size");
+        }
         let markers: u64 = options.markers.iter().map(|spec| u64::from(spec.count)).sum();
         if markers > grid.sites() as u64 {
             let message = format!("{markers} markers do not fit on {} cells", grid.sites());
             return refuse("marker", &message, "ask for fewer, or a larger --size");
         }
-        Ok(())
+        options.has_markers().then(|| MarkerPlacer::new(options, scope)).transpose()
     }
 
-    /// The post-pass that the options ask for, if any. `plan` is the whole map's, if it has one.
+    /// The post-pass that the options ask for, if any. `plan` is the whole map's, if it has one, and
+    /// `placer` comes from [`Self::prepare`].
     pub fn new(
         options: &PostPassSettings,
         model: &Arc<Model>,
         constraints: &Arc<ConstraintSet>,
         grid: Grid,
         plan: Option<&Arc<Plan>>,
+        placer: Option<MarkerPlacer>,
     ) -> Option<Self> {
         let may_force = options.break_rules;
         let connector = options.fix.zip(plan);
         let connector = connector.map(|(fix, plan)| Connector::new(model, constraints, plan, fix, may_force));
-        let placer = options.has_markers().then(|| MarkerPlacer::new(options, grid));
         if connector.is_none() && placer.is_none() {
             return None;
         }

@@ -17,6 +17,7 @@ use crate::base::{Error, Result};
 use crate::model::Model;
 use crate::recipe::Use;
 use crate::recipe::{LayoutSpec, Recipe, Size, Source};
+use crate::tiles::Tileset;
 
 /// How many recipes in stages may lie within one another.
 const MAX_NESTING: usize = 4;
@@ -45,6 +46,11 @@ impl std::fmt::Debug for Stages {
 }
 
 impl Stages {
+    /// The tiles of the coarse map.
+    pub(crate) fn layout_tileset(&self) -> &Tileset {
+        &self.layout.1.model.tileset
+    }
+
     /// The layout's source, then that of each kind of room.
     pub fn sources(&self) -> impl Iterator<Item = &Source> {
         let rooms = self.kinds.iter().filter_map(|kind| kind.generators.first());
