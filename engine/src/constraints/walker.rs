@@ -110,7 +110,8 @@ impl Walker {
         let (may_fall, must_fall) = walkable(below(grid, site));
         let (may_climb, must_climb) = walkable(above(grid, site));
         let ways = |tile: u16, falls: bool, climbs: bool| {
-            let ways = (tile & ((1 << COMPASS) - 1)) * EACH_RISE | tile & Sides::NODE;
+            let level = tile & ((1 << COMPASS) - 1);
+            let ways = (level * EACH_RISE) | (tile & Sides::NODE);
             match (falls, climbs) {
                 (true, _) => 0,
                 (false, true) => ways,
