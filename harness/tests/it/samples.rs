@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use wavemill::verify::verify;
 use wavemill::{Generator, Level, Source};
 
@@ -147,9 +147,27 @@ fn tiled_maps_are_matched_by_tileset_and_layer() {
     let level: Value = serde_json::from_str(&folder.read("out/level.tmj")).unwrap();
     let column =
         |list: &str, key: &str| Value::from_iter(level[list].as_array().unwrap().iter().map(|it| it[key].clone()));
-    assert_eq!(column("tilesets", "name"), serde_json::json!(["land", "props", "roads"]));
-    assert_eq!(column("layers", "name"), serde_json::json!(["Ground", "Road", "Top"]));
+    assert_eq!(column("tilesets", "name"), json!(["land", "props", "roads"]));
+    assert_eq!(column("layers", "name"), json!(["Ground", "Road", "Top"]));
     assert_eq!([&level["layers"][1]["data"][2], &level["layers"][2]["data"][3]], [9, 6]);
+}
+
+#[test]
+fn json_gives_each_tiles_tags_walkability_and_gids() {
+    let folder = Folder::new();
+    let layers = [("Ground", "1,1,1,1"), ("Walls", "0,0,0,2147483654")];
+    folder.write("a.tmx", tiled_map(&["land", "props"], &layers));
+    let level: Value = serde_json::from_str(&folder.ok("generate a.tmx --json")).unwrap();
+    assert_eq!(level["gids"], json!([[1, 0], [1, 2147483654u32]]));
+    assert_eq!(level["layers"], json!(["Ground", "Walls"]));
+    assert_eq!(level["tilesets"], json!([{ "name": "land", "firstgid": 1 }, { "name": "props", "firstgid": 5 }]));
+    assert_eq!(level["walkable"], json!([true, false]));
+
+    folder
+        .write("t.toml", "walkable = 'dry'\n[tiles.a]\nsockets = 'x'\n[tiles.b]\nsockets = 'x'\ntags = ['dry', 'hot']");
+    let level: Value = serde_json::from_str(&folder.ok("generate t.toml --json")).unwrap();
+    assert_eq!([&level["tags"], &level["walkable"]], [&json!([[], ["dry", "hot"]]), &json!([false, true])]);
+    assert_eq!(level.get("gids"), None);
 }
 
 #[test]

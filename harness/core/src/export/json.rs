@@ -1,20 +1,60 @@
-//! JSON: the tiles' names, and the map as rows of indexes into them.
+//! JSON: the tiles' names and what a game needs to know of each, and the map as rows of indexes into them.
 
+use indexmap::IndexSet;
 use serde::Serialize;
 use wavemill_engine::TileId;
 
 use super::{Encoded, Output};
 use crate::base::{Error, Result};
-use crate::tiles::{Level, Marker};
+use crate::tiles::{Level, Marker, Native, Tile, Tileset};
 
 #[derive(Serialize)]
 struct Document<'a> {
     seed: u64,
     size: &'a [usize],
     names: Vec<&'a str>,
+    /// These two have an entry for each name.
+    tags: Vec<Vec<&'a str>>,
+    walkable: Vec<bool>,
+    #[serde(flatten)]
+    tiled: Option<Gids<'a>>,
     tiles: Tiles<'a>,
     markers: &'a [Marker],
     metrics: indexmap::IndexMap<&'a str, f64>,
+}
+
+/// What the tiles are in a Tiled source.
+#[derive(Serialize)]
+struct Gids<'a> {
+    /// For each tile, its gid on each layer, with Tiled's flip bits.
+    gids: Vec<Vec<u32>>,
+    layers: &'a [String],
+    tilesets: Vec<TilesetStart<'a>>,
+}
+
+#[derive(Serialize)]
+struct TilesetStart<'a> {
+    name: &'a str,
+    firstgid: u32,
+}
+
+impl<'a> Gids<'a> {
+    fn of(tileset: &'a Tileset) -> Option<Self> {
+        let Native::Tiled(layout) = &tileset.native else { return None };
+        let stack = |(tile, _)| (0..layout.layers.len()).map(|layer| layout.gid(tile, layer).0).collect();
+        let entries = layout.template.catalogue.0.iter();
+        Some(Self {
+            gids: tileset.iter().map(stack).collect(),
+            layers: &layout.layers,
+            tilesets: entries.map(|entry| TilesetStart { name: &entry.name, firstgid: entry.first_gid }).collect(),
+        })
+    }
+}
+
+/// The other names that select a tile, each once.
+fn tags(tile: &Tile) -> Vec<&str> {
+    let groups: IndexSet<&str> = tile.groups.iter().map(String::as_str).collect();
+    groups.into_iter().filter(|group| *group != tile.name).collect()
 }
 
 #[derive(Serialize)]
@@ -33,6 +73,9 @@ impl Output<'_> {
             seed: self.level.seed,
             size: &map.size[..if depth > 1 { 3 } else { 2 }],
             names: self.tileset.tiles.iter().map(|tile| tile.name.as_str()).collect(),
+            tags: self.tileset.tiles.iter().map(tags).collect(),
+            walkable: self.tileset.tiles.iter().map(|tile| tile.walkable).collect(),
+            tiled: Gids::of(self.tileset),
             tiles: match depth {
                 1 => Tiles::Rows(map.tiles.chunks(width).collect()),
                 _ => {
