@@ -8,7 +8,11 @@ use crate::{Grid, HexWindows, Map, Random, Rules, TileId};
 
 /// Maps from which refinement copies pieces. There may be none.
 #[derive(Default)]
-pub struct Examples(Vec<Example>);
+pub struct Examples {
+    examples: Vec<Example>,
+    /// The running sums of their weights, unless all are equal.
+    sums: Vec<f64>,
+}
 
 /// A sample, with the value whose pattern begins at each cell.
 pub struct Example {
@@ -19,14 +23,21 @@ pub struct Example {
 impl Examples {
     /// The samples as values of `rules`. Where a sample holds what the rules lack, nothing is copied.
     pub fn new<'a>(rules: &Rules, samples: impl IntoIterator<Item = &'a Map>) -> Self {
+        Self::weighted(rules, samples.into_iter().map(|sample| (sample, 1.0)))
+    }
+
+    /// The same, where each sample is copied from in proportion to its weight.
+    pub fn weighted<'a>(rules: &Rules, samples: impl IntoIterator<Item = (&'a Map, f64)>) -> Self {
         let known: FxHashMap<&[TileId], Value> =
             (0..rules.values()).map(|value| (rules.tiles_of(value), value as Value)).collect();
         let footprint = rules.footprint();
         let mut examples = Vec::new();
         let mut tiles = Vec::new();
-        for sample in samples {
+        let mut weights = Vec::new();
+        for (sample, weight) in samples {
             let sides = [0, 1, 2].map(|axis| (sample.size[axis] + 1).saturating_sub(footprint[axis]));
             let Ok(cells) = Grid::new(&sides).map(|cells| cells.on(rules.lattice())) else { continue };
+            weights.push(weight);
             if let Some((windows, patterns)) = rules.hex_patterns() {
                 let known: FxHashMap<_, Value> = patterns.iter().zip(0..).collect();
                 let upright = HexWindows { symmetry: 1, ..windows };
@@ -42,12 +53,22 @@ impl Examples {
             }
             examples.push(Example { cells, values });
         }
-        Self(examples)
+        let mut sums = Vec::new();
+        if weights.iter().any(|&weight| weight != weights[0]) {
+            for weight in weights {
+                sums.push(sums.last().unwrap_or(&0.0) + weight);
+            }
+        }
+        Self { examples, sums }
     }
 
-    /// One of the examples, each as likely as another.
+    /// One of the examples, drawn by weight.
     pub(super) fn pick(&self, random: &mut Random) -> Option<&Example> {
-        self.0.get(random.below(self.0.len()))
+        let Some((total, earlier)) = self.sums.split_last() else {
+            return self.examples.get(random.below(self.examples.len()));
+        };
+        let drawn = random.fraction() * total;
+        self.examples.get(earlier.partition_point(|&sum| sum <= drawn))
     }
 }
 

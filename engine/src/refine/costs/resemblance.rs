@@ -26,9 +26,25 @@ impl Resemblance {
     /// For maps on `grid`, in which `void` marks the sites outside the mask. `factors` has an entry
     /// for every tile, which multiplies its share. In a side view, tiles keep to their heights.
     pub fn new(samples: &[Map], factors: &[f64], is_side_view: bool, grid: Grid, void: Option<TileId>) -> Self {
+        Self::weighted(samples, &vec![1.0; samples.len()], factors, is_side_view, grid, void)
+    }
+
+    /// The same, where each sample counts as many times as its entry in `weights` says.
+    pub fn weighted(
+        samples: &[Map],
+        weights: &[f64],
+        factors: &[f64],
+        is_side_view: bool,
+        grid: Grid,
+        void: Option<TileId>,
+    ) -> Self {
+        let heaviest = weights.iter().copied().fold(0.0, f64::max);
+        let weighted = || samples.iter().zip(weights).map(|(sample, weight)| (sample, weight / heaviest));
         let mut shares = vec![0.0; factors.len()];
-        for &tile in samples.iter().flat_map(|sample| &sample.tiles) {
-            shares[usize::from(tile)] += factors[usize::from(tile)];
+        for (sample, weight) in weighted() {
+            for &tile in &sample.tiles {
+                shares[usize::from(tile)] += weight * factors[usize::from(tile)];
+            }
         }
         let total = shares.iter().sum::<f64>().max(f64::MIN_POSITIVE);
         shares.iter_mut().for_each(|share| *share /= total);
@@ -46,13 +62,16 @@ impl Resemblance {
         let binning = Arc::new(Binning { classes, void, axes: grid.axes(), lattice: grid.lattice(), windows, bands });
 
         let mut texture = Vec::new();
-        for sample in samples {
+        for (sample, weight) in weighted() {
             let counts = Texture::new(binning.clone(), sample).counts();
             texture.resize(counts.len(), 0.0);
-            texture.iter_mut().zip(counts).for_each(|(sum, count)| *sum += count);
+            texture.iter_mut().zip(counts).for_each(|(sum, count)| *sum += weight * count);
         }
         let originals = samples.iter().filter(|sample| sample.size == grid.size()).cloned().map(Arc::new).collect();
-        let alike = samples.first().filter(|sample| grid.sites() <= MAX_AREA_RATIO * sample.tiles.len());
+        let alike = weighted()
+            .find(|&(_, weight)| weight == 1.0)
+            .map(|(sample, _)| sample)
+            .filter(|sample| grid.sites() <= MAX_AREA_RATIO * sample.tiles.len());
         let homes = alike.map(|sample| Homes::new(sample, shares.len(), is_side_view, grid));
         Self { shares, binning, texture, originals, homes }
     }
