@@ -22,7 +22,8 @@ Progress = Callable[[int, int], object]
 def generate(source: Source, **options: Any) -> Map:
     """Makes one map.
 
-    `source` is a dataset's name, a file, a recipe as a dict, or a sample as an array. The options are
+    `source` is a dataset's name, a file, a recipe as a dict, a sample as an array, or a list of
+    samples. The options are
     those of `wavemill generate --help`, such as `seed=3`, `size=(40, 20)` or `pin={(0, 0): "water"}`.
     It compiles the rules each time, so for many maps use a `Generator`.
     """

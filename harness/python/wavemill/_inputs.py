@@ -3,7 +3,8 @@
 import json
 import math
 import os
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
@@ -14,9 +15,11 @@ from . import _arrays
 from ._errors import InputError
 
 Path: TypeAlias = str | os.PathLike[str]
-Source: TypeAlias = Path | Mapping[str, Any] | ArrayLike
+Source: TypeAlias = Path | Mapping[str, Any] | ArrayLike | Sequence[Path | ArrayLike]
 
-_DRAWINGS = ("source", "paint", "mask")
+_DRAWINGS = ("source", "paint", "mask", "negative")
+_REPEATED = ("source", "negative")
+_FILE_NAME = re.compile(r".+\.(txt|csv|png|tm[xj]|ts[xj]|json|vox|midi?|toml|xml)", re.IGNORECASE)
 
 
 @dataclass
@@ -46,8 +49,41 @@ def is_path(value: object) -> bool:
 def _given(source: Source, arrays: dict[str, _arrays.Cells]) -> Given:
     if isinstance(source, str | os.PathLike):
         return Given(os.fspath(source), arrays=arrays)
-    name, recipe = ("<dict>.toml", source) if isinstance(source, Mapping) else ("<array>.toml", {"source": source})
-    return Given(name, _options(recipe, arrays), arrays)
+    if isinstance(source, Mapping):
+        return Given("<dict>.toml", _options(source, arrays), arrays)
+    name = "<samples>.toml" if _is_several(source) else "<array>.toml"
+    return Given(name, _options({"source": source}, arrays), arrays)
+
+
+def _is_several(value: object) -> bool:
+    """Whether this lists files or arrays. Any other list holds the cells, rows or layers of one array."""
+    if not isinstance(value, list | tuple) or not value:
+        return False
+    if any(isinstance(item, os.PathLike) or getattr(item, "ndim", 0) >= 2 for item in value):
+        return True
+    texts = [item for item in value if isinstance(item, str)]
+    if any(_FILE_NAME.fullmatch(text) for text in texts):
+        return True
+    # As tiles, `.` and `/` are no folders.
+    return len(texts) == len(value) and all(text.strip("./\\ ") and os.path.isdir(text) for text in texts)
+
+
+def _array(value: Any, role: str) -> _arrays.Array:
+    try:
+        return np.asanyarray(value)
+    except ValueError as error:
+        cure = "give all rows the same number of cells; of several samples, make each a NumPy array"
+        raise InputError(f"{role}: {error}\nhelp: {cure}") from None
+
+
+def _alike(drawn: dict[int, _arrays.Array], role: str) -> dict[int, _arrays.Array]:
+    """The arrays with one dtype if they hold numbers, so that a map can hold the values of any."""
+    if len({array.ndim for array in drawn.values()}) > 1:
+        raise InputError(f"{role}: the arrays differ in their number of axes\nhelp: give arrays of one kind")
+    if len(drawn) < 2 or any(_arrays.is_picture(array) or array.dtype.kind not in "biuf" for array in drawn.values()):
+        return drawn
+    dtype = np.result_type(*drawn.values())
+    return {index: array.astype(dtype) for index, array in drawn.items()}
 
 
 def _options(options: Mapping[str, Any], arrays: dict[str, _arrays.Cells]) -> str:
@@ -56,16 +92,18 @@ def _options(options: Mapping[str, Any], arrays: dict[str, _arrays.Cells]) -> st
     for role in _DRAWINGS:
         if (value := options.get(role)) is None or is_path(value):
             continue
-        try:
-            array = np.asanyarray(value)
-        except ValueError as error:
-            raise InputError(f"{role}: {error}\nhelp: give all rows the same number of cells") from None
-        name, content = _arrays.pack(array, role)
-        # A keyword's drawing lies over a recipe's, and must keep its name.
-        arrays.setdefault(name, content)
-        options[role] = name
-        if role == "source" and not _arrays.is_picture(array):
-            options = {"axes": array.ndim, **options}
+        if role == "negative" and isinstance(value, list) and not value:
+            continue
+        items = list(value) if role in _REPEATED and _is_several(value) else [value]
+        drawn = {index: _array(item, role) for index, item in enumerate(items) if not is_path(item)}
+        for index, array in _alike(drawn, role).items():
+            name, content = _arrays.pack(array, role)
+            items[index] = name.replace(">", f" {index + 1}>") if index else name
+            # A keyword's drawing lies over a recipe's, and must keep its name.
+            arrays.setdefault(items[index], content)
+            if role == "source" and not _arrays.is_picture(array):
+                options = {"axes": array.ndim, **options}
+        options[role] = items if len(items) > 1 else items[0]
     return json.dumps(_plain(options))
 
 
