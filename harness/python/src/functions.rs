@@ -43,8 +43,8 @@ pub struct Compiled {
 
 impl Compiled {
     pub fn new(source: Source, functions: Vec<Function>) -> Result<Self> {
-        let generator = Generator::new(source)?;
-        let own = metrics_of(&generator, functions)?;
+        let generator = Generator::with_metrics(source, |plain| metrics_of(plain, functions))?;
+        let own = generator.own_metrics().iter().map(|metric| metric.fork()).collect();
         Ok(Self { generator, own })
     }
 

@@ -11,9 +11,9 @@ use crate::store::{Manifest, Timing};
 use wavemill_core::analysis::metrics::{Kind, has_many_shares};
 use wavemill_core::analysis::stats::{Estimate, Stop};
 use wavemill_core::base::text::{count, number, percent};
-use wavemill_core::base::{Error, ErrorKind, Result};
+use wavemill_core::base::{Error, ErrorKind, Result, shell};
 use wavemill_core::generate::Generator;
-use wavemill_core::recipe::Size;
+use wavemill_core::recipe::{MetricGoal, Size};
 
 /// How many metrics stand beside a winner.
 const NOTABLE: usize = 4;
@@ -155,16 +155,16 @@ impl Summary {
             grid: None,
             advice: Vec::new(),
         };
-        summary.advice = summary.advise();
+        summary.advice = summary.advise(&generator.settings().refine.goals);
         summary
     }
 
     /// What to change when the requirements let too few maps through.
-    fn advise(&self) -> Vec<String> {
+    fn advise(&self, goals: &[MetricGoal]) -> Vec<String> {
         if self.solved > 0 && self.accepted == 0 {
             let unmet = self.requirements.iter().filter(|each| each.rejected == self.solved);
-            let advice: Vec<String> = unmet.map(|each| self.advise_on(&each.require)).collect();
-            let together = "each requirement is met by some map, but no map met them all: drop or loosen one";
+            let advice: Vec<String> = unmet.map(|each| self.advise_on(&each.require, goals)).collect();
+            let together = "each requirement is met by some map, but no map met them all: drop or loosen one, or refine each map toward them with --improve";
             if advice.is_empty() { vec![together.to_owned()] } else { advice }
         } else if let (End::Capped, Some(wanted), 1..) = (self.end, self.goal.accept, self.accepted) {
             let (rate, wanted) = (self.accepted_rate, wanted as f64);
@@ -179,15 +179,22 @@ impl Summary {
         }
     }
 
-    fn advise_on(&self, requirement: &Requirement) -> String {
+    fn advise_on(&self, requirement: &Requirement, goals: &[MetricGoal]) -> String {
         let (name, metric) = (&requirement.metric, &self.metrics[&requirement.metric]);
+        let improve = if goals.iter().any(|goal| goal.metric == *name) {
+            "give --improve longer with --improve-steps".to_owned()
+        } else {
+            let goal = requirement.to_string();
+            let glue = if goal.starts_with('-') { '=' } else { ' ' };
+            format!("refine each map toward it with --improve{glue}{}", shell::quoted(&goal))
+        };
         let mend = match (name.as_str(), metric.kind) {
             ("connected" | "west_east", _) if metric.max == 0.0 => {
-                "--connect makes every map connected, and --fix fill or --fix carve mends one afterwards".to_owned()
+                "--connect makes every map connected, and --fix fill or --fix carve mends one afterwards; or refine each with --improve regions=1".to_owned()
             }
-            (_, Kind::Flag) => "drop it, or change the rules or the size".to_owned(),
+            (_, Kind::Flag) => format!("drop it, change the rules or the size, or {improve}"),
             _ => format!(
-                "{name} ran from {} to {}, so ask for less, or use --rank",
+                "{name} ran from {} to {}, so ask for less, use --rank, or {improve}",
                 number(metric.min),
                 number(metric.max)
             ),

@@ -39,6 +39,7 @@ impl Identity {
         // An option that is spelled out is the same as its default.
         let mut settled = json!({
             "description": null,
+            "plain": null,
             "generator-version": GENERATOR_VERSION,
             "input-files": input_files,
             CUSTOM_CODE: generator.is_customised().then_some(true),

@@ -4,13 +4,13 @@ mod metrics;
 
 use std::sync::Arc;
 
-use wavemill_engine::{Grid, Outcome, Plan, Problem, Status, TileId};
+use wavemill_engine::{Grid, Map, Outcome, Plan, Problem, Status, TileId};
 
 use super::post_pass::{MarkerPlacer, PostPass, Scope};
 use super::world;
 use super::{Definition, Pin, Stages, Strategy, Worker};
-use crate::analysis::faults;
 use crate::analysis::faults::Request;
+use crate::analysis::{faults, walk};
 use crate::base::{Cancel, Error, Result};
 use crate::constraints::ConstraintSet;
 use crate::model::Model;
@@ -20,7 +20,7 @@ use crate::tiles::{Level, Tileset};
 
 /// Turns seeds into levels. Built once; clones are cheap and share it.
 #[derive(Clone)]
-pub struct Generator(Arc<Parts>);
+pub struct Generator(Arc<Parts>, Arc<metrics::Measured>);
 
 struct Parts {
     source: Source,
@@ -38,7 +38,7 @@ struct Parts {
 impl Generator {
     /// Reads the source's tiles, compiles its rules and plans the search.
     pub fn new(source: Source) -> Result<Self> {
-        Self::build(source, |_, _| {})
+        Self::build(source, |_, _| {})?.with_goals(Vec::new())
     }
 
     /// The same, letting `customise` add a constraint, a cell order or a picker of your own. That code cannot be
@@ -46,7 +46,7 @@ impl Generator {
     pub fn with(source: Source, customise: impl FnOnce(&Tileset, &mut Problem)) -> Result<Self> {
         let mut generator = Self::build(source, customise)?;
         Arc::get_mut(&mut generator.0).expect("a new generator has no clones").is_customised = true;
-        Ok(generator)
+        generator.with_goals(Vec::new())
     }
 
     fn build(source: Source, customise: impl FnOnce(&Tileset, &mut Problem)) -> Result<Self> {
@@ -82,17 +82,20 @@ impl Generator {
             let marker_placer = PostPass::prepare(&settings.post_pass, &scope)?;
             let strategy = Strategy::choose(&settings, &model, &constraints, stages, problem)?;
             let (model, constraints) = (Arc::new(model), Arc::new(constraints));
-            let generator = Self(Arc::new(Parts {
-                source: source.clone(),
-                settings,
-                model,
-                grid,
-                constraints,
-                strategy,
-                marker_placer,
-                is_customised: false,
-                refusal: None,
-            }));
+            let generator = Self(
+                Arc::new(Parts {
+                    source: source.clone(),
+                    settings,
+                    model,
+                    grid,
+                    constraints,
+                    strategy,
+                    marker_placer,
+                    is_customised: false,
+                    refusal: None,
+                }),
+                Arc::default(),
+            );
             Ok(generator)
         };
         build().map_err(|error| source.locate(error))
@@ -105,17 +108,20 @@ impl Generator {
         let strategy = Strategy::None;
         let (model, constraints) = (Arc::new(model), Arc::new(constraints));
         let settings = Settings::resolve(&source.recipe, model.source_kind(&source.recipe)).unwrap_or_default();
-        Self(Arc::new(Parts {
-            source,
-            settings,
-            model,
-            grid,
-            constraints,
-            strategy,
-            marker_placer: None,
-            is_customised: false,
-            refusal: Some(refusal),
-        }))
+        Self(
+            Arc::new(Parts {
+                source,
+                settings,
+                model,
+                grid,
+                constraints,
+                strategy,
+                marker_placer: None,
+                is_customised: false,
+                refusal: Some(refusal),
+            }),
+            Arc::default(),
+        )
     }
 
     /// Refuses a generator that only describes stored maps.
@@ -186,10 +192,17 @@ impl Generator {
 
     /// A worker, which runs job after job on one thread.
     pub fn worker(&self) -> Worker {
+        Worker::new(self.clone(), self.post_pass())
+    }
+
+    /// The sites of the start and the goal that the recipe's path gives a map.
+    pub(super) fn path_ends(&self, map: &Map) -> Option<[usize; 2]> {
+        walk::path_ends(self.constraints().paths().next().unwrap_or_default(), self.tileset(), map)
+    }
+
+    pub(super) fn post_pass(&self) -> Option<PostPass> {
         let Parts { settings, model, constraints, grid, marker_placer, .. } = &*self.0;
-        let post_pass =
-            PostPass::new(&settings.post_pass, model, constraints, *grid, self.plan(), marker_placer.clone());
-        Worker::new(self.clone(), post_pass)
+        PostPass::new(&settings.post_pass, model, constraints, *grid, self.plan(), marker_placer.clone())
     }
 
     /// One seed's level, or an error that says why there is none. For many seeds use a [`Worker`].

@@ -1,6 +1,7 @@
 //! How a seed becomes a map. Every strategy runs on the one solver.
 
 mod generator;
+mod improve;
 pub mod jobs;
 pub mod patch;
 mod post_pass;

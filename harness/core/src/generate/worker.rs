@@ -6,10 +6,10 @@ use wavemill_engine::refine::Refinement;
 use wavemill_engine::{Outcome, Status, TileId, Wave};
 
 use self::retries::Retries;
+use super::improve::Improver;
 use super::patch::DECISIONS_PER_LOOK;
 use super::post_pass::PostPass;
 use super::{Generator, Strategy, add_effort, stages, whole, world};
-use crate::analysis::walk;
 use crate::base::{Cancel, Error, ErrorKind, Result};
 use crate::constraints::PinnedCells;
 use crate::tiles::Level;
@@ -59,6 +59,7 @@ enum Job {
 pub struct Worker {
     generator: Generator,
     runner: Runner,
+    improver: Option<Improver>,
     post_pass: Option<PostPass>,
     job: Job,
     seed: u64,
@@ -82,6 +83,7 @@ impl Worker {
         };
         let level = Level::default();
         Self {
+            improver: Improver::new(&generator),
             generator,
             runner,
             post_pass,
@@ -121,6 +123,9 @@ impl Worker {
         self.seed = seed;
         self.retries = Retries::new(seed);
         self.set_pins(pins)?;
+        if let Some(improver) = &mut self.improver {
+            improver.start_job(seed, &self.pins);
+        }
         if let Runner::Whole(runner) = &mut self.runner {
             if !self.choices.is_empty() {
                 return Err(Error::input("a pin of one job names one tile").help("put this one in the recipe"));
@@ -259,7 +264,7 @@ impl Worker {
                 cancel.check()?;
                 let part = decisions.min(DECISIONS_PER_LOOK);
                 decisions -= part;
-                match runner.advance(part, &mut self.level.map)? {
+                match runner.advance(part, &mut self.level.map, self.improver.as_mut())? {
                     Some(outcome) => break Some(outcome),
                     None if decisions == 0 => return Ok(None),
                     None => {}
@@ -276,8 +281,7 @@ impl Worker {
 
     fn place_markers(&mut self, cancel: &Cancel) -> Result<()> {
         let Some(post_pass) = &mut self.post_pass else { return Ok(()) };
-        let path = self.generator.constraints().paths().next().unwrap_or_default();
-        let path_ends = walk::path_ends(path, self.generator.tileset(), &self.level.map);
+        let path_ends = self.generator.path_ends(&self.level.map);
         post_pass.place_markers(&mut self.level, path_ends, cancel)
     }
 

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::Recipe;
 
 /// The keys, other than tables, that only a file can hold.
-const FILE_ONLY: [&str; 3] = ["description", "source", "axes"];
+const FILE_ONLY: [&str; 4] = ["description", "source", "axes", "plain"];
 /// The keys whose flag may stand without a value, though it is no switch.
 const OPTIONAL_VALUE: [&str; 2] = ["periodic", "ground"];
 

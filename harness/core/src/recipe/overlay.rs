@@ -23,6 +23,7 @@ impl Recipe {
         merged.clear = added(&below.clear, &self.clear, |a, b| a == b);
         merged.finishing.marker = added(&below.finishing.marker, &self.finishing.marker, |a, b| a.name == b.name);
         merged.finishing.place = added(&below.finishing.place, &self.finishing.place, |a, b| a.marker == b.marker);
+        merged.refining.improve = added(&below.refining.improve, &self.refining.improve, |a, b| a.metric == b.metric);
         add_constraints(&below.constraints, &self.constraints, &mut merged.constraints);
         merged
     }
@@ -31,6 +32,9 @@ impl Recipe {
     fn drop_contradicted(&self, below: &mut Self) {
         if self.learning.model == Some(ModelKind::Adjacent) {
             below.learning.pattern_size = None;
+        }
+        if below.refining.improve.is_empty() && self.clear.iter().any(|key| key == "improve") {
+            below.refining.improve_steps = None;
         }
         if self.learning.pattern_size.is_some() {
             below.learning.model = None;

@@ -2,7 +2,7 @@
 
 use wavemill_engine::{Recover, Search};
 
-use super::{Edges, Fix, MarkerSpec, Origin, PlaceSpec, Recipe, SourceKind};
+use super::{Edges, Fix, MarkerSpec, MetricGoal, Origin, PlaceSpec, Recipe, SourceKind};
 use crate::base::{Error, Result};
 use crate::tiles::level::{GOAL, KEY, LOCK, START};
 
@@ -30,6 +30,10 @@ pub struct RefineSettings {
     pub edges: Edges,
     /// Whether it is changed until a walker under gravity can finish it.
     pub finishable: bool,
+    /// What its metrics are then brought toward.
+    pub goals: Vec<MetricGoal>,
+    /// How many changes are tried for that. `None` lets the map's size decide.
+    pub goal_steps: Option<u64>,
 }
 
 /// What is done to a solved map.
@@ -82,6 +86,7 @@ impl Settings {
             return Err(error.at_key(&["locks"]).help("add --start-goal"));
         }
         recipe.check_gravity()?;
+        recipe.refining.check_steps()?;
         Ok(Self {
             search: recipe.solving.search(),
             origin: recipe.structure.origin,
@@ -94,15 +99,19 @@ impl Settings {
 
 impl RefineSettings {
     /// A level sample is followed closely by default, except by textbook WFC and in an endless world.
+    /// Under any rules, a map that is refined toward goals keeps its look.
     pub fn resolve(recipe: &Recipe, kind: SourceKind) -> Self {
         let is_textbook = recipe.solving.recover == Some(Recover::None);
-        let follows_sample = kind.is_level_sample() && !is_textbook && recipe.structure.origin.is_none();
+        let is_plain = is_textbook || recipe.refining.plain == Some(true);
+        let follows_sample = kind.is_level_sample() && !is_plain && recipe.structure.origin.is_none();
         let has_edges = recipe.learning.periodic_input != Some(true);
         let default_edges = if follows_sample && has_edges { Edges::Sample } else { Edges::Free };
         Self {
-            resemble: recipe.refining.resemble.unwrap_or(follows_sample),
+            resemble: recipe.refining.resemble.unwrap_or(follows_sample || !recipe.refining.improve.is_empty()),
             edges: recipe.refining.edges.unwrap_or(default_edges),
             finishable: recipe.moving.finishable.unwrap_or(false),
+            goals: recipe.refining.improve.clone(),
+            goal_steps: recipe.refining.improve_steps,
         }
     }
 
@@ -115,7 +124,9 @@ impl RefineSettings {
 impl Recipe {
     /// Turns off what a level sample has on by default, unless the recipe asks for it.
     pub fn turn_off_default_refinement(&mut self) {
-        self.refining.resemble.get_or_insert(false);
+        if self.refining.improve.is_empty() {
+            self.refining.resemble.get_or_insert(false);
+        }
         self.refining.edges.get_or_insert(Edges::Free);
     }
 }

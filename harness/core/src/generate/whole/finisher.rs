@@ -64,6 +64,11 @@ impl Course {
         Some(Self { platforms: Platforms::new(tileset)?, paths })
     }
 
+    /// Whether the map has all these ways.
+    pub fn is_finishable(&mut self, map: &Map) -> bool {
+        self.first_gap(map).is_none()
+    }
+
     fn first_gap(&mut self, map: &Map) -> Option<Gap> {
         self.platforms.read(map);
         for (path, ends) in self.paths.iter().enumerate() {

@@ -10,6 +10,7 @@ use std::sync::Arc;
 use wavemill_engine::{Plan, Problem};
 
 use self::edges::EdgePlans;
+pub(super) use self::finisher::Course;
 use self::refiner::Refiner;
 pub(super) use self::runner::Runner;
 use crate::base::Result;

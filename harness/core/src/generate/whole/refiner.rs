@@ -45,7 +45,7 @@ impl Refiner {
     ) -> Option<Self> {
         let course = if settings.finishable { Course::new(&model.tileset, constraints) } else { None };
         let mut refiner = Self { examples: Arc::default(), resemblance: None, course };
-        if !settings.resemble && !settings.finishable {
+        if !settings.resemble && !settings.finishable && settings.goals.is_empty() {
             return None;
         }
         let Some(learned) = &model.learned else { return Some(refiner) };

@@ -10,6 +10,7 @@ use super::finisher::{Finisher, Verdict};
 use super::refiner::Start;
 use crate::base::{Error, ErrorKind, Result};
 use crate::generate::add_effort;
+use crate::generate::improve::Improver;
 use crate::generate::patch::{Patch, Patcher};
 
 /// The work of refinement that takes about as long as a decision of the search.
@@ -43,6 +44,8 @@ pub struct Runner {
     outcome: Outcome,
     refinement: Option<Refinement>,
     finisher: Option<Finisher>,
+    /// While the refined map is being improved, its tile distance from before. Goals may rightly raise that.
+    distance_before_goals: Option<f64>,
     /// For each of the job's maps that could not be made finishable, the site where its reach ended.
     stuck: Vec<usize>,
     candidate: Option<Candidate>,
@@ -62,6 +65,7 @@ impl Runner {
             outcome: Outcome::default(),
             refinement: None,
             finisher: None,
+            distance_before_goals: None,
             stuck: Vec::new(),
             candidate: None,
             own_picker: None,
@@ -75,6 +79,7 @@ impl Runner {
         self.pins.extend_from_slice(pins);
         self.outcome = Outcome::default();
         self.refinement = None;
+        self.distance_before_goals = None;
         self.stuck.clear();
         self.candidate = None;
         self.search(0, Start::Free)
@@ -114,7 +119,12 @@ impl Runner {
 
     /// Makes up to that many decisions, or does as much refinement. When the job ends, returns its
     /// outcome, and if it was solved puts its tiles in `map`.
-    pub fn advance(&mut self, decisions: u64, map: &mut Map) -> Result<Option<Outcome>> {
+    pub fn advance(
+        &mut self,
+        decisions: u64,
+        map: &mut Map,
+        improver: Option<&mut Improver>,
+    ) -> Result<Option<Outcome>> {
         let solver = self.patchers[self.edges].as_mut().expect("a job was started").solver_mut();
         if let Some(refinement) = &mut self.refinement {
             let is_done = refinement.advance(solver, decisions.saturating_mul(WORK_PER_DECISION));
@@ -122,7 +132,7 @@ impl Runner {
                 return Ok(None);
             }
             return match self.finisher.as_mut().map(|finisher| finisher.round(refinement, solver)) {
-                None | Some(Verdict::Finishable) => self.after_refinement(map),
+                None | Some(Verdict::Finishable) => self.improve(decisions, map, improver),
                 Some(Verdict::Undecided) => Ok(None),
                 Some(Verdict::Stuck(site)) => self.after_getting_stuck(site, map),
             };
@@ -164,11 +174,29 @@ impl Runner {
         Ok(None)
     }
 
-    fn after_refinement(&mut self, map: &mut Map) -> Result<Option<Outcome>> {
-        let (Some(refinement), Some(refiner)) = (self.refinement.take(), &self.whole.refiner) else {
+    /// Takes a refined map toward the goals, if there are any.
+    fn improve(&mut self, decisions: u64, map: &mut Map, improver: Option<&mut Improver>) -> Result<Option<Outcome>> {
+        let (Some(refinement), Some(refiner)) = (&mut self.refinement, &self.whole.refiner) else {
             unreachable!("a refinement has just ended");
         };
-        let distance = refiner.tile_distance(refinement.map());
+        let is_new = self.distance_before_goals.is_none();
+        let distance = *self.distance_before_goals.get_or_insert_with(|| refiner.tile_distance(refinement.map()));
+        self.finisher = None;
+        if let Some(improver) = improver {
+            if is_new {
+                improver.begin(refinement.map(), self.outcome.filled);
+            }
+            let solver = self.patchers[self.edges].as_mut().expect("a job was started").solver_mut();
+            if !improver.advance(refinement, solver, decisions) {
+                return Ok(None);
+            }
+        }
+        self.distance_before_goals = None;
+        self.after_refinement(distance, map)
+    }
+
+    fn after_refinement(&mut self, distance: f64, map: &mut Map) -> Result<Option<Outcome>> {
+        let refinement = self.refinement.take().expect("a refinement has just ended");
         let mut best = Candidate { map: refinement.map().clone(), filled: self.outcome.filled, distance };
         match self.candidate.take() {
             Some(earlier) if earlier.distance <= distance + WORTHWHILE_GAIN => best = earlier,

@@ -1,0 +1,90 @@
+//! `--improve`: annealing a refined map toward goals on its metrics, beside the costs that keep its look.
+
+mod cost;
+mod goals;
+
+use wavemill_engine::refine::{Refinement, Resemblance};
+use wavemill_engine::{Grid, Map, Random, Solver, TileId};
+
+use self::cost::GoalCost;
+pub(super) use self::goals::Goals;
+use super::Generator;
+
+/// The seed's random streams for the places of changes, and from the next on for each goal's target.
+const IMPROVE_STREAM: u64 = 14 << 32;
+const TARGET_STREAM: u64 = IMPROVE_STREAM + 1;
+/// The temperature at the first step and at the last, in refinement's units of cost.
+const TEMPERATURES: [f64; 2] = [2.0, 0.1];
+/// A step measures the whole map. One over this many cells takes about as long as a decision of the search.
+const CELLS_PER_DECISION: u64 = 32;
+
+/// One thread's improvement of map after map.
+pub(super) struct Improver {
+    grid: Grid,
+    steps: u64,
+    /// If the rules come from no sample, the look to keep is that of each map as it was solved:
+    /// this has a factor of 1 for each tile.
+    own_look: Option<Vec<f64>>,
+    void: Option<TileId>,
+    /// Whether there is a look to restore once the goals are met.
+    has_look: bool,
+    cost: GoalCost,
+    step: u64,
+    random: Random,
+}
+
+impl Improver {
+    /// `None` if the generator has no goals.
+    pub fn new(generator: &Generator) -> Option<Self> {
+        let goals = generator.goals()?;
+        let settings = &generator.settings().refine;
+        let has_own_look = settings.resemble && generator.model().learned.is_none();
+        Some(Self {
+            grid: *generator.grid(),
+            steps: goals.steps,
+            own_look: has_own_look.then(|| vec![1.0; generator.tileset().tiles.len()]),
+            void: generator.constraints().void_tile(),
+            has_look: settings.resemble,
+            cost: GoalCost::new(generator, goals),
+            step: 0,
+            random: Random::new(0, IMPROVE_STREAM),
+        })
+    }
+
+    /// Turns to a job, whose seed draws the targets and places the markers.
+    pub fn start_job(&mut self, seed: u64, pins: &[(usize, TileId)]) {
+        self.random = Random::new(seed, IMPROVE_STREAM);
+        self.cost.start_job(seed, pins);
+    }
+
+    /// Begins on a map of that job, in which `filled` cells hold the filler.
+    pub fn begin(&mut self, map: &Map, filled: usize) {
+        let mut look = Vec::new();
+        if let Some(factors) = &self.own_look {
+            let is_side_view = map.size[2] > 1;
+            look = Resemblance::new(std::slice::from_ref(map), factors, is_side_view, self.grid, self.void).costs(map);
+        }
+        self.cost.begin(map, filled, look);
+        self.step = if self.cost.is_met() { self.steps } else { 0 };
+    }
+
+    /// Works for about as long as that many decisions take, and says whether the map is done.
+    /// How it is cut into calls never changes the map.
+    pub fn advance(&mut self, refinement: &mut Refinement, solver: &mut Solver, decisions: u64) -> bool {
+        let steps = decisions.saturating_mul(CELLS_PER_DECISION).div_ceil(self.grid.sites() as u64);
+        let pause = self.step.saturating_add(steps).min(self.steps);
+        while self.step < pause {
+            self.step += 1;
+            let progress = self.step as f64 / self.steps as f64;
+            let [first, last] = TEMPERATURES;
+            let temperature = first * libm::pow(last / first, progress);
+            let position = self.grid.position(self.random.below(self.grid.sites()));
+            self.cost.weigh(progress);
+            refinement.step_at(solver, position, temperature, &mut self.cost);
+            if !self.has_look && self.cost.is_met() {
+                self.step = self.steps;
+            }
+        }
+        self.step == self.steps
+    }
+}

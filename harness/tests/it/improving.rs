@@ -1,0 +1,170 @@
+//! `--improve`: goals are met, within the rules, by jobs that are like any other.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use wavemill::metrics::{Column, Formula, Kind, Metrics};
+use wavemill::{Cancel, Generator, Recipe, Source};
+
+use crate::support::{Folder, generator};
+
+const DUNGEON: &str = "size = '20x14'\nborder = 'wall'\nmetrics = 'default,path_length,kl_divergence'";
+
+fn measure(generator: &Generator, seed: u64) -> BTreeMap<String, f64> {
+    let level = generator.generate(seed).unwrap();
+    Metrics::new(generator, &[]).unwrap().of(&level).into_iter().collect()
+}
+
+fn rows(folder: &Folder, run: &str) -> Vec<BTreeMap<String, String>> {
+    csv::Reader::from_path(folder.path(run).join("jobs.csv")).unwrap().deserialize().map(Result::unwrap).collect()
+}
+
+#[test]
+fn an_improved_dungeon_is_longer_than_any_plain_one_and_keeps_its_look_unless_told_not_to() {
+    let plain = generator("dungeon", DUNGEON);
+    let longest = (0..30).map(|seed| measure(&plain, seed)["path_length"]).fold(0.0, f64::max);
+    let goal = format!("{DUNGEON}\nimprove = 'path_length'\nimprove-steps = 4000");
+    let kept = measure(&generator("dungeon", &goal), 0);
+    let free = measure(&generator("dungeon", &format!("{goal}\nresemble = false")), 0);
+    assert!(kept["path_length"] > longest, "{kept:?} against {longest}");
+    assert!(kept["kl_divergence"] < free["kl_divergence"], "{kept:?} against {free:?}");
+}
+
+#[test]
+fn each_form_of_goal_is_met_under_stated_rules_and_constraints() {
+    let folder = Folder::new();
+    let batch = "batch terrain --size 10 --border water --pin 4,4=forest --jobs 3 --improve-steps 3000";
+    let cases = [
+        ("--improve regions=3", "regions=3"),
+        ("--improve 'loops>1' --connect", "loops>1"),
+        ("--improve regions:lowest", "connected"),
+        ("--improve 'share.sand-share.grass>=0.3'", "share.sand-share.grass>=0.3"),
+        ("--improve share.forest=10% --improve path_length=16", "abs(share.forest-0.1)+abs(path_length-16)=0"),
+    ];
+    for (index, (goals, test)) in cases.into_iter().enumerate() {
+        folder.ok(&format!("{batch} {goals} --require '{test}' --accept 3 --out run{index}"));
+    }
+    let improved = generator("terrain", "size = 10\nborder = 'water'\nconnect = true\nimprove = 'loops'\nimprove-steps = 900");
+    assert_eq!(wavemill::verify::verify(&improved, &improved.generate(0).unwrap()), Ok(()));
+}
+
+#[test]
+fn a_goal_is_measured_after_the_post_pass() {
+    let folder = Folder::new();
+    let batch = "batch terrain --size 10 --jobs 3 --accept 3 --improve-steps 2500";
+    folder.ok(&format!("{batch} --start-goal --marker orc=1 --improve distance.start:orc=3 --require distance.start:orc=3"));
+    folder.ok(&format!("{batch} --fix fill --improve share.water=60% --require share.water=60% --require connected"));
+}
+
+#[test]
+fn an_improved_job_is_the_same_in_a_shard_after_a_resume_and_alone() {
+    let folder = Folder::new();
+    let source = "terrain --size 9 --improve path_length=10..25 --improve-steps 400";
+    folder.ok(&format!("batch {source} --jobs 9 --threads 2 --out whole"));
+    folder.ok(&format!("batch {source} --jobs 2 --threads 1 --out a"));
+    folder.ok("batch a --resume --jobs 5");
+    folder.ok(&format!("batch {source} --seed 5 --jobs 4 --out b"));
+    folder.ok("merge a b --out merged");
+    assert_eq!(folder.read("merged/jobs.csv"), folder.read("whole/jobs.csv"));
+    folder.ok("export merged --seeds 7 --format txt --out maps");
+    folder.ok(&format!("generate {source} --seed 7 -o alone.txt"));
+    assert_eq!(folder.read("alone.txt"), folder.read("maps/7.txt"));
+    folder.ok(&format!("batch {source} --resemble=false --seed 9 --jobs 1 --out other"));
+    folder.fails("merge whole other --out mixed", 2, &["differ in resemble"]);
+}
+
+#[test]
+fn how_a_job_is_cut_into_calls_does_not_change_it() {
+    let generator = generator("dungeon", "size = 12\nimprove = 'loops'\nimprove-steps = 500");
+    let mut worker = generator.worker();
+    worker.start(1, &[]).unwrap();
+    while worker.advance(3, &Cancel::default()).unwrap().is_none() {}
+    assert_eq!(*worker.level(), generator.generate(1).unwrap());
+}
+
+#[test]
+fn a_metric_of_ones_own_is_a_goal_and_its_panic_reaches_the_caller() {
+    let build = |measure: fn(u16) -> f64| {
+        let source = Source::open("terrain", Recipe::from_toml("size = 6\nimprove = 'corner=3'").unwrap()).unwrap();
+        let column = Column::new("corner", Kind::Count, "the first tile's number");
+        let metric = Formula::boxed(column, move |survey| measure(survey.level.map.tiles[0]));
+        Generator::with_metrics(source, |_| Ok(vec![metric])).unwrap()
+    };
+    let generator = build(f64::from);
+    assert!((0..5).all(|seed| measure(&generator, seed)["corner"] == 3.0));
+    let failing = build(|_| std::panic::resume_unwind(Box::new(42u8)));
+    assert_eq!(catch_unwind(AssertUnwindSafe(|| failing.generate(0))).unwrap_err().downcast_ref(), Some(&42u8));
+}
+
+#[test]
+fn a_goal_that_cannot_be_pursued_is_refused() {
+    let folder = Folder::new();
+    for (arguments, phrase) in [
+        ("terrain --improve-steps 5", "no goal"),
+        ("terrain --improve loops --improve-steps 0", "1 or more"),
+        ("terrain --improve loops=9..2", "lower end first"),
+        ("terrain --improve loops=1.2..1.8", "whole number"),
+        ("terrain --improve loops=1..2 --improve loops=3..4", "two ranges"),
+        ("terrain --improve filled:lowest", "settled by the search"),
+        ("terrain --improve all", "set of metrics"),
+        ("terrain --improve distance.start:goal", "--start-goal"),
+        ("terrain --improve loops --origin 0,0", "endless world"),
+        ("town --improve loops", "in stages"),
+    ] {
+        folder.fails(&format!("generate {arguments}"), 2, &[phrase]);
+    }
+}
+
+#[test]
+fn a_requirement_that_nothing_meets_suggests_a_goal_that_meets_it() {
+    let folder = Folder::new();
+    let batch = "batch terrain --size 8 --require 'path_length>=24' --accept 2 --jobs 2";
+    folder.fails(batch, 3, &["--improve 'path_length>=24'"]);
+    folder.ok(&format!("{batch} --improve 'path_length>=24'"));
+}
+
+/// The longest of all shortest walks over the open cells of a 14×14 map, if they are one region.
+fn longest_path(cells: &[u8]) -> Option<usize> {
+    let open: Vec<usize> = (0..196).filter(|&cell| cells[cell] == b'.').collect();
+    let mut longest = 0;
+    for &start in &open {
+        let mut is_seen = [false; 196];
+        let mut queue = VecDeque::from([(start, 0)]);
+        let mut reached = 0;
+        while let Some((cell, steps)) = queue.pop_front() {
+            if cells[cell] != b'.' || std::mem::replace(&mut is_seen[cell], true) {
+                continue;
+            }
+            reached += 1;
+            longest = longest.max(steps);
+            let ways = [(cell % 14 > 0, -1), (cell % 14 < 13, 1), (cell >= 14, -14), (cell < 182, 14)];
+            queue.extend(ways.iter().filter(|way| way.0).map(|way| (cell.wrapping_add_signed(way.1), steps + 1)));
+        }
+        if reached < open.len() {
+            return None;
+        }
+    }
+    Some(longest)
+}
+
+#[test]
+fn the_binary_example_meets_the_pcg_benchmarks_task() {
+    let folder = Folder::new();
+    folder.write("binary.toml", include_str!("../../examples/binary.toml"));
+    folder.ok("batch binary.toml --jobs 100 --out run");
+    folder.ok("export run --format txt --out maps");
+    let mut targets = Vec::new();
+    let mut apart: Vec<Vec<u8>> = Vec::new();
+    for row in rows(&folder, "run") {
+        let cells = folder.read(&format!("maps/{}.txt", row["seed"])).replace('\n', "").into_bytes();
+        let target: usize = row["target.path_length"].parse().unwrap();
+        assert!(longest_path(&cells).is_some_and(|steps| steps.abs_diff(target) <= 7), "{row:?}");
+        targets.push(target);
+        if apart.iter().all(|other| 10 * other.iter().zip(&cells).filter(|(a, b)| a != b).count() >= 4 * 196) {
+            apart.push(cells);
+        }
+    }
+    targets.sort_unstable();
+    assert!(targets.len() == 100 && (35..40).contains(&targets[0]) && (93..=97).contains(&targets[99]));
+    assert!(apart.len() >= 90, "{} are far enough apart", apart.len());
+}
