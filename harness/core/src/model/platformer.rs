@@ -22,6 +22,10 @@ pub fn apply(model: &mut Model, recipe: &Recipe) -> Result<()> {
         let error = Error::input("a platformer is a flat side view, and this source is not flat").at_key(&["move"]);
         return Err(error.help("leave out `move`: walks in 3D have gravity already"));
     }
+    if model.rules.lattice().is_hex() {
+        let error = Error::input("a platformer is made of squares, and this source of hexagons").at_key(&["move"]);
+        return Err(error.help("leave out `move`"));
+    }
     let tileset = &mut model.tileset;
     if !tileset.has_walkable() {
         let error = Error::input("a platformer needs to know which tiles are solid").at_key(&["move"]);

@@ -3,6 +3,7 @@
 //! It shares no code with the solver or its tables, not even for finding a neighbour.
 
 mod constraints;
+mod finishable;
 mod ground;
 mod hexagons;
 mod melody;
@@ -54,6 +55,9 @@ pub fn verify(generator: &Generator, level: &Level) -> Result<(), Violation> {
         is_edited: recipe.finishing.fix.is_some(),
     };
     statement.check(level)?;
+    if recipe.moving.finishable == Some(true) {
+        finishable::check(&level.map, generator.tileset(), &resolved.paths().collect::<Vec<_>>())?;
+    }
     stages::check(generator, level)
 }
 

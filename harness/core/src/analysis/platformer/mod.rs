@@ -87,7 +87,17 @@ impl Platforms {
         let east = (0..=last).rfind(|&x| terrain.has_room(x)).unwrap_or(last).min(last.saturating_sub(self.margins[1]));
         let place = (0..=west).flat_map(|x| terrain.column(x)).find(|&site| terrain.is_place(site));
         let bottom = terrain.sites() - terrain.width + west;
-        Leg { start: place.unwrap_or(bottom), target: Target::Column(east) }
+        let start = place.map_or(bottom, |place| self.foot_of_wall(place).unwrap_or(place));
+        Leg { start, target: Target::Column(east) }
+    }
+
+    /// Where a step east leads, if that is a fall of half the map: no level begins on top of its wall.
+    fn foot_of_wall(&self, place: usize) -> Option<usize> {
+        let terrain = &self.terrain;
+        if (place + 1).is_multiple_of(terrain.width) {
+            return None;
+        }
+        terrain.landing(place + 1).filter(|foot| 2 * (foot - place - 1) >= terrain.sites())
     }
 
     /// The legs from each end of a path to the next, or without a path the one from west to east. An
