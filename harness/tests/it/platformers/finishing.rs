@@ -5,6 +5,7 @@ use wavemill::{ErrorKind, Generator};
 
 use super::checker::Player;
 use super::text_of;
+use super::walks::drawn;
 use crate::support::{Folder, generator};
 
 /// Its walls and pits are too much for a jump of 1x2.
@@ -20,8 +21,9 @@ const HILLS: &str = "\
 
 fn hills(options: &str) -> Generator {
     let folder = Folder::new();
-    let common = "move = 'platformer'\nblocking = '#'\njump = '1x2'\nsize = '40x7'";
-    generator(folder.write("hills.txt", HILLS), &format!("{common}\n{options}"))
+    let common = "source = 'hills.txt'\nmove = 'platformer'\nblocking = '#'\njump = '1x2'\nsize = '40x7'";
+    folder.write("hills.txt", HILLS);
+    generator(folder.write("hills.toml", common), options)
 }
 
 fn hopper() -> Player {
@@ -63,6 +65,26 @@ fn a_level_that_cannot_be_made_finishable_is_never_given() {
     let error = generator(folder.write("two.toml", tiles), options).generate(0).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::NoMap);
     assert!(error.message().contains("finishable"), "{error}");
+}
+
+#[test]
+fn the_verifier_finds_a_level_that_cannot_be_finished() {
+    let check = |rows: &[&str]| {
+        let (generator, level) = drawn(rows, "finishable = true\njump = '1x2'");
+        verify(&generator, &level).map_err(|violation| violation.position)
+    };
+    assert_eq!(check(&["....", "....", "#.##"]), Ok(()));
+    assert_eq!(check(&["....", "....", "#..#"]), Err([0, 1, 0]));
+}
+
+#[test]
+fn a_level_begins_and_ends_as_its_sample_does() {
+    let generator = hills("size = '40x9'");
+    for seed in 0..4 {
+        let text = text_of(&generator, &generator.generate(seed).unwrap());
+        let ends: Vec<String> = text.lines().map(|row| format!("{}{}", &row[..3], &row[37..])).collect();
+        assert_eq!(ends.concat(), ".".repeat(48) + "######", "\n{text}");
+    }
 }
 
 #[test]

@@ -101,6 +101,12 @@ fn a_level_that_begins_or_ends_in_a_pit_is_not_crossed_and_walls_at_its_edges_do
 }
 
 #[test]
+fn a_level_begins_at_the_foot_of_a_wall_at_its_edge() {
+    assert!(!crosses(&["....", "#.#.", "#.#.", "####"], "1x2"));
+    assert_eq!(measure(&["....", "#...", "#...", "####"], "'1x2'", "path_length"), [2.0]);
+}
+
+#[test]
 fn a_table_of_arcs_is_followed_to_both_sides() {
     let gap = ["....", "....", "#..#"];
     assert_eq!(measure(&gap, "[[[1, -1], [2, -1], [3, 0]]]", "connected"), [1.0]);

@@ -8,6 +8,8 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashSet;
 use wavemill_engine::{CellConstraint, Direction, Grid, Lattice, Map, Plan, Problem, TileId};
 
+use super::platform_ends::end_limits;
+
 /// The steps after which a job stops trying to keep some sides.
 const STEPS_PER_SITE: u64 = 200;
 const BASE_STEPS: u64 = 50_000;
@@ -23,7 +25,7 @@ type Choice = (Vec<CellConstraint>, OnceLock<Option<Arc<Plan>>>);
 
 impl EdgePlans {
     /// For the problem of `free`, which leaves all sides free.
-    pub fn new(free: &Plan, samples: &[&Map]) -> Self {
+    pub fn new(free: &Plan, samples: &[&Map], is_platformer: bool) -> Self {
         let (problem, grid) = (free.problem(), free.problem().grid);
         // The ground matters most, so the last axis goes first, and on it the bottom.
         let mut sides: Vec<Direction> =
@@ -32,9 +34,14 @@ impl EdgePlans {
         if sides.is_empty() || free.dead_site().is_some() {
             return Self::default();
         }
-        let mut kept: Vec<_> = sides.iter().map(|&side| (side, side_limit(problem, samples, side))).collect();
-        let limits =
-            |sides: &[(Direction, CellConstraint)]| sides.iter().map(|(_, limit)| limit.clone()).collect::<Vec<_>>();
+        let limits_of = |side: Direction| {
+            let ends = if is_platformer { end_limits(problem, samples, side) } else { None };
+            ends.unwrap_or_else(|| vec![side_limit(problem, samples, side)])
+        };
+        let mut kept: Vec<_> = sides.iter().map(|&side| (side, limits_of(side))).collect();
+        let limits = |sides: &[(Direction, Vec<CellConstraint>)]| {
+            sides.iter().flat_map(|(_, limits)| limits.clone()).collect::<Vec<_>>()
+        };
 
         let mut best = plan_with(free, &limits(&kept));
         if best.is_none() {

@@ -2,6 +2,7 @@
 
 mod edges;
 mod finisher;
+mod platform_ends;
 mod refiner;
 mod runner;
 
@@ -36,7 +37,7 @@ impl Whole {
         let plan = Plan::new(problem)?;
         let edges = match &model.learned {
             Some(learned) if settings.edges == Edges::Sample => {
-                EdgePlans::new(&plan, &Vec::from_iter(&learned.samples))
+                EdgePlans::new(&plan, &Vec::from_iter(&learned.samples), model.tileset.platformer.is_some())
             }
             _ => EdgePlans::default(),
         };
