@@ -115,12 +115,12 @@ impl Checkup {
         };
         let header = ["tile", "glyph", "weight"]
             .into_iter()
-            .chain(ways.iter().map(|way| if all_alike { "neighbours" } else { way.name() }));
+            .chain(ways.iter().map(|way| if all_alike { "neighbours" } else { tileset.lattice.name(*way) }));
         Some((header.map(str::to_owned).collect(), tileset.iter().zip(&values).take(most_tiles).map(row).collect()))
     }
 }
 
 /// The sides that the rules speak of.
 pub fn sides(model: &Model) -> Vec<Direction> {
-    words::CLOCKWISE.into_iter().filter(|way| way.axis() < model.rules.axes()).collect()
+    model.tileset.lattice.clockwise().into_iter().filter(|way| model.rules.directions().contains(way)).collect()
 }

@@ -118,9 +118,9 @@ fn partial(stopped: &Attempts<'_>, view: View, dead: usize, side: u32) -> Result
     let mut canvas = Canvas::new(&tileset, view, (grow * width, grow * height), side)?;
     canvas.draw_wave(wave);
 
-    let (corner, cell) = (canvas.view.cell(dead), [canvas.cell.0, canvas.cell.1].map(i64::from));
+    let (corner, cell) = (canvas.corner(canvas.view.cell(dead)), [canvas.cell.0, canvas.cell.1].map(i64::from));
     let span = |axis: usize| {
-        let (start, length) = (corner[axis] as i64 * cell[axis], wave.rules().footprint()[axis] as i64 * cell[axis]);
+        let (start, length) = (corner[axis], wave.rules().footprint()[axis] as i64 * cell[axis]);
         // On a large map the frame is wider than the cell, or it would not be seen.
         let margin = 2 + (12 - length).max(0) / 2;
         start - margin..start + length + margin

@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 use serde::Serialize;
-use wavemill_engine::TileId;
+use wavemill_engine::{Lattice, Stagger, TileId};
 
 use super::{Encoded, Output};
 use crate::base::{Error, Result};
@@ -12,6 +12,9 @@ use crate::tiles::{Level, Marker, Native, Tile, Tileset};
 struct Document<'a> {
     seed: u64,
     size: &'a [usize],
+    /// Only a map of hexagons has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stagger: Option<Stagger>,
     names: Vec<&'a str>,
     /// These two have an entry for each name.
     tags: Vec<Vec<&'a str>>,
@@ -72,6 +75,10 @@ impl Output<'_> {
         Document {
             seed: self.level.seed,
             size: &map.size[..if depth > 1 { 3 } else { 2 }],
+            stagger: match self.tileset.lattice {
+                Lattice::Hex(stagger) => Some(stagger),
+                Lattice::Square => None,
+            },
             names: self.tileset.tiles.iter().map(|tile| tile.name.as_str()).collect(),
             tags: self.tileset.tiles.iter().map(tags).collect(),
             walkable: self.tileset.tiles.iter().map(|tile| tile.walkable).collect(),

@@ -16,6 +16,9 @@ const MAX_VOXELS: usize = 1 << 26;
 const MAX_MODELS: usize = 1 << 16;
 
 pub fn write(output: &Output<'_>) -> Result<Encoded> {
+    if output.tileset.lattice.is_hex() {
+        return Err(Error::input("a .vox model cannot hold hexagons").help("write .png, .tmx or .json"));
+    }
     let solid = Solid::new(&output.level.map, output.tileset)?;
     let size = solid.size();
     let blocks = Map { size: size.map(|side| side.div_ceil(MODEL_SIDE)), tiles: Vec::new() };

@@ -8,12 +8,15 @@ use wavemill_engine::TileId;
 use crate::base::{Error, Result};
 use crate::import;
 use crate::recipe::{Source, TileSpec};
+use crate::tiles::Tileset;
 use crate::tiles::tileset::ALL_SIDES;
-use crate::tiles::{Tileset, transform};
+use crate::tiles::transform::Transforms;
 
 /// The open sides of a tile under a transform.
-pub fn opens(spec: &TileSpec, k: u8) -> u8 {
-    if spec.opens.is_empty() { ALL_SIDES } else { transform::sides(spec.opens.iter().map(|&side| side.into()), k) }
+pub fn opens(name: &str, spec: &TileSpec, transforms: Transforms, k: u8) -> Result<u8> {
+    let sides: Result<Vec<_>> = spec.opens.iter().map(|side| side.on(transforms.0)).collect();
+    let sides = sides.map_err(|error| error.at_key(&["tiles", name, "opens"]))?;
+    Ok(if sides.is_empty() { ALL_SIDES } else { transforms.sides(sides, k) })
 }
 
 /// Gives the variants `ids` of the tile `name` the glyphs, colour, tags and open sides in `spec`.
@@ -28,13 +31,14 @@ pub fn dress(tileset: &mut Tileset, ids: &[TileId], name: &str, spec: &TileSpec)
             .at_key(&["tiles", name, "glyph"])
             .help("give each a character of its own, or leave `glyph` out"));
     }
+    let transforms = Transforms(tileset.lattice);
     for (index, &id) in ids.iter().enumerate() {
         let tile = &mut tileset[id];
         tile.glyph = glyphs.get(index).map_or_else(|| tile.glyph.clone(), ToString::to_string);
         tile.colour = spec.colour.unwrap_or(tile.colour);
         tile.groups.extend_from_slice(&spec.tags);
         if !spec.opens.is_empty() {
-            tile.opens = opens(spec, tile.transform);
+            tile.opens = opens(name, spec, transforms, tile.transform)?;
         }
     }
     Ok(())
@@ -72,7 +76,7 @@ pub fn apply(source: &Source, tileset: &mut Tileset) -> Result<Vec<f64>> {
         if let Some(path) = &spec.art {
             let art = import::read_art(source, path);
             for &id in &ids {
-                let turned = transform::art(&art, tileset[id].transform);
+                let turned = Transforms(tileset.lattice).art(&art, tileset[id].transform);
                 tileset[id].set_art(turned);
             }
         }

@@ -13,6 +13,7 @@ use crate::base::{Error, Result, files};
 use crate::import;
 use crate::import::xml::Xml;
 use crate::recipe::{Source, Weight};
+use crate::tiles::transform::Transforms;
 use crate::tiles::{Native, Tileset, transform};
 
 /// Each symmetry class, and the variant that each transform of variant 0 gives.
@@ -81,8 +82,9 @@ pub fn model(source: &Source, path: &Path) -> Result<Model> {
             tileset[id].groups.push(if count == 1 { format!("{name} 0") } else { name.to_owned() });
             tileset[id].variant_of = Some(name.to_owned());
             tileset[id].transform = k;
-            tileset[id].mirrors =
-                transform::MIRRORS.map(|by| first + TileId::from(variant_of[usize::from(transform::compose(k, by))]));
+            tileset[id].mirrors = Transforms::SQUARE
+                .mirrors()
+                .map(|by| first + TileId::from(variant_of[usize::from(Transforms::SQUARE.compose(k, by))]));
             weights.push(weight);
         }
     }
@@ -104,8 +106,11 @@ pub fn model(source: &Source, path: &Path) -> Result<Model> {
             continue;
         };
         for by in 0..8 {
-            let (a, b) = (left[usize::from(transform::compose(k, by))], right[usize::from(transform::compose(m, by))]);
-            let way = transform::direction(Direction::East, by);
+            let (a, b) = (
+                left[usize::from(Transforms::SQUARE.compose(k, by))],
+                right[usize::from(Transforms::SQUARE.compose(m, by))],
+            );
+            let way = Transforms::SQUARE.direction(Direction::East, by);
             pairs.insert(if way.is_forward() { (a, way, b) } else { (b, way.opposite(), a) });
         }
     }

@@ -6,20 +6,17 @@ mod seams;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use wavemill_engine::{Direction, Map, Rules, TileId};
+use wavemill_engine::{Direction, Lattice, Map, Rules, TileId};
 
 use super::{Model, Pair, StatedRules, decorate};
 use crate::base::files;
 use crate::base::{Error, Result};
 use crate::import;
 use crate::recipe::Recipe;
-use crate::recipe::{Source, TileSpec};
+use crate::recipe::{Side, Source, TileSpec};
 use crate::tiles::socket::Socket;
+use crate::tiles::transform::{MAX_TRANSFORMS, Transforms};
 use crate::tiles::{Art, Native, Part, Tileset, transform};
-
-/// The order in which a recipe writes sockets.
-const WRITTEN: [Direction; 6] =
-    [Direction::North, Direction::East, Direction::South, Direction::West, Direction::Up, Direction::Down];
 
 /// A tile as a recipe or a sheet gives it.
 pub struct Table {
@@ -40,36 +37,37 @@ struct Variant {
 }
 
 impl Variant {
-    fn transformed(&self, by: u8) -> Self {
+    fn transformed(&self, transforms: Transforms, by: u8) -> Self {
         let turned = |&cell: &TileId| {
             let before = &self.sockets[usize::from(cell)];
             let mut sockets = before.clone();
             for (&way, socket) in Direction::ALL.iter().zip(before) {
-                sockets[transform::direction(way, by).index()] = socket.transformed(by);
+                sockets[transforms.direction(way, by).index()] = socket.transformed(transforms, by);
             }
             sockets
         };
         let sockets = transform::map(&large::numbered(self.cells.size), by).tiles.iter().map(turned).collect();
-        let opens = transform::sides(Direction::ALL.into_iter().filter(|way| self.opens >> way.index() & 1 == 1), by);
+        let opens = transforms.sides(Direction::ALL.into_iter().filter(|way| self.opens >> way.index() & 1 == 1), by);
         let cells = transform::map(&self.cells, by);
-        let art = transform::art(&self.art, by);
-        Self { transform: transform::compose(self.transform, by), cells, sockets, opens, art }
+        let art = transforms.art(&self.art, by);
+        Self { transform: transforms.compose(self.transform, by), cells, sockets, opens, art }
     }
 
-    /// Whether the two have one shape and the same four sides.
-    fn has_sides_of(&self, other: &Self) -> bool {
+    /// Whether the two have one shape and the same sides, apart from a top and a bottom.
+    fn has_sides_of(&self, other: &Self, transforms: Transforms) -> bool {
+        let sides = transforms.0.turns();
         let mut cells = self.sockets.iter().zip(&other.sockets);
         (self.cells.size, self.opens) == (other.cells.size, other.opens)
-            && cells.all(|(these, those)| these.iter().take(4).eq(those.iter().take(4)))
+            && cells.all(|(these, those)| these.iter().take(sides).eq(those.iter().take(sides)))
     }
 }
 
 /// Which variant each one becomes in a mirror: its reflection if it has one, or else the one that has the
 /// reflection's sides, and best its art too.
-fn mirror_images(variants: &[Variant], family: &Family, by: u8) -> Vec<usize> {
+fn mirror_images(variants: &[Variant], family: &Family, transforms: Transforms, by: u8) -> Vec<usize> {
     let image = |(own, variant): (usize, &Variant)| {
-        let reflection = variant.transformed(by);
-        let has_sides = |&other: &usize| variants[other].has_sides_of(&reflection);
+        let reflection = variant.transformed(transforms, by);
+        let has_sides = |&other: &usize| variants[other].has_sides_of(&reflection, transforms);
         let likeness = |&other: &usize| (transform::same_art(&variants[other].art, &reflection.art), other == own);
         let likest = || (0..variants.len()).filter(has_sides).max_by_key(likeness);
         family[usize::from(reflection.transform)].map(usize::from).or_else(likest).unwrap_or(own)
@@ -79,7 +77,7 @@ fn mirror_images(variants: &[Variant], family: &Family, by: u8) -> Vec<usize> {
 }
 
 /// For each transform that a recipe's tile allows, the variant that it gives.
-type Family = [Option<TileId>; 8];
+type Family = [Option<TileId>; MAX_TRANSFORMS];
 
 pub fn model(source: &Source) -> Result<Model> {
     let recipe = &source.recipe;
@@ -97,12 +95,20 @@ pub fn model(source: &Source) -> Result<Model> {
 pub fn of_tables(source: &Source, tables: &[Table]) -> Result<Model> {
     let recipe = &source.recipe;
     let is_solid = |spec: &TileSpec| spec.sockets.len() == 6 || !spec.up.is_empty() || !spec.down.is_empty();
-    let axes = stated_axes(recipe).max(if recipe.tiles.values().any(is_solid) { 3 } else { 0 });
+    let lattice = Lattice::default();
+    let axes = match lattice {
+        Lattice::Square => stated_axes(recipe).max(if recipe.tiles.values().any(is_solid) { 3 } else { 0 }),
+        Lattice::Hex(_) => 2,
+    };
     if !(1..=3).contains(&axes) {
         return Err(Error::input(format!("there cannot be {axes} axes")).at_key(&["axes"]).help("write 1, 2 or 3"));
     }
 
+    if lattice.is_hex() {
+        check_hexagons(tables)?;
+    }
     let mut listing = Listing::default();
+    listing.tileset.lattice = lattice;
     for table in tables {
         listing.add(table, axes)?;
     }
@@ -119,10 +125,30 @@ pub fn of_tables(source: &Source, tables: &[Table]) -> Result<Model> {
     pairs.extend(seams::pairs(source, tables, &tileset, axes)?);
     pairs.retain(|&(a, way, b)| !tileset.joins(a, way) && !tileset.joins(b, way.opposite()));
     pairs.extend(large::joints(&tileset));
-    let all_pairs = pairs.iter().map(|&(a, way, b)| (a.into(), way, b.into())).chain(socket_pairs(&sockets, axes));
-    let rules = Arc::new(Rules::from_pairs(axes, &weights, all_pairs)?);
+    let all_pairs = pairs
+        .iter()
+        .map(|&(a, way, b)| (a.into(), way, b.into()))
+        .chain(socket_pairs(&sockets, lattice.directions(axes)));
+    let rules = Arc::new(Rules::from_pairs_on(lattice, axes, &weights, all_pairs)?);
     let default_size = [[64, 1, 1], [24, 24, 1], [12, 12, 8]][axes - 1];
     Ok(Model { tileset, rules, stated: StatedRules::Listed { pairs, sockets }, learned: None, default_size })
+}
+
+/// Refuses what only a square tile can have.
+fn check_hexagons(tables: &[Table]) -> Result<()> {
+    for Table { name, spec, art } in tables {
+        if spec.size.is_some() {
+            let error = Error::input("a hexagon covers one cell").at_key(&["tiles", name, "size"]);
+            return Err(error.help("write its parts as tiles, joined by sockets of their own"));
+        } else if matches!(art, Art::Voxels(_)) {
+            return Err(Error::input("a hexagon's art is flat").at_key(&["tiles", name, "art"]).help("give it a .png"));
+        }
+    }
+    if !tables.iter().any(|table| table.spec.states_neighbours()) {
+        let error = Error::input("hexagons cannot take their rules from their art").at_key(&["grid"]);
+        return Err(error.help("give the tiles `sockets` or `neighbours`"));
+    }
+    Ok(())
 }
 
 /// The tiles so far, and what is known of each.
@@ -138,15 +164,16 @@ impl Listing {
     /// Adds a tile for each cell of each of a table's variants.
     fn add(&mut self, table: &Table, axes: usize) -> Result<()> {
         let Table { name, spec, .. } = table;
-        let (variants, family) = variants(table, axes)?;
+        let transforms = Transforms(self.tileset.lattice);
+        let (variants, family) = variants(table, transforms, axes)?;
         let first = self.tileset.tiles.len();
         let cells = variants[0].cells.tiles.len();
         let id_of = |variant: usize, cell: usize| (first + variant * cells + cell) as TileId;
-        let mirrors = transform::MIRRORS.map(|by| mirror_images(&variants, &family, by));
-        let layouts: [Map; 8] = std::array::from_fn(|k| transform::map(&variants[0].cells, k as u8));
+        let mirrors = transforms.mirrors().map(|by| mirror_images(&variants, &family, transforms, by));
+        let layouts: [Map; MAX_TRANSFORMS] = std::array::from_fn(|k| transform::map(&variants[0].cells, k as u8));
         for (index, variant) in variants.iter().enumerate() {
             let suffix = if variants.len() == 1 { String::new() } else { format!(" {}", variant.transform) };
-            let flipped = transform::MIRRORS.map(|by| transform::map(&large::numbered(variant.cells.size), by));
+            let flipped = transforms.mirrors().map(|by| transform::map(&large::numbered(variant.cells.size), by));
             for (cell, offset) in variant.cells.positions().enumerate() {
                 let number = variant.cells.tiles[cell];
                 let stem = if cells == 1 { name.clone() } else { format!("{name}.{number}") };
@@ -192,20 +219,26 @@ impl Listing {
 }
 
 /// The tile's distinct variants, and which of them each transform gives.
-fn variants(Table { name, spec, art }: &Table, axes: usize) -> Result<(Vec<Variant>, Family)> {
+fn variants(Table { name, spec, art }: &Table, transforms: Transforms, axes: usize) -> Result<(Vec<Variant>, Family)> {
     let at_key = |key: &'static str| move |error: Error| error.at_key(&["tiles", name, key]);
     let cells = large::numbered(large::size(spec, axes).map_err(at_key("size"))?);
     large::check_art(art, cells.size).map_err(at_key("art"))?;
-    let sockets: Result<_> = cells.positions().map(|offset| sockets(spec, axes, cells.size, offset)).collect();
+    let sockets: Result<_> =
+        cells.positions().map(|offset| sockets(spec, transforms.0, axes, cells.size, offset)).collect();
     let sockets = sockets.map_err(at_key("sockets"))?;
-    let upright = Variant { transform: 0, cells, sockets, opens: decorate::opens(spec, 0), art: art.clone() };
-    let has_sides = Direction::within(2).iter().any(|&way| !spec.toward(way).is_empty());
-    let (mut variants, mut family) = (Vec::<Variant>::new(), [None; 8]);
-    for k in (0..8).filter(|k| (spec.rotate == Some(true) || k % 4 == 0) && (spec.reflect == Some(true) || *k < 4)) {
-        let variant = upright.transformed(k);
+    let upright =
+        Variant { transform: 0, cells, sockets, opens: decorate::opens(name, spec, transforms, 0)?, art: art.clone() };
+    let has_sides = spec.lists().any(|(side, _)| !matches!(side, Side::Up | Side::Down));
+    let (mut variants, mut family) = (Vec::<Variant>::new(), [None; MAX_TRANSFORMS]);
+    let is_wanted = |&k: &u8| {
+        (spec.rotate == Some(true) || k % transforms.turns() == 0)
+            && (spec.reflect == Some(true) || !transforms.is_mirrored(k))
+    };
+    for k in transforms.all().filter(is_wanted) {
+        let variant = upright.transformed(transforms, k);
         let alike = |known: &Variant| {
             !has_sides
-                && known.has_sides_of(&variant)
+                && known.has_sides_of(&variant, transforms)
                 && known.sockets == variant.sockets
                 && transform::same_art(&known.art, &variant.art)
         };
@@ -223,20 +256,33 @@ fn variants(Table { name, spec, art }: &Table, axes: usize) -> Result<(Vec<Varia
 }
 
 /// The sockets of the cell at `offset` in a tile of this size.
-fn sockets(spec: &TileSpec, axes: usize, size: [usize; 3], offset: [usize; 3]) -> Result<Vec<Socket>> {
-    let sides = 2 * axes.max(2);
+fn sockets(
+    spec: &TileSpec,
+    lattice: Lattice,
+    axes: usize,
+    size: [usize; 3],
+    offset: [usize; 3],
+) -> Result<Vec<Socket>> {
+    let (sides, order) = (lattice.directions(axes.max(2)).len(), lattice.clockwise());
     if ![0, 1, sides].contains(&spec.sockets.len()) {
-        let order = WRITTEN[..sides].iter().map(|side| side.name()).collect::<Vec<_>>().join(", ");
+        let order = order[..sides].iter().map(|&side| lattice.name(side)).collect::<Vec<_>>().join(", ");
         let error = Error::input(format!("{} sockets are given for {sides} sides", spec.sockets.len()));
         return Err(error.help(format!("give one for all sides, or one each for {order}")));
     }
-    let written = |way: &Direction| WRITTEN.iter().position(|side| side == way).unwrap_or(0) % spec.sockets.len();
+    let written = |way: &Direction| order.iter().position(|side| side == way).unwrap_or(0) % spec.sockets.len();
     let ways = &Direction::ALL[..if spec.sockets.is_empty() { 0 } else { sides }];
-    ways.iter().map(|way| large::socket(&spec.sockets[written(way)], *way, size, offset)).collect()
+    let socket = |way: &Direction| match lattice {
+        Lattice::Square => large::socket(&spec.sockets[written(way)], *way, size, offset),
+        Lattice::Hex(_) => Socket::parse(&spec.sockets[written(way)], false),
+    };
+    ways.iter().map(socket).collect()
 }
 
-fn socket_pairs(sockets: &[Vec<Socket>], axes: usize) -> impl Iterator<Item = (usize, Direction, usize)> {
-    Direction::within(axes).iter().step_by(2).flat_map(move |&way| {
+fn socket_pairs(
+    sockets: &[Vec<Socket>],
+    ways: &'static [Direction],
+) -> impl Iterator<Item = (usize, Direction, usize)> {
+    ways.iter().step_by(2).flat_map(move |&way| {
         let on_side = move |way: Direction| {
             sockets.iter().enumerate().filter_map(move |(tile, sides)| Some((tile, sides.get(way.index())?)))
         };
@@ -250,6 +296,7 @@ fn socket_pairs(sockets: &[Vec<Socket>], axes: usize) -> impl Iterator<Item = (u
 /// The pairs that the lists allow. A list turns with its tile, and so do the neighbours that can.
 fn listed_pairs(tables: &[Table], tileset: &Tileset, families: &[Family], axes: usize) -> Result<FxHashSet<Pair>> {
     let mut pairs = FxHashSet::default();
+    let (lattice, transforms) = (tileset.lattice, Transforms(tileset.lattice));
     let specs: FxHashMap<&str, &TileSpec> = tables.iter().map(|table| (table.name.as_str(), &table.spec)).collect();
     for (tile, family) in tileset.tiles.iter().zip(families).filter(|(tile, _)| tile.transform == 0) {
         let name = tile.family();
@@ -258,13 +305,18 @@ fn listed_pairs(tables: &[Table], tileset: &Tileset, families: &[Family], axes: 
             tileset.select_all(names).map_err(|error| error.at_key(&["tiles", name, key]))
         };
         let anywhere = select("neighbours", &spec.neighbours)?;
-        for way in Direction::ALL {
-            for b in select(way.name(), spec.toward(way))?.into_iter().chain(anywhere.iter().copied()) {
-                for (k, a) in (0..8).zip(family).filter_map(|(k, a)| Some((k, (*a)?))) {
+        let mut lists: Vec<_> = Direction::ALL.into_iter().map(|way| (way, anywhere.clone())).collect();
+        for (side, names) in spec.lists() {
+            let way = side.on(lattice).map_err(|error| error.at_key(&["tiles", name, side.name()]))?;
+            lists.push((way, select(side.name(), names)?));
+        }
+        for (way, list) in lists {
+            for b in list {
+                for (k, a) in (0..).zip(family).filter_map(|(k, a)| Some((k, (*a)?))) {
                     let b =
-                        families[usize::from(b)][usize::from(transform::compose(tileset[b].transform, k))].unwrap_or(b);
-                    let way = transform::direction(way, k);
-                    if way.axis() < axes {
+                        families[usize::from(b)][usize::from(transforms.compose(tileset[b].transform, k))].unwrap_or(b);
+                    let way = transforms.direction(way, k);
+                    if lattice.axis_of(way) < axes {
                         pairs.insert(if way.is_forward() { (a, way, b) } else { (b, way.opposite(), a) });
                     }
                 }

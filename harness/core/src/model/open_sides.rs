@@ -11,10 +11,9 @@ use wavemill_engine::{Direction, Rules, TileId};
 use crate::base::{Error, Result};
 use crate::tiles::socket::{Hand, Socket};
 use crate::tiles::tileset::ALL_SIDES;
-use crate::tiles::{Art, Tile, Tileset, transform};
+use crate::tiles::transform::Transforms;
+use crate::tiles::{Art, Tile, Tileset};
 
-/// East, west, south and north.
-const SIDES: usize = 4;
 /// [`Tile::opens`] of a tile whose sides differ, where nothing tells which are open.
 const UNKNOWN_SIDES: u8 = ALL_SIDES | 1 << 6;
 
@@ -24,7 +23,7 @@ type Edge = usize;
 /// What the rules say of one tile's sides.
 struct Outline {
     /// By direction. None for a handed socket, which is partly one thing and partly another, so is never closed.
-    edges: [Option<Edge>; SIDES],
+    edges: Vec<Option<Edge>>,
     /// Whether it is the same all round.
     is_plain: bool,
 }
@@ -44,6 +43,7 @@ struct Verdicts {
 /// Sets the open sides of each tile of flat rules that states none, or marks them as unknown. A tile
 /// that is not walkable gets them too, since it becomes walkable if it ends a path.
 pub fn infer(tileset: &mut Tileset, rules: &Rules, sockets: &[Vec<Socket>]) {
+    let (lattice, sides) = (tileset.lattice, tileset.lattice.turns());
     let outlines = outlines(tileset, rules, sockets);
     let verdicts = Verdicts::new(tileset, &outlines);
     let line_edges = line_edges(tileset, &outlines);
@@ -53,7 +53,7 @@ pub fn infer(tileset: &mut Tileset, rules: &Rules, sockets: &[Vec<Socket>]) {
         if tile.opens != ALL_SIDES || outline.is_plain || tile.part.is_some() {
             continue;
         }
-        let opens = sides_where(|side| outline.edges[side].is_none_or(|edge| !verdicts.closed.contains(&edge)));
+        let opens = sides_where(sides, |side| outline.edges[side].is_none_or(|edge| !verdicts.closed.contains(&edge)));
         let kinds = outline.kinds_except(&verdicts.closed);
         let is_known = |edge: &Edge| verdicts.ground.contains(edge) || verdicts.courses.contains(edge);
         let is_settled = if has_obstacles {
@@ -63,10 +63,10 @@ pub fn infer(tileset: &mut Tileset, rules: &Rules, sockets: &[Vec<Socket>]) {
         };
         let has_rival_edges = kinds.len() > 1 && !is_settled && kinds.iter().any(|edge| line_edges.contains(edge));
         if opens != 0 && !has_rival_edges {
-            if opens.count_ones() < SIDES as u32 {
+            if opens.count_ones() < sides as u32 {
                 tile.opens = opens;
             }
-        } else if let Some(opens) = drawn_sides(tile) {
+        } else if let Some(opens) = drawn_sides(tile).filter(|_| !lattice.is_hex()) {
             tile.opens = opens;
         } else if tile.walkable {
             tile.opens = UNKNOWN_SIDES;
@@ -79,21 +79,23 @@ pub fn require_known_sides(tileset: &Tileset) -> Result<()> {
     let is_unknown = |tile: &&Tile| tile.walkable && tile.opens == UNKNOWN_SIDES;
     let Some(tile) = tileset.tiles.iter().find(is_unknown) else { return Ok(()) };
     let name = tile.family();
+    let [one, other] = [Direction::North, Direction::South].map(|way| tileset.lattice.name(way));
     let help = format!(
-        "give it `opens`, the sides that lead on, such as [tiles.{name:?}] opens = [\"north\", \"south\"]; \
+        "give it `opens`, the sides that lead on, such as [tiles.{name:?}] opens = [{one:?}, {other:?}]; \
          for an .xml tileset, write that in a recipe with source = \"FILE\""
     );
     Err(Error::input(format!("the rules do not tell by which sides a walk may leave `{name}`")).help(help))
 }
 
-fn sides_where(is_open: impl Fn(usize) -> bool) -> u8 {
-    (0..SIDES).filter(|&side| is_open(side)).map(|side| 1 << side).sum()
+fn sides_where(sides: usize, is_open: impl Fn(usize) -> bool) -> u8 {
+    (0..sides).filter(|&side| is_open(side)).map(|side| 1 << side).sum()
 }
 
 impl Outline {
     /// Its kinds of edge, each once, but for those in `left_out`.
     fn kinds_except(&self, left_out: &FxHashSet<Edge>) -> Vec<Edge> {
-        let mut kinds: Vec<Edge> = self.edges.into_iter().flatten().filter(|edge| !left_out.contains(edge)).collect();
+        let mut kinds: Vec<Edge> =
+            self.edges.iter().copied().flatten().filter(|edge| !left_out.contains(edge)).collect();
         kinds.sort_unstable();
         kinds.dedup();
         kinds
@@ -140,39 +142,40 @@ impl Verdicts {
 /// The edges of walkable tiles that may be parts of lines: those that lie both across and down the map,
 /// and those of corners. Rows of crops and layers of rock have neither.
 fn line_edges(tileset: &Tileset, outlines: &[Outline]) -> FxHashSet<Edge> {
-    let mut by_axis = [FxHashSet::default(), FxHashSet::default()];
+    let mut first_axis = FxHashMap::default();
     let mut found = FxHashSet::default();
     for (tile, outline) in tileset.tiles.iter().zip(outlines) {
         if tile.walkable && !outline.is_plain {
-            let [east, west, south, north] = outline.edges;
-            by_axis[0].extend([east, west].into_iter().flatten());
-            by_axis[1].extend([south, north].into_iter().flatten());
-            if east != west && south != north {
-                found.extend(outline.edges.into_iter().flatten());
+            for (side, edge) in outline.edges.iter().enumerate() {
+                found.extend(edge.filter(|&edge| *first_axis.entry(edge).or_insert(side / 2) != side / 2));
+            }
+            if outline.edges.chunks(2).filter(|facing| facing[0] != facing[1]).count() > 1 {
+                found.extend(outline.edges.iter().flatten());
             }
         }
     }
-    found.extend(by_axis[0].intersection(&by_axis[1]));
+
     found
 }
 
 fn outlines(tileset: &Tileset, rules: &Rules, sockets: &[Vec<Socket>]) -> Vec<Outline> {
+    let (sides, transforms) = (tileset.lattice.turns(), Transforms(tileset.lattice));
     let sockets_of = |tile: usize| sockets.get(tile).map_or(&[][..], Vec::as_slice);
     let is_even = |tile: usize| {
         let beside = |side: usize| rules.neighbours(tile, Direction::ALL[side]);
-        (1..SIDES).all(|side| beside(side).eq(beside(0)))
+        (1..sides).all(|side| beside(side).eq(beside(0)))
     };
     let mut families = FxHashMap::<&str, Vec<TileId>>::default();
     for (id, tile) in tileset.iter() {
         families.entry(tile.family()).or_default().push(id);
     }
 
-    let mut joined = Joined((0..SIDES * rules.values()).collect());
+    let mut joined = Joined((0..sides * rules.values()).collect());
     let mut by_name = FxHashMap::default();
     for tile in 0..rules.values() {
-        for (side, socket) in sockets_of(tile).iter().take(SIDES).enumerate() {
-            let first = *by_name.entry((&socket.name, socket.hand)).or_insert(SIDES * tile + side);
-            joined.join(first, SIDES * tile + side);
+        for (side, socket) in sockets_of(tile).iter().take(sides).enumerate() {
+            let first = *by_name.entry((&socket.name, socket.hand)).or_insert(sides * tile + side);
+            joined.join(first, sides * tile + side);
         }
         if !sockets_of(tile).is_empty() {
             continue;
@@ -180,25 +183,25 @@ fn outlines(tileset: &Tileset, rules: &Rules, sockets: &[Vec<Socket>]) -> Vec<Ou
         let variant = &tileset.tiles[tile];
         let upright = usize::from(families[variant.family()][0]);
         let is_even = is_even(tile);
-        for (side, &way) in Direction::ALL[..SIDES].iter().enumerate() {
-            joined.join(SIDES * upright + side, SIDES * tile + transform::direction(way, variant.transform).index());
+        for (side, &way) in Direction::ALL[..sides].iter().enumerate() {
+            joined.join(sides * upright + side, sides * tile + transforms.direction(way, variant.transform).index());
             if is_even {
-                joined.join(SIDES * tile, SIDES * tile + side);
+                joined.join(sides * tile, sides * tile + side);
             }
             for next in rules.neighbours(tile, way).filter(|&next| sockets_of(next).is_empty()) {
-                joined.join(SIDES * tile + side, SIDES * next + way.opposite().index());
+                joined.join(sides * tile + side, sides * next + way.opposite().index());
             }
         }
     }
 
     let outline = |tile: usize| {
         let is_handed = |side: usize| sockets_of(tile).get(side).is_some_and(|socket| socket.hand != Hand::Symmetric);
-        let edges: [_; SIDES] =
-            std::array::from_fn(|side| (!is_handed(side)).then(|| joined.root(SIDES * tile + side)));
+        let edges: Vec<_> =
+            (0..sides).map(|side| (!is_handed(side)).then(|| joined.root(sides * tile + side))).collect();
         // Loose pairs can join all the sides of a tile that turns, though they differ.
         let is_sure =
             !sockets_of(tile).is_empty() || families[tileset.tiles[tile].family()].len() == 1 || is_even(tile);
-        Outline { edges, is_plain: is_sure && edges.iter().all(|&edge| edge == edges[0]) }
+        Outline { is_plain: is_sure && edges.iter().all(|&edge| edge == edges[0]), edges }
     };
     (0..rules.values()).map(outline).collect()
 }
@@ -221,14 +224,14 @@ impl Joined {
     }
 }
 
-/// The sides that a line reaches, if the art shows one on a flat background that its middle differs from.
+/// The sides of a square that a line reaches, if the art shows one on a flat background that its middle differs from.
 fn drawn_sides(tile: &Tile) -> Option<u8> {
     let Art::Image(image) = &tile.art else { return None };
-    let rims: [_; SIDES] = std::array::from_fn(|side| rim(image, Direction::ALL[side]));
+    let rims: [_; 4] = std::array::from_fn(|side| rim(image, Direction::ALL[side]));
     let background = *image.get_pixel_checked(0, 0)?;
     let has_margins = rims.iter().all(|rim| rim.first() == Some(&background) && rim.last() == Some(&background));
     let has_line = *image.get_pixel(image.width() / 2, image.height() / 2) != background;
-    let opens = sides_where(|side| rims[side].iter().any(|&pixel| pixel != background));
+    let opens = sides_where(rims.len(), |side| rims[side].iter().any(|&pixel| pixel != background));
     (has_margins && has_line && opens != 0).then_some(opens)
 }
 

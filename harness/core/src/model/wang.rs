@@ -25,6 +25,10 @@ pub fn is_asked_for(source: &Source, path: &Path) -> bool {
 
 pub fn read(source: &Source, path: &Path) -> Result<Model> {
     let mut document = Document::map_or_tileset(&source.files, path)?;
+    if document.geometry.lattice().is_hex() {
+        let error = Error::input("a Wang set has four sides, and cannot apply to a hexagonal or staggered map");
+        return Err(error.at_key(&["wang-set"]).help("leave it out, to learn from the map's own cells"));
+    }
     let (tiles, set) = choose(&document, source.recipe.tiled.wang_set.as_deref())?;
     let drawn: rustc_hash::FxHashSet<Marks> = set.tiles.values().copied().collect();
 

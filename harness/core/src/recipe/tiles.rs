@@ -4,9 +4,10 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
-use wavemill_engine::Direction;
+use wavemill_engine::{Direction, Lattice};
 
 use super::Size;
+use crate::base::{Error, Result};
 use crate::tiles::Colour;
 
 use crate::base::words::one_or_many;
@@ -47,16 +48,29 @@ pub struct TileSpec {
     /// Tiles that may stand west of it.
     #[serde(deserialize_with = "one_or_many")]
     pub west: Vec<String>,
+    /// Tiles that may stand north-east of a hexagon.
+    #[serde(deserialize_with = "one_or_many")]
+    pub north_east: Vec<String>,
+    /// Tiles that may stand south-east of a hexagon.
+    #[serde(deserialize_with = "one_or_many")]
+    pub south_east: Vec<String>,
+    /// Tiles that may stand south-west of a hexagon.
+    #[serde(deserialize_with = "one_or_many")]
+    pub south_west: Vec<String>,
+    /// Tiles that may stand north-west of a hexagon.
+    #[serde(deserialize_with = "one_or_many")]
+    pub north_west: Vec<String>,
     /// Tiles that may stand above it.
     #[serde(deserialize_with = "one_or_many")]
     pub up: Vec<String>,
     /// Tiles that may stand below it.
     #[serde(deserialize_with = "one_or_many")]
     pub down: Vec<String>,
-    /// Its sockets: north, east, south, west, and in 3D up and down. One stands for all sides.
+    /// Its sockets: north, east, south, west, and in 3D up and down; a hexagon's clockwise from the top.
+    /// One stands for all sides.
     #[serde(deserialize_with = "one_or_many")]
     pub sockets: Vec<String>,
-    /// Whether its quarter turns are tiles too.
+    /// Whether its four turns, or a hexagon's six, are tiles too.
     pub rotate: Option<bool>,
     /// Whether its mirror images are tiles too.
     pub reflect: Option<bool>,
@@ -65,13 +79,26 @@ pub struct TileSpec {
 impl TileSpec {
     /// Whether it has sockets or lists any neighbour.
     pub fn states_neighbours(&self) -> bool {
-        let has_lists = Direction::ALL.iter().any(|&way| !self.toward(way).is_empty());
+        let has_lists = self.lists().next().is_some();
         has_lists || !self.neighbours.is_empty() || !self.sockets.is_empty()
     }
 
-    /// The tiles listed for one direction alone.
-    pub fn toward(&self, direction: Direction) -> &[String] {
-        [&self.east, &self.west, &self.south, &self.north, &self.up, &self.down][direction.index()]
+    /// The sides that have a list of neighbours of their own, each with its list.
+    pub fn lists(&self) -> impl Iterator<Item = (Side, &[String])> {
+        use Side::*;
+        let lists = [
+            (East, &self.east),
+            (West, &self.west),
+            (South, &self.south),
+            (North, &self.north),
+            (Up, &self.up),
+            (Down, &self.down),
+            (NorthEast, &self.north_east),
+            (SouthEast, &self.south_east),
+            (SouthWest, &self.south_west),
+            (NorthWest, &self.north_west),
+        ];
+        lists.into_iter().filter(|(_, list)| !list.is_empty()).map(|(side, list)| (side, &list[..]))
     }
 }
 
@@ -90,11 +117,35 @@ pub enum Side {
     North,
     Up,
     Down,
+    #[serde(alias = "northeast")]
+    NorthEast,
+    #[serde(alias = "southeast")]
+    SouthEast,
+    #[serde(alias = "southwest")]
+    SouthWest,
+    #[serde(alias = "northwest")]
+    NorthWest,
 }
 
-impl From<Side> for Direction {
-    fn from(side: Side) -> Self {
-        Self::ALL[side as usize]
+impl Side {
+    /// The lower-case English name, such as `north-east`.
+    pub fn name(self) -> &'static str {
+        ["east", "west", "south", "north", "up", "down", "north-east", "south-east", "south-west", "north-west"]
+            [self as usize]
+    }
+
+    /// Its direction on cells of this shape, unless they have no such side.
+    pub fn on(self, lattice: Lattice) -> Result<Direction> {
+        if let Some(&direction) = Direction::ALL.iter().find(|&&way| lattice.name(way) == self.name()) {
+            return Ok(direction);
+        }
+        let (shape, other) = match lattice {
+            Lattice::Square => ("a square", "or ask for hexagons with grid = \"hex\""),
+            Lattice::Hex(_) => ("a hexagon of this map", "or choose another `stagger`"),
+        };
+        let names = lattice.clockwise().map(|way| lattice.name(way)).join(", ");
+        Err(Error::input(format!("{shape} has no side that faces {}", self.name()))
+            .help(format!("choose from {names}, {other}")))
     }
 }
 

@@ -3,6 +3,7 @@
 use image::{Rgba, RgbaImage};
 use indexmap::IndexMap;
 
+use crate::tiles::honeycomb::Honeycomb;
 use crate::tiles::level::{GOAL, KEY, LOCK, START, lock_number};
 use crate::tiles::{Level, Tileset};
 
@@ -70,6 +71,13 @@ pub fn draw(level: &Level, picture: &mut RgbaImage) {
     let [across, down] = [width / level.map.size[0] as i64, height / level.map.size[1] as i64];
     let side = across.min(down).max(1);
     let corner = |[x, y, _]: [usize; 3]| [x as i64 * across + (across - side) / 2, y as i64 * down + (down - side) / 2];
+    draw_discs(level, picture, side, corner);
+}
+
+/// Draws the markers on a picture of hexagons, whose map begins at the pixel `origin`.
+pub fn draw_hexagons(level: &Level, picture: &mut RgbaImage, honeycomb: Honeycomb, origin: [f64; 2]) {
+    let side = i64::from(honeycomb.cell[0].min(honeycomb.cell[1])) * 7 / 8;
+    let corner = |position| [0, 1].map(|axis| (origin[axis] + honeycomb.centre(position)[axis]) as i64 - side / 2);
     draw_discs(level, picture, side, corner);
 }
 

@@ -1,6 +1,7 @@
 //! Pictures of levels and of searches, for files and for terminals.
 
 pub mod animation;
+mod hexagons;
 mod isometric;
 mod markers;
 mod piano_roll;

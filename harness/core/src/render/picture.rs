@@ -1,8 +1,10 @@
 //! Drawing a level: with tile art where there is some, and otherwise in the tiles' colours.
 
+use wavemill_engine::Lattice;
+
 use image::{Rgba, RgbaImage};
 
-use super::{isometric, markers, piano_roll, way};
+use super::{hexagons, isometric, markers, piano_roll, way};
 use crate::base::{Error, Result};
 use crate::render::{self};
 pub use crate::tiles::sprites::{cell_size, sprites};
@@ -36,9 +38,10 @@ pub fn draw(level: &Level, tileset: &Tileset) -> Result<RgbaImage> {
 }
 
 fn draw_with_markers(level: &Level, tileset: &Tileset) -> Result<RgbaImage> {
-    match &tileset.native {
-        Native::Melody(_) => piano_roll::draw(level, tileset),
-        Native::Tiled(layout) if level.map.size[2] == 1 => render::tiled::draw(layout, level),
+    match (&tileset.native, tileset.lattice) {
+        (Native::Melody(_), _) => piano_roll::draw(level, tileset),
+        (Native::Tiled(layout), _) if level.map.size[2] == 1 => render::tiled::draw(layout, level),
+        (_, Lattice::Hex(stagger)) => hexagons::draw(level, tileset, stagger),
         _ if is_flat(tileset, level.map.size) => {
             let mut picture = draw_flat(level, tileset)?;
             markers::draw(level, &mut picture);

@@ -2,7 +2,7 @@
 
 use anstyle::{RgbColor, Style};
 use unicode_width::UnicodeWidthStr;
-use wavemill_engine::TileId;
+use wavemill_engine::{Lattice, Map, Stagger, TileId};
 
 use super::{markers, rows};
 use crate::tiles::{Level, Native, Tile, Tileset};
@@ -29,8 +29,15 @@ pub fn view(level: &Level, tileset: &Tileset, coloured: bool) -> Vec<u8> {
         _ => cell(&tile.glyph, tile.colour.0),
     };
     let mut cells: Vec<String> = tileset.tiles.iter().map(tile_cell).collect();
+    let lines = |map: &Map, cells: &[String]| {
+        let text = rows::lines(map, cells, b"");
+        match tileset.lattice {
+            Lattice::Hex(stagger) if coloured && stagger.axis() == 1 => staggered(&text, stagger),
+            _ => text,
+        }
+    };
     if level.markers.is_empty() {
-        return rows::lines(&level.map, &cells, b"");
+        return lines(&level.map, &cells);
     }
     let (looks, tiles) = (markers::looks(level, tileset), cells.len());
     let badge = |look: &markers::Look| {
@@ -45,5 +52,15 @@ pub fn view(level: &Level, tileset: &Tileset, coloured: bool) -> Vec<u8> {
         map.tiles[(z * map.size[1] + y) * map.size[0] + x] = (tiles + look) as TileId;
     }
     let key: Vec<String> = looks.keys().zip(&cells[tiles..]).map(|(name, badge)| format!("{badge} {name}")).collect();
-    [rows::lines(&map, &cells, b""), format!("\n{}\n", key.join("   ")).into_bytes()].concat()
+    [lines(&map, &cells), format!("\n{}\n", key.join("   ")).into_bytes()].concat()
+}
+
+/// Moves every other line by one column, which is half a coloured cell.
+fn staggered(text: &[u8], stagger: Stagger) -> Vec<u8> {
+    let mut out = Vec::new();
+    for (row, line) in text.split_inclusive(|&byte| byte == b'\n').enumerate() {
+        out.extend(stagger.is_moved(row).then_some(b' '));
+        out.extend_from_slice(line);
+    }
+    out
 }

@@ -5,6 +5,7 @@ use image::RgbaImage;
 use super::{markers, picture};
 use crate::base::Result;
 use crate::tiles::Level;
+use crate::tiles::honeycomb::Honeycomb;
 use crate::tiles::tiled::Layout;
 use crate::tiles::tiled::scene::{Content, Geometry, Orientation, Scene};
 use crate::tiles::tiled::sprite::Sprite;
@@ -52,6 +53,7 @@ pub(crate) fn draw(layout: &Layout, level: &Level) -> Result<RgbaImage> {
     match geometry.orientation {
         Orientation::Orthogonal => markers::draw(level, &mut picture),
         Orientation::Isometric => markers::draw_isometric(level, &mut picture, middle),
+        Orientation::Staggered(honeycomb) => markers::draw_hexagons(level, &mut picture, honeycomb, before),
     }
     Ok(picture)
 }
@@ -87,6 +89,7 @@ fn extent(geometry: Geometry, size: [usize; 2]) -> [f64; 2] {
     match geometry.orientation {
         Orientation::Orthogonal => [0, 1].map(|axis| size[axis] as f64 * cell[axis]),
         Orientation::Isometric => cell.map(|side| ((size[0] + size[1]) as f64 * side / 2.0).floor()),
+        Orientation::Staggered(honeycomb) => honeycomb.extent(size).map(|side| side as f64),
     }
 }
 
@@ -97,13 +100,17 @@ fn foot(geometry: Geometry, position: [usize; 2], height: usize) -> [f64; 2] {
     match geometry.orientation {
         Orientation::Orthogonal => [x * across, (y + 1.0) * down],
         Orientation::Isometric => [(x - y + height as f64 - 1.0) * across / 2.0, (x + y + 2.0) * down / 2.0],
+        Orientation::Staggered(honeycomb) => {
+            let [left, top] = honeycomb.corner(position.map(|at| at as i64));
+            [left as f64, (top + i64::from(honeycomb.cell[1])) as f64]
+        }
     }
 }
 
 /// How far Tiled draws a layer's even and odd rows from their true places. It steps across an isometric
 /// map from a cell outside the picture, by half cells rounded down, which shows where a side is odd.
 fn drift<'a>(geometry: Geometry, height: usize, sprites: impl Iterator<Item = &'a Sprite>) -> [[f64; 2]; 2] {
-    if geometry.orientation == Orientation::Orthogonal || geometry.cell.iter().all(|side| side % 2 == 0) {
+    if geometry.orientation != Orientation::Isometric || geometry.cell.iter().all(|side| side % 2 == 0) {
         return [[0.0; 2]; 2];
     }
     let [across, down] = geometry.cell.map(f64::from);
@@ -132,6 +139,10 @@ fn sites(geometry: Geometry, [width, height]: [usize; 2]) -> Vec<u32> {
         Orientation::Isometric => {
             sites.sort_by_key(|&site| (site as usize % width + site as usize / width, site as usize % width));
         }
+        Orientation::Staggered(Honeycomb { stagger, .. }) if stagger.axis() == 0 => {
+            sites.sort_by_key(|&site| (site as usize / width, stagger.is_moved(site as usize % width)));
+        }
+        Orientation::Staggered(_) => {}
         Orientation::Orthogonal => {
             let [from_right, from_bottom] = geometry.reversed;
             if from_bottom {

@@ -1,6 +1,7 @@
 //! Tiles and levels, with all that a source says of them that is needed to draw and write them again.
 
 mod colour;
+pub(crate) mod honeycomb;
 pub mod level;
 pub mod mix;
 pub mod music;

@@ -4,7 +4,7 @@
 
 use std::fmt;
 
-use super::transform;
+use super::transform::Transforms;
 use crate::base::{Error, Result};
 
 /// One side's socket.
@@ -40,7 +40,7 @@ impl Socket {
         };
         if hand != Hand::Symmetric && vertical != matches!(hand, Hand::Turned(_)) {
             let error = Error::input(format!("socket `{text}` cannot be on this side")).about(text);
-            return Err(error.help("`<` and `>` mark the four sides; `@0` to `@7` mark a top or bottom"));
+            return Err(error.help("`<` and `>` mark a side; `@0` to `@7` mark a top or bottom"));
         }
         Ok(Self { name: name.trim().to_owned(), hand })
     }
@@ -55,10 +55,10 @@ impl Socket {
         Self { hand, ..self.clone() }
     }
 
-    pub(crate) fn transformed(&self, by: u8) -> Self {
+    pub(crate) fn transformed(&self, transforms: Transforms, by: u8) -> Self {
         match self.hand {
-            Hand::Turned(k) => Self { hand: Hand::Turned(transform::compose(k, by)), ..self.clone() },
-            _ if by >= 4 => self.partner(),
+            Hand::Turned(k) => Self { hand: Hand::Turned(transforms.compose(k, by)), ..self.clone() },
+            _ if transforms.is_mirrored(by) => self.partner(),
             _ => self.clone(),
         }
     }

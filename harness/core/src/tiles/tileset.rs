@@ -6,7 +6,7 @@ use image::RgbaImage;
 use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::UnicodeNormalization;
 use unicode_segmentation::UnicodeSegmentation;
-use wavemill_engine::{Direction, MAX_VALUES, TileId};
+use wavemill_engine::{Direction, Lattice, MAX_VALUES, TileId};
 
 use super::platformer::Platformer;
 use super::tiled::Template;
@@ -107,6 +107,8 @@ pub struct Tileset {
     pub tiles: Vec<Tile>,
     /// The source's own format, with whatever is needed to write it again.
     pub native: Native,
+    /// Whether the tiles are squares or hexagons, and how those are staggered.
+    pub lattice: Lattice,
     /// The Tiled map that levels are painted from, whose objects and properties they keep.
     pub painted_map: Option<Arc<Template>>,
     /// The rules of a walk under gravity, if the tiles are those of a platformer.
@@ -207,6 +209,18 @@ impl Tileset {
         tiles.sort_unstable();
         tiles.dedup();
         Ok(tiles)
+    }
+
+    /// The sides that a walk can ever cross, a bit per [`Direction::index`]. The diamonds of a staggered Tiled
+    /// map are hexagons with two sides of no length.
+    pub fn walk_sides(&self) -> u8 {
+        match (self.lattice, &self.native) {
+            (Lattice::Square, _) => 0b1111,
+            (Lattice::Hex(stagger), Native::Tiled(layout)) if layout.scene.geometry.has_diamonds() => {
+                ALL_SIDES & !(0b11 << (2 * (1 - stagger.axis())))
+            }
+            _ => ALL_SIDES,
+        }
     }
 
     /// Whether any tile is walkable.

@@ -8,7 +8,6 @@ use super::rules::{has_patterns, noun, socket, tile_of};
 use super::symmetry::Symmetry;
 use super::words;
 use crate::model::Model;
-use crate::tiles::transform;
 
 /// The largest pattern that is spelt out in a sentence.
 const MAX_SPELT: usize = 25;
@@ -55,7 +54,7 @@ impl Cause {
         let turned = |sides: &[Side]| {
             let turn = |(way, allowed): &Side| {
                 let images = allowed.iter_ones().map(|value| symmetry.images[value]);
-                (transform::direction(*way, symmetry.transform), set(allowed.len(), images))
+                (symmetry.sides[way.index()], set(allowed.len(), images))
             };
             let mut sides: Vec<Side> = sides.iter().map(turn).collect();
             sides.sort_unstable();
@@ -176,7 +175,7 @@ fn neighbourhood(model: &Model, sides: &[Side]) -> String {
         };
     }
     let mut alike = IndexMap::<String, Vec<Direction>>::new();
-    for side in words::CLOCKWISE.iter().filter_map(|way| sides.iter().find(|side| side.0 == *way)) {
+    for side in model.tileset.lattice.clockwise().iter().filter_map(|way| sides.iter().find(|side| side.0 == *way)) {
         alike.entry(neighbour(model, side)).or_default().push(side.0);
     }
     words::list(alike.iter().map(|(what, ways)| format!("{what} {}", words::toward(ways, "and"))), "and", 6)

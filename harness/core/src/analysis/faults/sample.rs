@@ -113,8 +113,15 @@ fn sparse(model: &Model, learned: &Learned) -> Option<Finding> {
 }
 
 fn noisy_windows(model: &Model) -> Option<Finding> {
-    let (tiles, volume) = (model.tileset.tiles.len(), model.rules.tiles_of(0).len());
-    let share = model.rules.values() as f64 / libm::pow(tiles as f64, volume as f64);
+    let tiles = model.tileset.tiles.len();
+    let (found, volume) = match model.rules.hex_patterns() {
+        Some((windows, patterns)) => {
+            let volume = windows.sides.len() + 1;
+            (patterns.iter().filter(|pattern| pattern.tiles().count() == volume).count(), volume)
+        }
+        None => (model.rules.values(), model.rules.tiles_of(0).len()),
+    };
+    let share = found as f64 / libm::pow(tiles as f64, volume as f64);
     (tiles > 1 && share >= NOISY_WINDOWS).then(|| {
         let message =
             format!("the sample holds {} of all possible windows, so the output will be noise", percent(share));
@@ -123,7 +130,7 @@ fn noisy_windows(model: &Model) -> Option<Finding> {
 }
 
 fn noisy_pairs(model: &Model) -> Option<Finding> {
-    let (rules, ways) = (&model.rules, Direction::within(model.rules.axes()));
+    let (rules, ways) = (&model.rules, model.rules.directions());
     let allowed =
         |&way: &Direction| (0..rules.values()).map(|value| rules.neighbours(value, way).count()).sum::<usize>();
     let share = ways.iter().map(allowed).sum::<usize>() as f64 / (ways.len() * rules.values().pow(2)) as f64;

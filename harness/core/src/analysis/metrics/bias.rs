@@ -14,6 +14,24 @@ const OFFSETS: [[isize; 2]; 4] = [[1, 0], [1, 1], [0, 1], [-1, 1]];
 /// The directions that some reflection swaps, numbered clockwise from the east.
 const SWAPPED: [(usize, usize); 12] =
     [(0, 2), (0, 4), (0, 6), (2, 4), (2, 6), (4, 6), (1, 3), (1, 5), (1, 7), (3, 5), (3, 7), (5, 7)];
+/// The same for a hexagon's six sides, any two of which some reflection swaps. Its fourth offset is not used.
+const SWAPPED_ON_HEXAGONS: [(usize, usize); 15] = [
+    (0, 1),
+    (0, 2),
+    (0, 4),
+    (0, 5),
+    (0, 6),
+    (1, 2),
+    (1, 4),
+    (1, 5),
+    (1, 6),
+    (2, 4),
+    (2, 5),
+    (2, 6),
+    (4, 5),
+    (4, 6),
+    (5, 6),
+];
 /// There is a counter for each pair of kinds.
 const MAX_KINDS: usize = 1024;
 
@@ -55,6 +73,16 @@ impl Pairs {
         self.counts.clear();
         self.counts.resize(stride * stride, [0; 4]);
         let counts = &mut self.counts[..];
+        if self.grid.lattice().is_hex() {
+            for (site, &kind) in self.sites.iter().enumerate() {
+                for (way, &direction) in self.grid.directions().iter().step_by(2).enumerate() {
+                    if let Some(next) = self.grid.neighbour(site, direction) {
+                        counts[usize::from(kind) * stride + usize::from(self.sites[next])][way] += 1;
+                    }
+                }
+            }
+            return;
+        }
         for layer in self.sites.chunks_exact(width * height) {
             let row = |y: usize| &layer[y % height * width..][..width];
             for (way, [dx, dy]) in OFFSETS.into_iter().enumerate() {
@@ -79,7 +107,8 @@ impl Pairs {
         let at = |a: usize, b: usize| self.counts[a * (self.kinds + 1) + b];
         let pairs = || (0..self.kinds).flat_map(|a| (0..self.kinds).map(move |b| (a, b)));
         let totals = pairs().fold([0u32; 4], |sum, (a, b)| std::array::from_fn(|way| sum[way] + at(a, b)[way]));
-        let swapped = || SWAPPED.into_iter().filter(|(way, other)| totals[way % 4] > 0 && totals[other % 4] > 0);
+        let all: &[_] = if self.grid.lattice().is_hex() { &SWAPPED_ON_HEXAGONS } else { &SWAPPED };
+        let swapped = || all.iter().copied().filter(|(way, other)| totals[way % 4] > 0 && totals[other % 4] > 0);
         let mut sum = 0.0;
         for (a, b) in pairs().filter(|&(a, b)| at(a, b) != [0; 4] || at(b, a) != [0; 4]) {
             let counts = [at(a, b), at(b, a)];

@@ -3,10 +3,10 @@
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashSet;
-use wavemill_engine::Map;
+use wavemill_engine::{Lattice, Map};
 
 use super::fingerprint::{self, Fingerprints, Shape};
-use super::{Column, Formula, Inputs, Kind, Metric};
+use super::{Column, Formula, Inputs, Kind, Metric, hexagons};
 use crate::base::{Error, Result};
 
 /// The most cells in a sample, counting each of its turns and reflections.
@@ -31,16 +31,31 @@ pub fn new(inputs: &Inputs<'_>, name: &str) -> Result<Box<dyn Metric>> {
     }
     let largest = |sample: &Map| (0..axes).map(|axis| sample.size[axis].min(grid.size()[axis])).min().unwrap_or(1);
     let most = samples.iter().map(largest).max().unwrap_or(1);
-    let images = learned.images(windows.symmetry).map(|(image, _)| {
+    let read = |image: &Map, wrap| {
         let mut prints = Fingerprints::default();
-        prints.read(&image, windows.wrap, square(axes, most));
+        prints.read(image, wrap, square(axes, most));
         prints
-    });
-    let squares = Arc::new(Squares { axes, images: images.collect(), by_side: vec![OnceLock::new(); most + 1] });
+    };
+    let mut images = Vec::new();
+    if let Lattice::Hex(stagger) = grid.lattice() {
+        // A copy may begin in a line of either kind.
+        for sample in samples {
+            for index in 0..2 * windows.symmetry {
+                images.push(read(&hexagons::marked_image(sample, stagger, index / 2, index as isize % 2)?, [false; 3]));
+            }
+        }
+    } else {
+        images.extend(learned.images(windows.symmetry).map(|(image, _)| read(&image, windows.wrap)));
+    }
+    let squares = Arc::new(Squares { axes, images, by_side: vec![OnceLock::new(); most + 1] });
     let mut prints = Fingerprints::default();
     let column = Column::new(name, Kind::Count, "side of the largest square taken whole from the sample");
     Ok(Formula::boxed(column, move |survey| {
-        prints.read(&survey.level.map, grid.wrap(), square(axes, most));
+        let map = &survey.level.map;
+        match grid.lattice() {
+            Lattice::Hex(stagger) => prints.read(&hexagons::marked(map, stagger), grid.wrap(), square(axes, most)),
+            Lattice::Square => prints.read(map, grid.wrap(), square(axes, most)),
+        }
         squares.largest_in(&prints) as f64
     }))
 }

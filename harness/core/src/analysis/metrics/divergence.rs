@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::fingerprint::{self, Fingerprints, Shape};
-use super::{Column, Formula, Inputs, Kind, Metric};
+use super::{Column, Formula, Inputs, Kind, Metric, hexagons};
 use crate::base::Result;
 use crate::model::Learned;
 
@@ -20,6 +20,10 @@ struct Expected {
 
 pub fn new(inputs: &Inputs<'_>, name: &str) -> Result<Box<dyn Metric>> {
     let learned = fingerprint::sample(inputs, name)?;
+    let column = Column::new(name, Kind::Real, "divergence of pattern frequencies from the sample's, in nats");
+    if inputs.grid.lattice().is_hex() {
+        return Ok(hexagons::window_divergence(column, learned, inputs.grid));
+    }
     // The adjacent model learns pairs of neighbours, so those are its patterns.
     let pairs = [[2, 1, 1], [1, 2, 1], [1, 1, 2]];
     let (sizes, most) = match learned.windows.size {
@@ -28,7 +32,7 @@ pub fn new(inputs: &Inputs<'_>, name: &str) -> Result<Box<dyn Metric>> {
     };
     let (expected, wrap) = (Arc::new(Expected::new(learned, &sizes, most)), inputs.grid.wrap());
     let (mut prints, mut counts) = (Fingerprints::default(), vec![0; expected.logs.len()]);
-    let column = Column::new(name, Kind::Real, "divergence of pattern frequencies from the sample's, in nats");
+
     Ok(Formula::boxed(column, move |survey| {
         prints.read(&survey.level.map, wrap, most);
         expected.divergence(&prints, &mut counts)
@@ -60,9 +64,14 @@ impl Expected {
             prints
                 .each(shape, |print| numbers.get(&print).into_iter().for_each(|&number| counts[number as usize] += 1));
         }
-        let total = f64::from(counts.iter().sum::<u32>());
-        let seen = counts.iter().zip(&self.logs).filter(|(count, _)| **count > 0);
-        let terms = seen.map(|(&count, expected)| (f64::from(count) / total, expected));
-        terms.fold(0.0, |sum, (share, expected)| sum + share * (libm::log(share) - expected)).max(0.0)
+        divergence(counts, &self.logs)
     }
+}
+
+/// How far the frequencies in `counts` are from those whose logarithms are given.
+pub fn divergence(counts: &[u32], logs: &[f64]) -> f64 {
+    let total = f64::from(counts.iter().sum::<u32>());
+    let seen = counts.iter().zip(logs).filter(|(count, _)| **count > 0);
+    let terms = seen.map(|(&count, expected)| (f64::from(count) / total, expected));
+    terms.fold(0.0, |sum, (share, expected)| sum + share * (libm::log(share) - expected)).max(0.0)
 }

@@ -11,6 +11,7 @@ mod divergence;
 mod expression;
 mod fallbacks;
 mod fingerprint;
+mod hexagons;
 mod loops;
 mod path_length;
 mod platformer;

@@ -8,13 +8,15 @@ use std::path::Path;
 
 use image::{RgbaImage, imageops};
 use rustc_hash::FxHashSet;
-use wavemill_engine::TileId;
+use wavemill_engine::{Lattice, TileId};
 
 use super::{Encoded, Output};
 use crate::analysis::metrics::has_many_shares;
 use crate::base::Result;
 use crate::render::{picture, png};
+use crate::tiles::honeycomb::Honeycomb;
 use crate::tiles::tiled::catalogue::Entry;
+use crate::tiles::tiled::scene::Orientation;
 use crate::tiles::tiled::{ASSET_FOLDER, Catalogue, Element, Template, asset_path, blank_map};
 use crate::tiles::{Art, Level, Native, Tileset};
 
@@ -79,7 +81,7 @@ fn build(output: &Output<'_>) -> Result<Template> {
     }
     built.map = built.map.with("width", width).with("height", height).with("infinite", 0);
     describe(&mut built.map, output);
-    mark(&mut built.map, level);
+    mark(&mut built.map, level, honeycomb(output.tileset));
     number_layers(&mut built.map);
     Ok(built)
 }
@@ -100,7 +102,8 @@ fn fill(layer: &mut Element, width: usize, tiles: &[TileId], gid: impl Fn(TileId
 /// A `<map>` for tiles that did not come from Tiled, and their sheet.
 fn with_own_tileset(tileset: &Tileset) -> Result<Template> {
     let has_art = tileset.tiles.iter().any(|tile| matches!(tile.art, Art::Image(_)));
-    let (width, height) = if has_art { picture::cell_size(tileset, 1) } else { (PLAIN_SIDE, PLAIN_SIDE) };
+    let (width, height) =
+        if has_art || tileset.lattice.is_hex() { picture::cell_size(tileset, 1) } else { (PLAIN_SIDE, PLAIN_SIDE) };
     let count = tileset.tiles.len() as u32;
     let columns = count.isqrt().next_power_of_two();
     let mut sheet: RgbaImage =
@@ -123,11 +126,29 @@ fn with_own_tileset(tileset: &Tileset) -> Result<Template> {
         .holding([image.with("width", sheet.width()).with("height", sheet.height())])
         .holding(tiles);
     let count = columns * count.div_ceil(columns);
+    let map = match honeycomb(tileset) {
+        Some(Honeycomb { stagger, side, .. }) => blank_map("hexagonal", [width, height])
+            .with("hexsidelength", side)
+            .with("staggeraxis", ["x", "y"][stagger.axis()])
+            .with("staggerindex", if stagger.is_moved(0) { "even" } else { "odd" }),
+        None => blank_map("orthogonal", [width, height]),
+    };
     Ok(Template {
-        map: blank_map("orthogonal", [width, height]).holding([own]),
+        map: map.holding([own]),
         catalogue: Catalogue(vec![Entry { first_gid: 1, name: "tiles".into(), count, ..Entry::default() }]),
         images: [(path, png::encode(&sheet)?.into())].into(),
     })
+}
+
+/// Where the cells lie, if they are staggered.
+fn honeycomb(tileset: &Tileset) -> Option<Honeycomb> {
+    let Lattice::Hex(stagger) = tileset.lattice else { return None };
+    if let Native::Tiled(layout) = &tileset.native
+        && let Orientation::Staggered(honeycomb) = layout.scene.geometry.orientation
+    {
+        return Some(honeycomb);
+    }
+    Some(Honeycomb::new(stagger, picture::cell_size(tileset, 1)))
 }
 
 fn property(name: &str, kind: &str, value: impl std::fmt::Display) -> Element {
@@ -155,7 +176,7 @@ fn is_marker_layer(element: &Element) -> bool {
 }
 
 /// Adds the markers as points on a layer of their own, in the place of any there with the same names.
-fn mark(map: &mut Element, level: &Level) {
+fn mark(map: &mut Element, level: &Level, honeycomb: Option<Honeycomb>) {
     let side = |key| map.parsed::<f64>(key).unwrap_or_default();
     // On an isometric map, objects are measured in tile heights along both axes.
     let across = side(if map.string("orientation") == "isometric" { "tileheight" } else { "tilewidth" });
@@ -172,9 +193,10 @@ fn mark(map: &mut Element, level: &Level) {
         layer.children.retain(|old| !names.contains(old.string("name")));
         for marker in &level.markers {
             let [x, y, _] = marker.position.map(|at| at as f64 + 0.5);
+            let [x, y] = honeycomb.map_or([x * across, y * down], |honeycomb| honeycomb.centre(marker.position));
             let object =
                 Element::new("object").with("id", next_id).with("name", &marker.name).with("type", &marker.name);
-            layer.children.push(object.with("x", x * across).with("y", y * down).holding([Element::new("point")]));
+            layer.children.push(object.with("x", x).with("y", y).holding([Element::new("point")]));
             next_id += 1;
         }
     }

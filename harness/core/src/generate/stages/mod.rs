@@ -104,6 +104,8 @@ fn open_part(whole: &Source, path: &Path, connects: bool) -> Result<(Source, Def
         recipe.check_use(Use::Part)?;
         if definition.model.rules.axes() != 2 {
             return Err(Error::input("a layout or a room must be 2D").help("use a flat source"));
+        } else if definition.model.tileset.lattice.is_hex() {
+            return Err(Error::input("a layout or a room cannot be of hexagons").help("use a source of squares"));
         }
         Ok(definition)
     };

@@ -43,6 +43,7 @@ impl Cells {
     pub fn take(origin: &Origin, map: &mut Element) -> Result<Self> {
         let stated: [u32; 2] = origin.pair(map, ["width", "height"], None)?;
         let is_infinite = map.is_on("infinite");
+        let meaningless = if map.string("orientation") == "hexagonal" { 0 } else { Gid::TURNED };
         let mut chunks = Vec::new();
         let mut budget = MAX_CELLS;
         let mut layers = 0;
@@ -76,7 +77,7 @@ impl Cells {
             for (position, gid) in chunk.drawn() {
                 let [x, y] = [0, 1].map(|axis| (position[axis] - corner[axis]) as usize);
                 if x < size[0] && y < size[1] {
-                    gids[(y * size[0] + x) * layers + chunk.layer] = gid;
+                    gids[(y * size[0] + x) * layers + chunk.layer] = Gid(gid.0 & !meaningless);
                 }
             }
         }

@@ -10,6 +10,7 @@ use super::classes::{Classes, class};
 use super::images::Images;
 use super::objects;
 use super::origin::{Origin, colour};
+use super::staggered;
 use super::tileset::Resources;
 use crate::base::{Error, Files, Result};
 use crate::tiles::tiled::catalogue::ImageFile;
@@ -99,7 +100,10 @@ impl Document {
 
     /// `resources` has the map's tilesets.
     fn new(origin: Origin, mut map: Element, mut resources: Resources<'_>) -> Result<Self> {
-        let geometry = geometry(&origin, &mut map)?;
+        let mut geometry = geometry(&origin, &mut map)?;
+        if geometry.lattice().is_hex() {
+            return Err(origin.blame(&map, format!("{} maps are not supported", map.string("orientation"))));
+        }
         if map.find_all(&["layer", "imagelayer"]).len() > MAX_LAYERS {
             let error = origin.blame(&map, format!("the map is past the limit of {MAX_LAYERS} layers"));
             return Err(error.help("merge or remove some"));
@@ -108,6 +112,9 @@ impl Document {
         map.children.sort_by_key(|child| !["properties", "tileset"].contains(&child.name.as_str()));
         let cells = Cells::take(&origin, &mut map)?;
         place_images(&mut map, geometry, &cells);
+        if let Orientation::Staggered(honeycomb) = &mut geometry.orientation {
+            staggered::crop(&mut map, honeycomb, cells.corner);
+        }
 
         let mut layers = Vec::new();
         let top = Layer { name: String::new(), labels: Vec::new(), style: Style::PLAIN, kind: LayerKind::Other };
@@ -133,7 +140,12 @@ impl Document {
     pub fn scene(&self, files: &Files, stacks: &[Vec<Gid>]) -> Scene {
         let mut images = Images::new(files);
         let used: BTreeSet<Gid> = stacks.iter().flatten().copied().filter(|gid| !gid.is_empty()).collect();
-        let sprite = |gid| (gid, images.sprite(&self.template.catalogue, gid, self.geometry.cell));
+        let turns =
+            if self.template.map.string("orientation") == "hexagonal" { Gid::DIAGONAL | Gid::TURNED } else { 0 };
+        let sprite = |gid: Gid| {
+            let upright = images.sprite(&self.template.catalogue, Gid(gid.0 & !turns), self.geometry.cell);
+            (gid, upright.map(|upright| staggered::turned(upright, Gid(gid.0 & turns))))
+        };
         let mut sprites: FxHashMap<_, _> = used.into_iter().map(sprite).collect();
         // A picture with nothing but crosses would be of no use, so then the error stands.
         if sprites.values().any(Result::is_ok) {
@@ -193,9 +205,10 @@ fn geometry(origin: &Origin, map: &mut Element) -> Result<Geometry> {
     let orientation = match map.string("orientation") {
         "orthogonal" => Orientation::Orthogonal,
         "isometric" => Orientation::Isometric,
+        "hexagonal" | "staggered" => Orientation::Staggered(staggered::honeycomb(origin, map)?),
         other => {
             let error = origin.blame(map, format!("{other} maps are not supported"));
-            return Err(error.help("use an orthogonal or isometric map: wavemill gives each cell four neighbours"));
+            return Err(error.help("use an orthogonal, isometric, staggered or hexagonal map"));
         }
     };
     let order = map.string("renderorder");
@@ -214,6 +227,11 @@ fn place_images(map: &mut Element, geometry: Geometry, cells: &Cells) {
     let moved = match geometry.orientation {
         Orientation::Orthogonal => [left * across, top * down],
         Orientation::Isometric => [(left - top + rows_lost) * across / 2.0, (left + top) * down / 2.0],
+        Orientation::Staggered(honeycomb) => {
+            let mut moved = [left * f64::from(honeycomb.cell[0]), top * f64::from(honeycomb.cell[1])];
+            moved[honeycomb.stagger.axis()] = honeycomb.corner(cells.corner)[honeycomb.stagger.axis()] as f64;
+            moved
+        }
     };
     for layer in map.find_all(&["imagelayer"]) {
         // Before Tiled 0.15, an image layer's offset was its x and y.

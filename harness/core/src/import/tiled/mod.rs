@@ -11,6 +11,7 @@ mod origin;
 mod paint;
 mod sample;
 pub(crate) mod stacks;
+mod staggered;
 mod stored;
 mod tileset;
 mod union;

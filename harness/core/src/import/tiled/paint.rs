@@ -28,6 +28,12 @@ pub(crate) fn paint(source: &Source, path: &Path, tileset: &Tileset) -> Result<P
         let error = document.origin.blame(&document.template.map, "an infinite map has no corner to paint from");
         return Err(error.help("untick Infinite in Tiled's map properties"));
     }
+    if document.geometry.lattice() != tileset.lattice {
+        let error = document
+            .origin
+            .blame(&document.template.map, "its cells do not have the shape or the stagger of the source's");
+        return Err(error.help("paint on a map with the source's orientation, stagger axis and stagger index"));
+    }
     let cells = &document.cells;
     let drawn = &document.template.catalogue;
     let names: Vec<String> = document.tile_layers().map(|layer| layer.name.clone()).collect();

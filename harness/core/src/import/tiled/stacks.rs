@@ -13,6 +13,7 @@ use crate::base::{Error, Result};
 use crate::recipe::Source;
 use crate::tiles::tiled::catalogue::Marks;
 use crate::tiles::tiled::{Catalogue, Gid, Layout};
+use crate::tiles::tileset::ALL_SIDES;
 use crate::tiles::{Art, Native, Tileset};
 
 /// The layers, classes and properties that stop a walk, unless the recipe names others.
@@ -34,9 +35,12 @@ pub fn tileset(source: &Source, document: Document, stacks: Vec<Vec<Gid>>) -> Re
     let [width, height] = scene.geometry.cell;
     let has_portraits = stacks.len() <= MAX_PORTRAIT_PIXELS / (width * height) as usize;
     let mut tileset = Tileset::new(Native::Tiled(layout.clone()));
+    tileset.lattice = scene.geometry.lattice();
+    let opens = if scene.geometry.has_diamonds() { tileset.walk_sides() } else { ALL_SIDES };
     for (stack, walkable) in stacks.iter().zip(walkable) {
         let id = tileset.intern(&catalogue.name(stack))?;
         let tile = &mut tileset[id];
+        tile.opens = opens;
         (tile.groups, tile.walkable) = (groups(&layout, stack), walkable);
         if has_portraits {
             tile.set_art(scene.portrait(stack).map_or_else(Art::Unreadable, |image| Art::Image(Arc::new(image))));

@@ -62,7 +62,7 @@ fn parse_gid(catalogue: &Catalogue, name: &str) -> Option<Gid> {
     }
     let mut rest = name;
     let mut flips = 0;
-    for (letter, flip) in [('d', Gid::DIAGONAL), ('v', Gid::VERTICAL), ('h', Gid::HORIZONTAL)] {
+    for (letter, flip) in [('t', Gid::TURNED), ('d', Gid::DIAGONAL), ('v', Gid::VERTICAL), ('h', Gid::HORIZONTAL)] {
         if let Some(shorter) = rest.strip_suffix(letter) {
             rest = shorter;
             flips |= flip;

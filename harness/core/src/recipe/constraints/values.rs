@@ -6,7 +6,7 @@ use std::ops::{Deref, RangeInclusive};
 use std::str::FromStr;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use wavemill_engine::Direction;
+use wavemill_engine::{Direction, Lattice};
 
 use crate::base::words::word;
 use crate::recipe::{Periodic, Side, Weight};
@@ -206,7 +206,7 @@ impl Notation for Border {
             "sides" => Some(Direction::within(2).to_vec()),
             "ground" => Some(vec![Direction::Down]),
             "sky" => Some(vec![Direction::Up]),
-            side => word::<Side>(side).ok().map(|side| vec![side.into()]),
+            side => Some(vec![word::<Side>(side).ok()?.on(Lattice::Square).ok()?]),
         };
         let named = text.split_once('=').and_then(|(names, tiles)| {
             Some((names.split(',').map(sides).collect::<Option<Vec<_>>>()?.concat(), tiles))

@@ -9,6 +9,7 @@ use super::blend::{Mix, Mixer, PAPER, blend};
 use crate::base::Result;
 use crate::render::picture;
 use crate::tiles::Tileset;
+use crate::tiles::honeycomb::Honeycomb;
 
 /// The most bytes of blended sprites that are remembered.
 const MAX_REMEMBERED: usize = 32 << 20;
@@ -20,6 +21,7 @@ pub struct Canvas {
     pub cell: (u32, u32),
     pub picture: RgbaImage,
     sprites: Vec<RgbaImage>,
+    honeycomb: Option<Honeycomb>,
     mixer: Mixer,
     blended: FxHashMap<Box<Mix>, Vec<u8>>,
 }
@@ -31,13 +33,35 @@ impl Canvas {
         let longest = (across * u64::from(wanted.0)).max(down * u64::from(wanted.1)).max(most_side.into());
         let fit = |side: u32| (u64::from(side) * u64::from(most_side) / longest).max(1) as u32;
         let cell = (fit(wanted.0), fit(wanted.1));
-        let mut picture = picture::canvas(across * u64::from(cell.0), down * u64::from(cell.1))?;
+        let honeycomb = view.stagger().map(|stagger| Honeycomb::new(stagger, cell));
+        let [width, height] = match honeycomb {
+            Some(honeycomb) => honeycomb.extent(view.size),
+            None => [across * u64::from(cell.0), down * u64::from(cell.1)],
+        };
+        let mut picture = picture::canvas(width, height)?;
         picture.pixels_mut().for_each(|pixel| *pixel = Rgba([PAPER[0], PAPER[1], PAPER[2], 255]));
         // A tile too small for its art to be made out is drawn in its mean colour.
         let plain =
             || tileset.tiles.iter().map(|tile| RgbaImage::from_pixel(cell.0, cell.1, Rgba(tile.colour.0))).collect();
         let sprites = if cell != wanted && cell.0 < 4 { plain() } else { picture::sprites(tileset, cell)? };
-        Ok(Self { view, cell, picture, sprites, mixer: Mixer::new(tileset.tiles.len()), blended: FxHashMap::default() })
+        Ok(Self {
+            view,
+            cell,
+            picture,
+            sprites,
+            honeycomb,
+            mixer: Mixer::new(tileset.tiles.len()),
+            blended: FxHashMap::default(),
+        })
+    }
+
+    /// The top left pixel of a cell of the view.
+    pub fn corner(&self, cell: [usize; 2]) -> [i64; 2] {
+        let [x, y] = cell.map(|at| at as i64);
+        match self.honeycomb {
+            Some(honeycomb) => honeycomb.corner([x, y]),
+            None => [x * i64::from(self.cell.0), y * i64::from(self.cell.1)],
+        }
     }
 
     /// Draws each site as the blend of its options.
@@ -52,9 +76,10 @@ impl Canvas {
 
     fn draw(&mut self, mix_at: impl Fn(&mut Mixer, usize) -> &Mix) {
         let (run, line) = (4 * self.cell.0 as usize, 4 * self.picture.width() as usize);
-        let (sprite_bytes, pixels) = (run * self.cell.1 as usize, &mut *self.picture);
+        let sprite_bytes = run * self.cell.1 as usize;
         for (x, y) in (0..self.view.size[1]).flat_map(|y| (0..self.view.size[0]).map(move |x| (x, y))) {
             let Some(site) = self.view.site(x, y) else { continue };
+            let [left, top] = self.corner([x, y]).map(|at| at as u32);
             let mix = mix_at(&mut self.mixer, site);
             let sprite = match self.blended.get(mix) {
                 Some(sprite) => sprite,
@@ -67,7 +92,18 @@ impl Canvas {
                     self.blended.entry(mix.into()).or_insert(sprite.collect())
                 }
             };
-            let corner = y * self.cell.1 as usize * line + x * run;
+            if let Some(honeycomb) = self.honeycomb {
+                for (at, &colour) in (0..).zip(sprite.as_chunks().0) {
+                    let [x, y] = [at % self.cell.0, at / self.cell.0];
+                    if let Some(pixel) = self.picture.get_pixel_mut_checked(left + x, top + y)
+                        && honeycomb.contains([x, y])
+                    {
+                        *pixel = Rgba(colour);
+                    }
+                }
+                continue;
+            }
+            let (corner, pixels) = (top as usize * line + 4 * left as usize, &mut *self.picture);
             for (row, part) in sprite.chunks_exact(run).enumerate() {
                 pixels[corner + row * line..][..run].copy_from_slice(part);
             }

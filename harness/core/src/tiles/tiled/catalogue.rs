@@ -171,7 +171,9 @@ impl Catalogue {
         let mut parts = Vec::new();
         for &gid in &stack[..=top] {
             let mut part = self.id(gid);
-            for (flip, letter) in [(Gid::HORIZONTAL, 'h'), (Gid::VERTICAL, 'v'), (Gid::DIAGONAL, 'd')] {
+            for (flip, letter) in
+                [(Gid::HORIZONTAL, 'h'), (Gid::VERTICAL, 'v'), (Gid::DIAGONAL, 'd'), (Gid::TURNED, 't')]
+            {
                 if gid.has(flip) {
                     part.push(letter);
                 }

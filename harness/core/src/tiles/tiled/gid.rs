@@ -10,18 +10,15 @@ impl Gid {
     pub const HORIZONTAL: u32 = 1 << 31;
     /// Mirrored top to bottom.
     pub const VERTICAL: u32 = 1 << 30;
-    /// With x and y swapped, before the other two.
+    /// With x and y swapped, before the other two. On hexagons, turned 60° clockwise after them.
     pub const DIAGONAL: u32 = 1 << 29;
-    /// The bit above these turns hexagons, and means nothing on squares.
+    /// Turned 120° clockwise. It means nothing unless the map is hexagonal.
+    pub const TURNED: u32 = 1 << 28;
     pub const NUMBER: u32 = (1 << 28) - 1;
 
-    /// A gid as a file has it, without the bits that mean nothing.
+    /// A gid as a file has it. An empty cell has no flips.
     pub fn new(raw: u32) -> Self {
-        let flips = raw & (Self::HORIZONTAL | Self::VERTICAL | Self::DIAGONAL);
-        match raw & Self::NUMBER {
-            0 => Self::EMPTY,
-            number => Self(number | flips),
-        }
+        if raw & Self::NUMBER == 0 { Self::EMPTY } else { Self(raw) }
     }
 
     pub fn is_empty(self) -> bool {

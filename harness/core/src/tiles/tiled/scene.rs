@@ -5,10 +5,12 @@ use std::path::PathBuf;
 
 use image::RgbaImage;
 use rustc_hash::FxHashMap;
+use wavemill_engine::Lattice;
 
 use super::Gid;
 use super::sprite::{self, Sprite};
 use crate::base::Result;
+use crate::tiles::honeycomb::Honeycomb;
 
 /// All that is needed to draw a level. A picture that cannot be read is an error only when it is drawn.
 #[derive(Debug)]
@@ -34,6 +36,21 @@ pub struct Geometry {
 pub enum Orientation {
     Orthogonal,
     Isometric,
+    /// Hexagonal, or staggered isometric.
+    Staggered(Honeycomb),
+}
+
+impl Geometry {
+    pub fn lattice(&self) -> Lattice {
+        match self.orientation {
+            Orientation::Staggered(honeycomb) => Lattice::Hex(honeycomb.stagger),
+            _ => Lattice::Square,
+        }
+    }
+
+    pub fn has_diamonds(&self) -> bool {
+        matches!(self.orientation, Orientation::Staggered(Honeycomb { side: 0, .. }))
+    }
 }
 
 /// A layer, with what its groups do to it.

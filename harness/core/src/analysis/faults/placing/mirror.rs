@@ -8,6 +8,7 @@ use crate::analysis::faults::Severity::Warning;
 use crate::analysis::faults::{Finding, words};
 use crate::constraints::{ConstraintKind, ConstraintSet};
 use crate::tiles::Tileset;
+use crate::tiles::transform::Transforms;
 
 /// The tiles that a mirror keeps out of the map, or to its seam.
 pub fn findings(rules: &Rules, tileset: &Tileset, constraints: &ConstraintSet) -> Vec<Finding> {
@@ -27,6 +28,10 @@ pub fn findings(rules: &Rules, tileset: &Tileset, constraints: &ConstraintSet) -
 
 /// The tiles that can stand inside a map, but not inside one that is its own mirror image.
 fn lost_tiles(rules: &Rules, axis: usize, images: &[TileId]) -> BTreeSet<TileId> {
+    // Several values of such rules are one tile, so a value's image cannot be told from its tile.
+    if rules.hex_patterns().is_some() {
+        return BTreeSet::new();
+    }
     let size = rules.footprint();
     let values: rustc_hash::FxHashMap<_, _> = (0..rules.values()).map(|value| (rules.tiles_of(value), value)).collect();
     let image_of = |value: usize| {
@@ -38,8 +43,13 @@ fn lost_tiles(rules: &Rules, axis: usize, images: &[TileId]) -> BTreeSet<TileId>
         values.get(&*mirrored.tiles).copied()
     };
     let value_images: Vec<Option<usize>> = (0..rules.values()).map(image_of).collect();
+    let transforms = Transforms(rules.lattice());
     let mirrors_fit = |value: usize, way: Direction, next: usize| {
-        let way = if way.axis() == axis { way.opposite() } else { way };
+        let way = match transforms.mirrors().get(axis) {
+            Some(&flip) => transforms.direction(way, flip),
+            None if way.axis() == axis => way.opposite(),
+            None => way,
+        };
         let images = value_images[value].zip(value_images[next]);
         images.is_some_and(|(image, next_image)| rules.neighbours(image, way).any(|other| other == next_image))
     };
@@ -51,7 +61,7 @@ fn lost_tiles(rules: &Rules, axis: usize, images: &[TileId]) -> BTreeSet<TileId>
 fn placeable_tiles(rules: &Rules, fit: impl Fn(usize, Direction, usize) -> bool) -> BTreeSet<TileId> {
     let mut alive = vec![true; rules.values()];
     let mut unchecked: BTreeSet<usize> = (0..rules.values()).collect();
-    let ways = Direction::within(rules.axes());
+    let ways = rules.directions();
     while let Some(value) = unchecked.pop_first() {
         let is_supported =
             |&way: &Direction| rules.neighbours(value, way).any(|next| alive[next] && fit(value, way, next));
