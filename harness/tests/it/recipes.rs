@@ -1,5 +1,7 @@
 //! Recipes: what their tiles and rules mean, and how their faults are reported.
 
+mod large_tiles;
+
 use std::collections::BTreeSet;
 
 use image::{Rgba, RgbaImage};

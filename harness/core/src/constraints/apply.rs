@@ -8,7 +8,7 @@ use wavemill_engine::constraints::{Connect, Count, Mirror, Passage, Route, Run, 
 use wavemill_engine::{CellConstraint, Problem, TileId};
 
 use self::weights::Factor;
-use super::{ConstraintKind, ConstraintSet, End, ResolvedConstraint};
+use super::{ConstraintKind, ConstraintSet, End, ResolvedConstraint, large};
 use crate::model::Model;
 
 impl ConstraintSet {
@@ -49,7 +49,9 @@ impl ConstraintSet {
                     constraints.push(Arc::new(Run::new(rules, tiles, *longest, *axes)))
                 }
                 ConstraintKind::Spacing { tiles: [first, second], distance } => {
-                    constraints.push(Arc::new(Spacing::new(rules, first, second, *distance)));
+                    let extents = large::extents(&model.tileset, &[&first[..], second].concat());
+                    constraints
+                        .push(Arc::new(Spacing::new(rules, first, second, *distance).with_large_tiles(&extents)));
                 }
                 ConstraintKind::Mirror { axis, images } => {
                     constraints.push(Arc::new(Mirror::new(rules, &grid, *axis, images)));
@@ -70,6 +72,9 @@ impl ConstraintSet {
                 }
             }
         }
+        if self.filler.is_some() && model.tileset.parts().next().is_some() {
+            constraints.push(Arc::new(large::NoFilledParts::new(&model.tileset, rules, &grid)));
+        }
         let kinds = model.tileset.tiles.len() - usize::from(self.void.is_some());
         let cells = self.cells(&grid);
         if rules.weights().contains(&0.0) {
@@ -77,8 +82,9 @@ impl ConstraintSet {
                 mirror_limits(axis, images, problem);
             }
             for (tiles, ..) in counts.iter().filter(|(_, min, _)| *min > 0) {
-                weights::admit(tiles, problem);
+                weights::admit(&large::all_parts(&model.tileset, tiles), problem);
             }
+            weights::admit_large(&model.tileset, problem);
         }
         weights::scale(&factors, model.tileset.tiles.len(), cells, problem);
         counts.extend(hopeless_count(&counts, kinds, cells));

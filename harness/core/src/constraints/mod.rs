@@ -2,6 +2,7 @@
 
 mod apply;
 mod drawing;
+mod large;
 mod mask;
 mod mirror;
 mod picture;
@@ -131,7 +132,11 @@ impl ConstraintSet {
         }
         let drawings = drawing::Drawings::read(source, &mut model.tileset, grid)?;
         let outside = drawings.outside(grid)?;
-        let list = resolve::all(asked, &mut model.tileset, grid, &outside, drawings.painted(grid)?)?;
+        let mut list = resolve::all(asked, &mut model.tileset, grid, &outside, drawings.painted(grid)?)?;
+        // A world has no edge, and each room of a map in stages has its own.
+        if source.recipe.structure.origin.is_none() && model.has_rules() {
+            list.extend(large::edge_limits(&model.tileset, grid, &outside));
+        }
         for constraint in &list {
             match constraint.kind {
                 ConstraintKind::Connect => {
@@ -192,6 +197,11 @@ fn select(tileset: &Tileset, names: &str) -> Result<Vec<TileId>> {
 /// The tile of that name, which is added if there is none.
 fn filler(tileset: &mut Tileset, name: &str) -> Result<TileId> {
     match tileset.select(name).as_deref() {
+        Ok(&[tile, ..]) if tileset[tile].part.is_some() => {
+            let error =
+                Error::input(format!("`{name}` covers several cells or is a part, and the filler fills one cell"));
+            Err(error.help("name a tile with no `size`, or a new tile"))
+        }
         Ok(&[tile]) => Ok(tile),
         Ok(several) => Err(Error::input(format!("`{name}` is {} tiles, and the filler is one", several.len()))
             .help(format!("name one, such as `{}`, or a new tile", tileset[several[0]].name))),

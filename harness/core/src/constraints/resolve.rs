@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use wavemill_engine::{Direction, Grid, Lattice, TileId};
 
-use super::{ConstraintKind, End, ResolvedConstraint, select};
+use super::{ConstraintKind, End, ResolvedConstraint, large, select};
 use crate::base::{Error, Result};
 use crate::recipe::{self, Amount, Area, Border, Constraints, Periodic, Size, Written};
 use crate::tiles::Tileset;
@@ -25,8 +25,12 @@ pub fn all(
         if sites.is_empty() {
             return Err(Error::input("the pin lies outside the mask").help("move it, or change the mask"));
         }
+        let mut tiles = select(to.tileset, &pin.tiles)?;
+        if sites.len() == 1 {
+            tiles = large::first_parts(to.tileset, tiles);
+        }
         sites.retain(|&site| !pin.leaves_out(to.grid.position(site)));
-        Ok(ConstraintKind::Allow { sites, tiles: select(to.tileset, &pin.tiles)? })
+        Ok(ConstraintKind::Allow { sites, tiles })
     })?;
     to.each("ban", &asked.ban, |to, ban| to.ban(ban.area.as_ref(), &ban.tiles))?;
     to.each("border", &asked.border, |to, border| to.border(border, &asked.border))?;
@@ -204,17 +208,36 @@ impl Resolver<'_> {
             Amount::Millionths(share) => share as u128 * cells as u128,
         };
         let [low, high] = count.bounds;
-        let min = low.map_or(0, |low| millionths(low).div_ceil(MILLION) as usize);
+        let mut min = low.map_or(0, |low| millionths(low).div_ceil(MILLION) as usize);
+        let tiles = self.counted(count)?;
+        if low == high && matches!(low, Some(Amount::Millionths(_))) {
+            min = min.next_multiple_of(large::cells_at_a_time(self.tileset, &tiles));
+        }
         let max = match high {
             None => usize::MAX,
             Some(_) if low == high => min,
             Some(high) => (millionths(high) / MILLION) as usize,
         };
+        Ok(ConstraintKind::Count { tiles, min, max })
+    }
+
+    /// In a number a large tile counts once, and in a percentage all its cells do.
+    fn counted(&self, count: &recipe::Count) -> Result<Vec<TileId>> {
         let tiles = select(self.tileset, &count.tiles).map_err(|error| match count.tiles.ends_with(['<', '>']) {
             true => error.help("write TILE=10.. for at least 10, and TILE=..10 for at most 10"),
             false => error,
         })?;
-        Ok(ConstraintKind::Count { tiles, min, max })
+        let first_parts = large::first_parts(self.tileset, tiles.clone());
+        let amounts = || count.bounds.into_iter().flatten();
+        if !amounts().any(|amount| matches!(amount, Amount::Millionths(_))) {
+            return Ok(first_parts);
+        }
+        if first_parts != tiles && amounts().any(|amount| matches!(amount, Amount::Cells(1..))) {
+            let error =
+                Error::input("a number counts large tiles and a percentage their cells, so one range cannot have both");
+            return Err(error.help("write two counts, one for each end"));
+        }
+        Ok(tiles)
     }
 
     fn require_walks(&self) -> Result<()> {

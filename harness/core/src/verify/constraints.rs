@@ -3,8 +3,11 @@
 //! Areas, borders, percentages and drawings are all interpreted afresh here, so that a slip in
 //! resolving them for the solver does not pass.
 
+mod large;
+
 use std::fmt::Display;
 
+use rustc_hash::FxHashMap;
 use wavemill_engine::{Direction, Map, TileId};
 
 use super::hexagons::Hexagons;
@@ -35,6 +38,7 @@ pub fn check_mask(statement: &Statement<'_>, map: &Map, outside: &[bool]) -> Res
 }
 
 pub fn check(statement: &Statement<'_>, map: &Map, outside: &[bool]) -> Result<(), Violation> {
+    large::check(statement, map)?;
     let asked = statement.constraints;
     let view = View { statement, tiles: &map.tiles, size: map.size, outside };
     let report = |key: &str, value: &dyn Display, fault: Option<usize>| match fault {
@@ -43,7 +47,10 @@ pub fn check(statement: &Statement<'_>, map: &Map, outside: &[bool]) -> Result<(
     };
 
     for pin in &asked.pin {
-        let tiles = view.named(&pin.tiles);
+        let mut tiles = view.named(&pin.tiles);
+        if view.within(Some(&pin.area)).count() == 1 {
+            tiles = view.as_one(&tiles);
+        }
         report(
             "pin ",
             pin,
@@ -171,7 +178,7 @@ impl View<'_> {
             for _ in 1..spacing.distance.min(self.size.iter().sum()) {
                 let next = ring.iter().flat_map(|&site| (0..6).filter_map(move |way| self.step(site, way)));
                 ring = next.filter(|&site| std::mem::replace(&mut seen_from[site], from) != from).collect();
-                if ring.iter().any(|&site| self.holds(site, &second)) {
+                if ring.iter().any(|&site| self.holds(site, &second) && self.corner(site) != self.corner(from)) {
                     return Some(from);
                 }
             }
@@ -182,14 +189,18 @@ impl View<'_> {
     /// Amounts are compared in millionths of a cell, so nothing is rounded.
     fn count(&self, count: &Count) -> Option<usize> {
         let cells = self.inside().count() as u128;
-        let found = self.holding(&self.named(&count.tiles)).count() as u128 * MILLION;
+        let is_share = count.bounds.iter().any(|bound| matches!(bound, Some(Amount::Millionths(_))));
+        let named = self.named(&count.tiles);
+        let tiles = if is_share { named } else { self.as_one(&named) };
+        let found = self.holding(&tiles).count() as u128 * MILLION;
+        let step = self.cells_at_a_time(&tiles) as u128 * MILLION;
         let exact = |amount: Amount| match amount {
             Amount::Cells(number) => number as u128 * MILLION,
             Amount::Millionths(share) => share as u128 * cells,
         };
         let holds = match count.bounds {
-            // A single percentage stands for the next whole number of cells.
-            [Some(low), Some(high)] if low == high => (exact(low)..exact(low) + MILLION).contains(&found),
+            // A single percentage stands for the next number of cells that whole tiles can cover.
+            [Some(low), Some(high)] if low == high => (exact(low)..exact(low) + step).contains(&found),
             [low, high] => low.is_none_or(|low| found >= exact(low)) && high.is_none_or(|high| found <= exact(high)),
         };
         if holds { None } else { WHOLE_MAP }
@@ -235,6 +246,30 @@ impl View<'_> {
         }
         let each: Result<Vec<_>, _> = names.split('|').map(|name| tileset.select(name.trim())).collect();
         each.unwrap_or_default().concat()
+    }
+
+    /// Leaves of each large tile only its first part, if that is among them.
+    fn as_one(&self, tiles: &[TileId]) -> Vec<TileId> {
+        let part = |tile: &TileId| self.statement.model.tileset[*tile].part.as_ref();
+        let firsts: Vec<&str> =
+            tiles.iter().filter_map(part).filter(|part| part.offset == [0; 3]).map(|part| &*part.whole).collect();
+        let stands =
+            |tile: &&TileId| part(tile).is_none_or(|part| part.offset == [0; 3] || !firsts.contains(&&*part.whole));
+        tiles.iter().filter(stands).copied().collect()
+    }
+
+    /// The largest number that divides how many of `tiles` each tile, large or not, is made of.
+    fn cells_at_a_time(&self, tiles: &[TileId]) -> usize {
+        let mut made_of = FxHashMap::<&str, usize>::default();
+        for tile in tiles.iter().map(|&tile| &self.statement.model.tileset[tile]) {
+            *made_of.entry(tile.part.as_ref().map_or(&tile.name, |part| &part.whole)).or_default() += 1;
+        }
+        let fewest = made_of.values().copied().min().unwrap_or(1);
+        (1..=fewest).rfind(|divisor| made_of.values().all(|parts| parts % divisor == 0)).unwrap_or(1)
+    }
+
+    fn corner(&self, site: usize) -> Option<[usize; 3]> {
+        large::corner(self.statement, self.position(site), self.statement.model.tileset[self.tiles[site]].part.as_ref())
     }
 
     /// The parts of a list with colons, each as long a name as there is: a name may have colons of its own.

@@ -223,6 +223,10 @@ fn finding(model: &Model, blocked: &[Vec<Direction>], tiles: Vec<TileId>, barred
     };
     let help = match &model.learned {
         Some(learned) => words::or_learn_more("put it inside the sample too", learned, &model.tileset),
+        None if matches!(model.tileset.native, Native::Picture) => {
+            "add the rules or tiles that it lacks, or remove it; where art gives the rules, raise --seam-tolerance"
+                .into()
+        }
         None => "add the rules or tiles that it lacks, or remove it".into(),
     };
     let is_likely_slip = model.learned.is_none() && model.rules.axes() == 2;

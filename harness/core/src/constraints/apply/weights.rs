@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
-use wavemill_engine::{Pick, Problem, Rules, TileId, Zone};
+use wavemill_engine::{CellConstraint, Pick, Problem, Rules, TileId, Zone};
 
+use crate::constraints::large::all_parts;
 use crate::model::weight_factor;
+use crate::tiles::Tileset;
 
 /// The bounds of a product of factors, which keep every weight finite and above 0.
 const MIN_FACTOR: f64 = 1e-100;
@@ -42,6 +44,41 @@ pub fn admit(tiles: &[TileId], problem: &mut Problem) {
         weights[value] = if total > 0.0 { total * COUNTED_SHARE / admitted.len() as f64 } else { 1.0 };
     }
     set_weights(weights, problem);
+}
+
+/// Lets a large tile of weight 0 stand where a limit leaves nothing else. The solver would allow only
+/// the part that is asked for, so the tile gets a little weight, and is banned away from those sites.
+pub fn admit_large(tileset: &Tileset, problem: &mut Problem) {
+    if tileset.parts().next().is_none() {
+        return;
+    }
+    let is_weightless =
+        |tile: &TileId| problem.rules.weights().get(usize::from(*tile)).is_none_or(|&weight| weight == 0.0);
+    let mut asked: Vec<(&[usize], Vec<TileId>)> = Vec::new();
+    for limit in &problem.limits {
+        if let CellConstraint::Tiles { sites, tiles } = limit
+            && tiles.iter().all(is_weightless)
+        {
+            asked.push((sites, all_parts(tileset, tiles)));
+        }
+    }
+    let mut admitted = Vec::new();
+    let mut bans = Vec::new();
+    for (first, part) in tileset.parts().filter(|(_, part)| part.is_first()) {
+        let sites = asked.iter().filter(|(_, tiles)| tiles.contains(&first)).flat_map(|(sites, _)| sites.iter());
+        let reach = part.size.into_iter().max().unwrap_or(1) - 1;
+        let near: FxHashSet<usize> = sites.flat_map(|&site| problem.grid.around(site, reach)).collect();
+        if !near.is_empty() {
+            admitted.push(first);
+            let sites = (0..problem.grid.sites()).filter(|site| !near.contains(site)).collect();
+            let tiles = tileset.iter().map(|(id, _)| id).filter(|&id| id != first).collect();
+            bans.push(CellConstraint::Tiles { sites, tiles });
+        }
+    }
+    if !admitted.is_empty() {
+        problem.limits.extend(bans);
+        admit(&all_parts(tileset, &admitted), problem);
+    }
 }
 
 /// Multiplies weights by the factors. One for all of the map's `cells` changes the rules' own weights,

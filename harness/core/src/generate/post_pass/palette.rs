@@ -64,7 +64,7 @@ struct Class {
 }
 
 /// The tiles allowed at each site. A tile that its own site's class lacks is never changed: it has
-/// weight 0, or is the end of a path.
+/// weight 0, is the end of a path, or is a part of a large tile.
 pub struct Palette {
     model: Arc<Model>,
     sites: usize,
@@ -85,7 +85,8 @@ impl Palette {
         let ends = || constraints.paths().flatten();
         let is_end = |tile| ends().any(|end| matches!(end, End::Tiles(tiles) if tiles.contains(tile)));
         let ids: Vec<TileId> = tileset.iter().map(|(id, _)| id).collect();
-        let usual = ids.iter().filter(|&tile| weights[usize::from(*tile)] > 0.0 && !is_end(tile)).copied().collect();
+        let is_usual = |tile: TileId| weights[usize::from(tile)] > 0.0 && tileset[tile].part.is_none();
+        let usual = ids.iter().filter(|&tile| is_usual(*tile) && !is_end(tile)).copied().collect();
         let mut palette = Self {
             model: model.clone(),
             sites: problem.grid.sites(),

@@ -46,6 +46,9 @@ pub fn pairs(source: &Source, tables: &[Table], tileset: &Tileset, axes: usize) 
         let error = Error::input("no tile takes its rules from its art").at_key(&["seam-tolerance"]);
         return Err(error.help("leave it out: it is for flat tiles that have a .png, and no sockets or neighbours"));
     }
+    if axes == 3 && !recipe.source.is_empty() {
+        return Err(Error::input("the tiles of a sheet are flat").at_key(&["size"]).help("write the size as WxH"));
+    }
     let states_rules = tables.iter().any(|table| table.spec.states_neighbours());
     let is_asked = tolerance.is_some() || !recipe.source.is_empty() || !states_rules;
     if !is_asked || bare.is_empty() || axes == 3 {
