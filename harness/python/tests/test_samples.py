@@ -43,7 +43,9 @@ def test_weights_shift_the_mix() -> None:
 
 
 def test_exceptions_are_keywords_and_a_negative_sample_may_be_an_array() -> None:
-    tiles = wavemill.generate([POND, ROCK], size=24, forbid=["1:1:east"]).tiles
+    with pytest.warns(wavemill.WavemillWarning, match="`1`"):
+        tiles = wavemill.generate([POND, ROCK], size=24, forbid=["1:1:east"]).tiles
     assert set(tiles.flat) == {0, 300}
-    tiles = wavemill.generate([POND, ROCK], size=24, negative=np.array([[300, 300]])).tiles
+    with pytest.warns(wavemill.WavemillWarning, match="`300`"):
+        tiles = wavemill.generate([POND, ROCK], size=24, negative=np.array([[300, 300]])).tiles
     assert set(tiles.flat) == {0, 1}
