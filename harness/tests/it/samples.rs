@@ -46,6 +46,19 @@ fn no_window_spans_two_samples_and_each_counts_by_its_weight() {
 }
 
 #[test]
+fn refinement_aims_at_the_weighted_mix() {
+    let files = [("pond.txt", POND), ("rock.txt", ROCK)];
+    for (weights, wanted) in [("[3, 1]", 0.25), ("[1, 9]", 0.9)] {
+        let recipe = format!("source = ['pond.txt', 'rock.txt']\nsize = 30\nsample-weights = {weights}");
+        let generator = with_files(&files, &recipe);
+        let tiles = generator.generate(0).unwrap().map.tiles;
+        let count = |name| tiles.iter().filter(|&&tile| generator.tileset()[tile].name == name).count() as f64;
+        let rock = count("#") / (count("#") + count("~"));
+        assert!((rock - wanted).abs() < 0.08, "{weights}: {rock}");
+    }
+}
+
+#[test]
 fn the_verifier_takes_the_pairs_of_any_sample_and_none_between_two() {
     let files = [("a.txt", "ab\n"), ("b.txt", "ca\n")];
     let generator = with_files(&files, "source = ['a.txt', 'b.txt']\nmodel = 'adjacent'\nsize = 3\nedges = 'free'");

@@ -49,13 +49,14 @@ impl Refiner {
             return None;
         }
         let Some(learned) = &model.learned else { return Some(refiner) };
-        let samples: Vec<Map> = learned.images(learned.windows.symmetry).map(|(image, _)| image).collect();
-        refiner.examples = Arc::new(Examples::new(&problem.rules, &samples));
+        let (samples, weights): (Vec<Map>, Vec<f64>) = learned.images(learned.windows.symmetry).unzip();
+        refiner.examples = Arc::new(Examples::weighted(&problem.rules, samples.iter().zip(weights.iter().copied())));
         if settings.resemble {
             let factors = tile_factors(learned, model.tileset.tiles.len(), constraints, problem);
             let is_side_view = model.tileset.platformer.is_some() || is_side_view(learned);
             let void = constraints.void_tile();
-            refiner.resemblance = Some(Resemblance::new(&samples, &factors, is_side_view, problem.grid, void));
+            refiner.resemblance =
+                Some(Resemblance::weighted(&samples, &weights, &factors, is_side_view, problem.grid, void));
         }
         Some(refiner)
     }
