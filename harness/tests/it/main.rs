@@ -8,6 +8,7 @@ mod constraints;
 mod corpus;
 mod diagnosis;
 mod docs;
+mod exceptions;
 mod experiments;
 mod finishing;
 mod generate;

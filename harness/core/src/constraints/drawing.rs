@@ -1,5 +1,7 @@
 //! The files that a designer draws: a mask, and a painted map to finish.
 
+mod negative;
+
 use std::path::Path;
 
 use indexmap::IndexSet;
@@ -125,6 +127,17 @@ impl<'a> Drawings<'a> {
         });
         Ok(constraints.collect())
     }
+}
+
+/// The tiles that each mark allows, unless it is free.
+type Meanings = Vec<Option<Vec<TileId>>>;
+
+/// A file that is drawn as a painted one is, for another use: its marks, and what each means.
+fn marks(source: &Source, path: &Path, tileset: &Tileset, grid: &Grid) -> Result<(Map, Meanings)> {
+    let options = Options { role: Role::Paint, has_layers: grid.axes() == 3, header: Header::Unknown };
+    // A painted Tiled map leaves its objects with the tileset, and this one must not.
+    let painting = painting(source, path, &mut tileset.clone(), &[], grid, options)?;
+    Ok((painting.marks, painting.meanings.into_iter().map(|meaning| meaning.map(|(_, tiles)| tiles)).collect()))
 }
 
 /// Whether a size is asked for along with the drawings or over them. That of a recipe below them,

@@ -71,6 +71,8 @@ impl Generator {
                 Some(_) => world::admit(source, &model)?,
                 None => source.clone(),
             };
+            let figures = ConstraintSet::negative_figures(source, &model, &grid)?;
+            model.make_exceptions(&source.recipe.constraints, figures, &grid)?;
             let constraints = ConstraintSet::new(source, &mut model, &mut grid)?;
             model.tileset.complete_glyphs();
             let mut problem = super::problem(settings.origin, &model, grid);

@@ -2,6 +2,7 @@
 
 mod air;
 pub mod decorate;
+mod exceptions;
 mod ground;
 #[cfg(feature = "gumin")]
 mod gumin;
@@ -21,6 +22,7 @@ use std::sync::Arc;
 
 use wavemill_engine::{Grid, Map, Problem, Rules, TileId, Windows};
 
+pub use self::exceptions::{Exceptions, Figure, PairException, Verdict};
 pub use self::ground::Bottom;
 pub use self::stated::{Pair, StatedRules};
 use crate::base::{Error, Result, files};

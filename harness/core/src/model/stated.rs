@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashSet;
 use wavemill_engine::{Direction, Map, TileId, Windows};
 
+use super::Exceptions;
 use crate::tiles::socket::Socket;
 
 /// `(a, direction, b)`: `b` may stand east of, south of or above `a`.
@@ -39,11 +40,23 @@ pub enum StatedRules {
         /// Its pairs of neighbours, once they are needed.
         pairs: OnceLock<FxHashSet<Window>>,
     },
+    /// Other rules, with exceptions.
+    Excepted {
+        /// The source's own rules.
+        rules: Box<StatedRules>,
+        /// What is forbidden or allowed in spite of them.
+        exceptions: Exceptions,
+    },
     /// The source states none of its own, as a recipe in stages does not.
     None,
 }
 
 impl StatedRules {
+    /// The source's own rules, without any exceptions.
+    pub fn own(&self) -> &Self {
+        if let Self::Excepted { rules, .. } = self { rules } else { self }
+    }
+
     /// The rules of some samples. Windows of one tile stand for the adjacent model, which keeps to pairs.
     pub(crate) fn sampled(samples: Vec<Map>, axes: usize, windows: Windows) -> Self {
         let shapes = if windows.size == [1; 3] { PAIRS[..axes].to_vec() } else { vec![windows.size] };

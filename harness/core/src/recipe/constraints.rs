@@ -44,6 +44,18 @@ pub struct Constraints {
     /// A tile, new or known, that goes wherever no other fits
     #[cfg_attr(feature = "clap", arg(long, value_name = "TILE", allow_hyphen_values = true))]
     pub filler: Option<String>,
+    /// Tile B never stands beside A, or never on that side of it, whatever the rules say
+    #[cfg_attr(feature = "clap", arg(long, value_name = "A:B[:SIDE]", allow_hyphen_values = true))]
+    #[serde(deserialize_with = "one_or_many")]
+    pub forbid: Vec<String>,
+    /// Tile B may stand beside A, or on that side of it, whatever the rules say
+    #[cfg_attr(feature = "clap", arg(long, value_name = "A:B[:SIDE]", allow_hyphen_values = true))]
+    #[serde(deserialize_with = "one_or_many")]
+    pub allow: Vec<String>,
+    /// A negative sample: small figures that no map may hold, drawn as for --paint with free cells between them
+    #[cfg_attr(feature = "clap", arg(long, value_name = "FILE"))]
+    #[serde(deserialize_with = "one_or_many")]
+    pub negative: Vec<PathBuf>,
     /// All walkable cells form one region
     #[cfg_attr(feature = "clap", arg(long, switch()))]
     pub connect: Option<bool>,
@@ -75,6 +87,6 @@ pub struct Constraints {
 impl Constraints {
     /// The options that name files.
     pub(super) fn paths(&mut self) -> Vec<&mut PathBuf> {
-        self.mask.iter_mut().chain(&mut self.paint).collect()
+        self.mask.iter_mut().chain(&mut self.paint).chain(&mut self.negative).collect()
     }
 }

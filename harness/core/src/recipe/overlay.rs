@@ -71,6 +71,13 @@ fn add_constraints(below: &Constraints, above: &Constraints, merged: &mut Constr
         upper.sides.is_empty() || !lower.sides.is_empty() && lower.sides.iter().all(|side| upper.sides.contains(side))
     });
     merged.ban = added(&below.ban, &above.ban, |upper, lower| upper == lower);
+    let exceptions = |below: &[String], above: &[String], opposite: &[String]| {
+        let kept: Vec<String> = below.iter().filter(|pair| !opposite.contains(pair)).cloned().collect();
+        added(&kept, above, |upper, lower| upper == lower)
+    };
+    merged.forbid = exceptions(&below.forbid, &above.forbid, &above.allow);
+    merged.allow = exceptions(&below.allow, &above.allow, &above.forbid);
+    merged.negative = added(&below.negative, &above.negative, |upper, lower| upper == lower);
     merged.legend = added(&below.legend, &above.legend, |upper, lower| upper.mark == lower.mark);
     merged.count = added(&below.count, &above.count, |upper, lower| upper.tiles == lower.tiles);
     merged.spacing = added(&below.spacing, &above.spacing, |upper, lower| upper.tiles == lower.tiles);

@@ -1,11 +1,11 @@
 //! Hexagons for the verifier: their neighbours, found from where their centres lie, and their rules.
 
 use rustc_hash::FxHashSet;
-use wavemill_engine::{Map, Stagger, TileId, Windows};
+use wavemill_engine::{Direction, Map, Stagger, TileId, Windows};
 
-use super::Violation;
-use crate::model::StatedRules;
+use super::{Violation, exceptions};
 use crate::model::stated::{PAIRS, Window};
+use crate::model::{Exceptions, StatedRules, Verdict};
 
 /// From a hexagon's centre to its neighbour's in each direction, in half cells along the staggered lines
 /// and whole lines across them.
@@ -75,11 +75,23 @@ impl Hexagons {
         map: &Map,
         mut is_excused: impl FnMut(&[usize]) -> bool,
     ) -> Result<(), Violation> {
+        let (rules, excepted) = match rules {
+            StatedRules::Excepted { rules, exceptions } => (&**rules, exceptions),
+            _ => (rules, &Exceptions::default()),
+        };
         let pattern_size = if let StatedRules::Sampled { windows, .. } = rules { windows.size[0] } else { 1 };
         for (site, position) in map.positions().enumerate() {
+            for way in [Direction::East, Direction::South, Direction::Up] {
+                if let Some(next) = self.step(site, way.index()) {
+                    exceptions::check_pair(excepted, map, (position, &[site, next], way), &mut is_excused)?;
+                }
+            }
             for (index, ways) in shapes(pattern_size).iter().enumerate() {
                 let window = self.window(map, site, ways.iter().copied());
+                let is_allowed =
+                    |a, b| exceptions::verdict(excepted, a, Direction::ALL[ways[0]], b) == Some(Verdict::Allow);
                 if window[1..].iter().all(|&tile| tile == OUTSIDE)
+                    || matches!(window[..], [a, b] if is_allowed(a, b))
                     || self.allows(rules, &(PAIRS[index], window.clone()), index)
                 {
                     continue;

@@ -3,6 +3,7 @@
 //! It shares no code with the solver or its tables, not even for finding a neighbour.
 
 mod constraints;
+mod exceptions;
 mod finishable;
 mod ground;
 mod hexagons;
@@ -17,7 +18,7 @@ use wavemill_engine::{Grid, Lattice, TileId};
 use self::hexagons::Hexagons;
 use crate::constraints::Drawn;
 use crate::generate::Generator;
-use crate::model::Model;
+use crate::model::{Model, StatedRules};
 use crate::recipe::Constraints;
 use crate::tiles::Level;
 use crate::tiles::music::Sound;
@@ -109,7 +110,9 @@ impl Statement<'_> {
                 |(&tile, &is_exempt): (&TileId, &bool)| if is_exempt { None } else { sounds[usize::from(tile)] };
             let heard: Vec<_> = map.tiles.iter().zip(&exempt).map(heard).collect();
             melody::check(harmony, &heard, self.grid.wrap()[0])?;
-        } else if self.model.has_rules() {
+        }
+        let has_exceptions = matches!(self.model.stated, StatedRules::Excepted { .. });
+        if has_exceptions || self.model.has_rules() && self.model.harmony().is_none() {
             self.check_rules(level, excused, &exempt)?;
         }
         ground::check(self, map, &exempt, &outside)?;

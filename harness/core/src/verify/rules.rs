@@ -3,9 +3,9 @@
 use rustc_hash::FxHashSet;
 use wavemill_engine::{Direction, Map, TileId, Windows};
 
-use super::Violation;
-use crate::model::StatedRules;
+use super::{Violation, exceptions};
 use crate::model::stated::{PAIRS, Window};
+use crate::model::{StatedRules, Verdict};
 use crate::tiles::socket::{Hand, Socket};
 
 impl StatedRules {
@@ -22,10 +22,13 @@ impl StatedRules {
         wrap: [bool; 3],
         mut is_excused: impl FnMut(&[usize]) -> bool,
     ) -> Result<(), Violation> {
-        let shapes = match self {
+        if let Self::Excepted { exceptions, .. } = self {
+            exceptions::check(exceptions, map, axes, wrap, &mut is_excused)?;
+        }
+        let shapes = match self.own() {
             Self::Listed { .. } => &PAIRS[..axes],
             Self::Sampled { shapes, .. } => shapes,
-            Self::None => {
+            Self::Excepted { .. } | Self::None => {
                 let reason = "a map in stages can be checked only with its rooms, by `verify`".into();
                 return Err(Violation { position: [0; 3], reason });
             }
@@ -56,6 +59,12 @@ impl StatedRules {
             Self::Sampled { samples, windows, pairs, .. } => {
                 pairs.get_or_init(|| windows_of(samples, &PAIRS[..2], *windows)).contains(&pair)
             }
+            Self::Excepted { rules, exceptions } => {
+                match exceptions::verdict(exceptions, a, Direction::ALL[2 * axis], b) {
+                    Some(verdict) => verdict == Verdict::Allow,
+                    None => rules.has_pair(a, axis, b),
+                }
+            }
             _ => self.allows(axis, &pair),
         }
     }
@@ -70,6 +79,11 @@ impl StatedRules {
             }
             Self::Sampled { samples, shapes, windows, allowed, .. } => {
                 allowed.get_or_init(|| windows_of(samples, shapes, *windows)).contains(window)
+            }
+            Self::Excepted { rules, exceptions } => {
+                let is_allowed =
+                    |a, b| exceptions::verdict(exceptions, a, Direction::ALL[2 * axis], b) == Some(Verdict::Allow);
+                rules.allows(axis, window) || matches!(window.1[..], [a, b] if is_allowed(a, b))
             }
             Self::None => false,
         }

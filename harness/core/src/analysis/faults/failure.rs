@@ -6,17 +6,21 @@ use super::attempts::{Attempts, DeadEnd};
 use super::{Request, conflict, words};
 use crate::base::text::count;
 use crate::base::{Error, ErrorKind, Result};
+use crate::model::StatedRules;
 
 /// Why a job that was not solved has no map, and what to try.
 pub fn failure(request: Request<'_>, seed: u64, outcome: &Outcome) -> Error {
     if outcome.status == Status::Impossible {
-        let (why, help) = match request.plan {
+        let (why, mut help) = match request.plan {
             Some(_) => conflict::explain(request, seed, outcome),
             None => (
                 "one of its parts cannot be filled".into(),
                 "check each of its stages on its own, with `wavemill check`".into(),
             ),
         };
+        if matches!(request.model.stated, StatedRules::Excepted { .. }) {
+            help += "; the exceptions to the rules may be the cause, so try without --forbid and --negative";
+        }
         return Error::new(ErrorKind::Impossible, format!("a map is impossible: {why}")).help(help);
     }
     let first = first_contradiction(request, seed, outcome).ok().flatten();

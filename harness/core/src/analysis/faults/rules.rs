@@ -33,7 +33,7 @@ pub fn tile_of(model: &Model, value: usize) -> TileId {
 
 /// The socket on one side of a tile, if it has sockets.
 pub fn socket(model: &Model, tile: TileId, way: Direction) -> Option<&Socket> {
-    let StatedRules::Listed { sockets, .. } = &model.stated else { return None };
+    let StatedRules::Listed { sockets, .. } = model.stated.own() else { return None };
     sockets.get(usize::from(tile))?.get(way.index())
 }
 
