@@ -2,11 +2,11 @@
 
 use pyo3::prelude::*;
 use serde_json::json;
-use wavemill::Cancel;
 use wavemill::batch::{self, End, Options, Piece, Progress, Summary, Task};
+use wavemill::{Cancel, Generator};
 
-use crate::calls::{UntilFinished, Watch, interruptibly, raise, without_gil};
-use crate::functions::{Compiled, Function};
+use crate::calls::{UntilFinished, Watch, interruptibly, raise, warn_of_faults, without_gil};
+use crate::functions::{Function, compile};
 use crate::keywords::{Given, Keywords};
 
 /// The summary as JSON, and why the run fell short if it did.
@@ -22,7 +22,7 @@ fn ended(summary: &Summary) -> wavemill::Result<Ended> {
 
 #[pyclass(frozen)]
 pub struct Batch {
-    compiled: Compiled,
+    generator: Generator,
     options: Options,
 }
 
@@ -36,24 +36,22 @@ impl Batch {
             keywords.finish().map(|()| read)
         };
         let (options, quiet, recipe) = read().map_err(raise)?;
-        let compiled = without_gil(py, || Compiled::new(source.open(recipe)?, functions))?;
+        let generator = without_gil(py, || compile(source.open(recipe)?, functions))?;
         if quiet != Some(true) {
-            compiled.warn(py)?;
+            warn_of_faults(py, &generator)?;
         }
-        Ok(Self { compiled, options })
+        Ok(Self { generator, options })
     }
 
     fn run(&self, py: Python<'_>, progress: Option<Py<PyAny>>) -> PyResult<Ended> {
         interruptibly(py, progress.as_ref(), |watch: &Watch| {
             let report = |so_far: Progress| watch.report(so_far.jobs, so_far.expected_jobs);
-            let Compiled { generator, own } = &self.compiled;
-            ended(&batch::run_with(generator, &self.options, own, &watch.cancel, report)?)
+            ended(&batch::run(&self.generator, &self.options, &watch.cancel, report)?)
         })
     }
 
     fn begin(&self, py: Python<'_>) -> PyResult<Writer> {
-        let Compiled { generator, own } = &self.compiled;
-        let open = |watch: &Watch| batch::Writer::with_metrics(generator, &self.options, own, &watch.cancel);
+        let open = |watch: &Watch| batch::Writer::open(&self.generator, &self.options, &watch.cancel);
         let writer = interruptibly(py, None, open)?;
         Ok(Writer { next_seed: writer.remaining().start, writer: UntilFinished::new(writer) })
     }
@@ -111,7 +109,7 @@ pub struct Prepared(batch::Prepared);
 impl Prepared {
     #[new]
     fn new(py: Python<'_>, shared: &[u8], functions: Vec<Function>) -> PyResult<Self> {
-        let build = |source| Compiled::new(source, functions).map(|compiled| (compiled.generator, compiled.own));
+        let build = |source| compile(source, functions);
         without_gil(py, || Task::from_bytes(shared)?.prepare_with(build).map(Self))
     }
 

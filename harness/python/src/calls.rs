@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::prelude::*;
-use wavemill::{Cancel, Error, ErrorKind};
+use wavemill::{Cancel, Error, ErrorKind, Generator, diagnose};
 
 /// How often signals are looked at and progress is reported.
 const TICK: Duration = Duration::from_millis(50);
@@ -96,6 +96,11 @@ pub fn interruptibly<T: Send>(
 /// Issues each text as a Python warning.
 pub fn warn(py: Python<'_>, texts: impl IntoIterator<Item = String>) -> PyResult<()> {
     texts.into_iter().try_for_each(|text| py.import("wavemill._errors")?.call_method1("warn", (text,)).map(drop))
+}
+
+/// Warns of what is wrong with a generator's source.
+pub fn warn_of_faults(py: Python<'_>, generator: &Generator) -> PyResult<()> {
+    warn(py, py.detach(|| diagnose::warnings(generator)))
 }
 
 pub fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {

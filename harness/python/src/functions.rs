@@ -5,9 +5,9 @@ use std::sync::Arc;
 use pyo3::prelude::*;
 use wavemill::metrics::{self, Column, Formula, Kind, Metric, Metrics, Survey};
 use wavemill::single::Finished;
-use wavemill::{Error, Generator, Result, Source, diagnose};
+use wavemill::{Error, Generator, Result, Source};
 
-use crate::calls::{throw, warn};
+use crate::calls::throw;
 use crate::level::Level;
 
 /// The columns of jobs.csv that are no metrics.
@@ -35,23 +35,9 @@ impl Function {
     }
 }
 
-/// A generator, and the caller's functions as metrics of its maps.
-pub struct Compiled {
-    pub generator: Generator,
-    pub own: Vec<Box<dyn Metric>>,
-}
-
-impl Compiled {
-    pub fn new(source: Source, functions: Vec<Function>) -> Result<Self> {
-        let generator = Generator::with_metrics(source, |plain| metrics_of(plain, functions))?;
-        let own = generator.own_metrics().iter().map(|metric| metric.fork()).collect();
-        Ok(Self { generator, own })
-    }
-
-    /// Warns of what is wrong with the source.
-    pub fn warn(&self, py: Python<'_>) -> PyResult<()> {
-        warn(py, py.detach(|| diagnose::warnings(&self.generator)))
-    }
+/// A generator that has the functions as metrics.
+pub fn compile(source: Source, functions: Vec<Function>) -> Result<Generator> {
+    Generator::with_metrics(source, |plain| metrics_of(plain, functions))
 }
 
 pub fn metrics_of(generator: &Generator, functions: Vec<Function>) -> Result<Vec<Box<dyn Metric>>> {
@@ -65,7 +51,13 @@ pub fn metrics_of(generator: &Generator, functions: Vec<Function>) -> Result<Vec
     }
     // The recipe may name the functions, but the map that one is given must not measure them again.
     let stand_ins: Vec<_> = functions.iter().map(|function| Formula::boxed(function.column(), |_| 0.0)).collect();
-    let built_in = Metrics::with(generator, &[], &stand_ins)?.without(&names);
+    let all = Metrics::with(generator, &[], &stand_ins)?;
+    let uses_function = |text: &String| {
+        let mut words = text.split(|letter: char| !letter.is_alphanumeric() && !"._".contains(letter));
+        words.any(|word| names.iter().any(|name| name == word))
+    };
+    let columns = all.columns().iter().map(|column| column.name.clone());
+    let built_in = all.without(&Vec::from_iter(columns.filter(uses_function)));
     let metric = |function| -> Box<dyn Metric> {
         Box::new(PythonMetric {
             function: Arc::new(function),

@@ -13,8 +13,8 @@ use wavemill::single::Finished;
 use wavemill::store::Snapshot;
 use wavemill::{Cancel, Error, Result, Source, Worker, stream};
 
-use crate::calls::{interruptibly, lock, raise, warn, without_gil};
-use crate::functions::{self, Compiled, Function};
+use crate::calls::{interruptibly, lock, raise, warn, warn_of_faults, without_gil};
+use crate::functions::{self, Function};
 use crate::keywords::{self, Arrays, Given, Keywords};
 use crate::level::Level;
 use crate::rules::{self, Rules};
@@ -35,7 +35,7 @@ pub fn generate(py: Python<'_>, source: Given, keywords: &str, functions: Vec<Fu
 
 #[pyclass(frozen)]
 pub struct Generator {
-    compiled: Compiled,
+    inner: wavemill::Generator,
     metrics: Metrics,
     #[pyo3(get)]
     threads: Option<usize>,
@@ -62,22 +62,22 @@ impl Generator {
             Self::compile(source.open(options)?, functions, threads, quiet)
         })?;
         if !generator.quiet {
-            generator.compiled.warn(py)?;
+            warn_of_faults(py, &generator.inner)?;
         }
         Ok(generator)
     }
 
     fn compile(source: Source, functions: Vec<Function>, threads: Option<usize>, quiet: bool) -> Result<Self> {
-        let compiled = Compiled::new(source, functions)?;
-        let metrics = Metrics::with(&compiled.generator, &[], &compiled.own)?;
-        Ok(Self { compiled, metrics, threads, quiet, idle: Mutex::default() })
+        let inner = functions::compile(source, functions)?;
+        let metrics = Metrics::new(&inner, &[])?;
+        Ok(Self { inner, metrics, threads, quiet, idle: Mutex::default() })
     }
 
     fn read_pins(&self, caller: &mut Caller, keywords: &str, arrays: &Arrays) -> Result<Vec<PinnedCells>> {
         let mut keywords = Keywords::parse(keywords)?;
         let written =
             WrittenPins { pin: keywords.list("pin")?, paint: keywords.one("paint")?, legend: keywords.list("legend")? };
-        let generator = &self.compiled.generator;
+        let generator = &self.inner;
         let reader = caller.pin_reader.get_or_insert_with(|| {
             PinReader::new(generator.source(), generator.tileset(), *generator.grid(), generator.constraints())
         });
@@ -101,7 +101,7 @@ impl Generator {
 
     /// Gives a map that is made in parts its threads. They end with the call, for a forked process would lack them.
     fn in_pool<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-        match self.compiled.generator.plan() {
+        match self.inner.plan() {
             Some(_) => work(),
             None => Pool::new(self.threads)?.install(work),
         }
@@ -116,7 +116,7 @@ impl Generator {
             return without_gil(py, move || Err(caller.worker.failure(seed, &outcome)));
         }
         let search = pins.is_empty().then_some(outcome);
-        Ok(Finished::solved(&self.compiled.generator, caller.worker.level().clone(), search, &self.metrics))
+        Ok(Finished::solved(&self.inner, caller.worker.level().clone(), search, &self.metrics))
     }
 }
 
@@ -140,17 +140,14 @@ impl Generator {
     }
 
     fn rules(&self) -> Rules {
-        Rules::of(&self.compiled.generator)
+        Rules::of(&self.inner)
     }
 
     /// One seed's map. `pins` has the keywords `pin`, `paint` and `legend`, and the array that `paint` may name.
     fn call(&self, py: Python<'_>, seed: u64, pins: Option<(String, Arrays)>) -> PyResult<Level> {
         let caller = lock(&self.idle).pop();
-        let mut caller = caller.unwrap_or_else(|| Caller {
-            worker: self.compiled.generator.worker(),
-            pin_reader: None,
-            was_quick: false,
-        });
+        let mut caller =
+            caller.unwrap_or_else(|| Caller { worker: self.inner.worker(), pin_reader: None, was_quick: false });
         let pins = match pins {
             Some((keywords, arrays)) => self.read_pins(&mut caller, &keywords, &arrays).map_err(raise)?,
             None => Vec::new(),
@@ -162,7 +159,7 @@ impl Generator {
         }
         let finished = finished?;
         // A function's exception belongs to this call, and not to the first look at the metrics.
-        if !self.compiled.own.is_empty() {
+        if !self.inner.own_metrics().is_empty() {
             without_gil(py, || Ok(finished.metrics()))?;
         }
         if !self.quiet {
@@ -174,7 +171,7 @@ impl Generator {
     /// `functions` are the generator's own, and any that only the requirements name.
     fn stream(&self, py: Python<'_>, keywords: &str, functions: Vec<Function>) -> PyResult<Stream> {
         without_gil(py, || {
-            let generator = &self.compiled.generator;
+            let generator = &self.inner;
             let mut keywords = Keywords::parse(keywords)?;
             let size = keywords.one("size")?.unwrap_or(0);
             let max_size = (MAX_CELLS_AT_ONCE / generator.grid().sites()).max(1);

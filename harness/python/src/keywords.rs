@@ -17,7 +17,7 @@ use wavemill::{Error, Files, Recipe, Result, Source};
 use crate::level::tiles_of;
 
 /// The options in whose dicts a pair is a range. In the others, a list is a choice of tiles.
-const RANGES: [&str; 1] = ["count"];
+const RANGES: [&str; 2] = ["improve", "count"];
 /// The options whose items can share one string, with commas between them.
 const COMMA_LISTS: [&str; 2] = ["metrics", "plot"];
 

@@ -54,6 +54,44 @@ def test_generate_and_a_generator_measure_by_functions():
     assert expected and list(seeds) == expected
 
 
+def test_a_function_is_a_goal_wherever_a_map_is_made():
+    options = {"size": 6, "improve": edges, "improve_steps": 200}
+    run = wavemill.batch("terrain", jobs=3, out="run", **options)
+    assert run.jobs.edges.min() > wavemill.batch("terrain", metrics=edges, **SMALL).jobs.edges.max()
+    generator = pickle.loads(pickle.dumps(wavemill.Generator("terrain", **options)))
+    [(_, maps)] = generator.stream(3, jobs=3, require="edges>0")
+    assert np.array_equal(maps, run.maps) and np.array_equal(generator(2), run[2])
+    level = wavemill.generate("terrain", seed=1, **options)
+    for copy in pickle.loads(pickle.dumps([level, wavemill.open("run")[1]])):
+        assert str(copy) == str(level) and copy.metrics["edges"] == edges(level)
+
+
+def test_a_goal_may_be_a_value_a_range_or_arithmetic():
+    def run(improve):
+        return wavemill.batch("terrain", size=6, jobs=6, metrics=edges, improve=improve, improve_steps=200)
+
+    assert set(run({edges: 20}).jobs.edges) == {20}
+    drawn = set(run({edges: (18, 24)}).jobs.edges)
+    assert len(drawn) > 1 and drawn <= set(range(18, 25))
+    assert set(run("2*edges=40").jobs.edges) == {20}
+
+
+def test_winners_are_spread_over_functions():
+    run = wavemill.batch("terrain", spread=[edges], top=3, **SMALL)
+    low, middle, high = map(edges, run.best)
+    assert low < middle < high
+
+
+def test_an_improved_run_resumes_with_its_function_and_no_other(results):
+    options = {"size": 5, "improve": "busy", "improve_steps": 50, "resume": True}
+    wavemill.batch("terrain", metrics={"busy": edges}, jobs=3, out="run", **options)
+    with pytest.raises(wavemill.InputError, match="holds a different run"):
+        wavemill.batch("terrain", metrics={"busy": lambda level: -edges(level)}, jobs=5, out="run", **options)
+    for folder in "run", "whole":
+        wavemill.batch("terrain", metrics={"busy": edges}, jobs=5, out=folder, **options)
+    assert results("run") == results("whole")
+
+
 class Unlucky(Exception):
     pass
 
@@ -71,6 +109,8 @@ def edges_but_for(level, seed):
         lambda metric: list(map(wavemill.Generator("terrain", size=4, metrics=metric), range(9))),
         lambda metric: next(wavemill.Generator("terrain").stream(9, require=lambda level: metric(level) > 0)),
         lambda metric: wavemill.batch("terrain", rank=metric),
+        lambda metric: wavemill.generate("terrain", size=4, seed=5, improve=metric),
+        lambda metric: wavemill.batch("terrain", size=4, improve=metric, improve_steps=9),
     ],
 )
 def test_an_exception_reaches_the_caller_as_it_was_raised(call, capfd):

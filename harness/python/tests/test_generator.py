@@ -188,3 +188,11 @@ def test_a_pickled_map_keeps_its_edits_and_maps_share_their_source():
     level.tiles[0] = (level.tiles[0] + 1) % len(level.names)
     assert str(pickle.loads(pickle.dumps(level))) == str(level) != str(generator())
     assert len(pickle.dumps([generator(seed) for seed in range(50)])) < 10 * len(pickle.dumps(generator()))
+
+
+def test_refining_a_map_keeps_the_pins_of_a_call():
+    sample = np.random.default_rng(0).choice(4, (12, 12), p=[0.7, 0.1, 0.1, 0.1])
+    generator = wavemill.Generator(sample, model="adjacent", size=10, resemble=True, quiet=True)
+    for seed in range(3):
+        tiles = generator(seed, pin={"2..7,3": 3, "2..7,5..6": [1, 2]}).tiles
+        assert set(tiles[3, 2:8]) == {3} and set(tiles[5:7, 2:8].flat) <= {1, 2}

@@ -17,7 +17,7 @@ Metric: TypeAlias = Callable[[Map], Any]
 Kind: TypeAlias = Literal["flag", "count", "real"]
 
 # The options in which a function stands for its name.
-_NAMING_OPTIONS = ("require", "rank", "plot")
+_NAMING_OPTIONS = ("require", "rank", "improve", "spread", "plot")
 _UNNAMED = "score"
 
 
@@ -74,6 +74,8 @@ def extract(options: Mapping[str, Any], known: Iterable[Function] = ()) -> tuple
         value = options.get(key)
         if callable(value):
             options[key] = _add(value, calls)
+        elif isinstance(value, Mapping):
+            options[key] = {_add(item, calls) if callable(item) else item: aim for item, aim in value.items()}
         elif isinstance(value, list | tuple):
             options[key] = [_add(item, calls) if callable(item) else item for item in value]
 

@@ -9,7 +9,7 @@ use super::piece::{Piece, PieceLayout};
 use crate::choose::{Filter, Requirement};
 use crate::store::rows::Row;
 use crate::store::{Manifest, codec, pack};
-use wavemill_core::analysis::metrics::{Metric, Metrics};
+use wavemill_core::analysis::metrics::Metrics;
 use wavemill_core::base::{Cancel, Error, Result};
 use wavemill_core::generate::Generator;
 use wavemill_core::generate::jobs::JobRunner;
@@ -43,14 +43,11 @@ impl Task {
     /// Compiles the rules, once for any number of seeds and threads. It refuses another generator version, and a
     /// generator from [`Generator::with`], whose code cannot travel.
     pub fn prepare(&self) -> Result<Prepared> {
-        self.prepare_with(|source| Ok((Generator::new(source)?, Vec::new())))
+        self.prepare_with(Generator::new)
     }
 
-    /// The same for a run with metrics of your own. `build` makes the generator, and those metrics for it.
-    pub fn prepare_with(
-        &self,
-        build: impl FnOnce(Source) -> Result<(Generator, Vec<Box<dyn Metric>>)>,
-    ) -> Result<Prepared> {
+    /// The same for a run with metrics of your own. `build` gives them to [`Generator::with_metrics`].
+    pub fn prepare_with(&self, build: impl FnOnce(Source) -> Result<Generator>) -> Result<Prepared> {
         let mismatch = |what: String| Error::input(what).help("install the same version of wavemill on every machine");
         let version = self.generator_version;
         if version != GENERATOR_VERSION {
@@ -60,8 +57,8 @@ impl Task {
             return Err(Error::input("the run uses code from `Generator::with`, which a task cannot carry")
                 .help("run your program on each machine with seeds of its own, and merge the folders"));
         }
-        let (generator, own) = build(Source::from_bundle(&self.bundle)?)?;
-        let metrics = Metrics::with(&generator, &self.measure, &own)?;
+        let generator = build(Source::from_bundle(&self.bundle)?)?;
+        let metrics = Metrics::new(&generator, &self.measure)?;
         if !metrics.columns().iter().map(|column| &column.name).eq(&self.columns) {
             return Err(mismatch("this worker's metrics are not those of the run".to_owned()));
         }

@@ -73,7 +73,7 @@ impl Writer {
 
     /// The same with metrics of your own. Some of the jobs of a run that is taken up are done again, and it is
     /// refused if these metrics no longer give their values.
-    pub fn with_metrics(
+    pub(super) fn with_metrics(
         generator: &Generator,
         options: &Options,
         own: &[Box<dyn Metric>],
@@ -128,7 +128,7 @@ impl Writer {
             notices: Vec::new(),
         };
         if let Some(path) = &options.out
-            && !own.is_empty()
+            && !(own.is_empty() && generator.own_metrics().is_empty())
         {
             let metrics = writer.metrics(own)?;
             writer.notices.extend(recheck(path, &writer.manifest, &earlier_versions, generator, &metrics, cancel)?);
@@ -337,7 +337,8 @@ fn describe(generator: &Generator, options: &Options, own: &[Box<dyn Metric>]) -
     let columns = Metrics::with(generator, &measure, own)?.columns().to_vec();
     Filter::new(&options.require, &columns)?;
     let (require, ranking) = (options.require.clone(), options.ranking.clone());
-    let own_metrics = own.iter().map(|metric| (metric.column().name, metric.version())).collect();
+    let all_own = own.iter().chain(generator.own_metrics());
+    let own_metrics = all_own.map(|metric| (metric.column().name, metric.version())).collect();
     let blank = Manifest::new(generator, identity, options.goal(None)?);
     Ok(Manifest { columns, measure, own_metrics, require, ranking, ..blank })
 }

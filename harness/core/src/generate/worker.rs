@@ -66,8 +66,8 @@ pub struct Worker {
     retries: Retries,
     /// The job's own pins, sorted by site.
     pins: Vec<(usize, TileId)>,
-    /// Those that leave a choice, as sites and tiles. Once the map is solved they join `pins`.
-    choices: Vec<(Vec<usize>, Vec<TileId>)>,
+    /// Those that leave a choice. Once the map is solved they join `pins`.
+    choices: Vec<PinnedCells>,
     level: Level,
     /// Why the last job's post-pass failed, if it did.
     unfinished: Option<Error>,
@@ -127,10 +127,7 @@ impl Worker {
             improver.start_job(seed, &self.pins);
         }
         if let Runner::Whole(runner) = &mut self.runner {
-            if !self.choices.is_empty() {
-                return Err(Error::input("a pin of one job names one tile").help("put this one in the recipe"));
-            }
-            runner.start(seed, &self.pins)?;
+            runner.start(seed, &self.pins, &self.choices)?;
         }
         self.job = Job::Running;
         Ok(())
@@ -139,12 +136,12 @@ impl Worker {
     fn set_pins(&mut self, pins: &[PinnedCells]) -> Result<()> {
         self.pins.clear();
         self.choices.clear();
-        for PinnedCells { positions, tiles } in pins {
+        for cells @ PinnedCells { positions, tiles } in pins {
             let sites = positions.iter().map(|&position| self.pinned_site(position, tiles));
             let sites = sites.collect::<Result<Vec<usize>>>()?;
             match tiles[..] {
                 [tile] => self.pins.extend(sites.into_iter().map(|site| (site, tile))),
-                _ => self.choices.push((sites, tiles.clone())),
+                _ => self.choices.push(cells.clone()),
             }
         }
         self.pins.sort_unstable();
@@ -184,8 +181,8 @@ impl Worker {
 
     /// Pins each cell that had a choice to its tile in the solved map.
     fn settle_choices(&mut self) {
-        for (sites, _) in self.choices.drain(..) {
-            self.pins.extend(sites.into_iter().map(|site| (site, self.level.map.tiles[site])));
+        for position in self.choices.drain(..).flat_map(|cells| cells.positions) {
+            self.pins.push((self.generator.grid().site(position), self.level.map.at(position)));
         }
         self.pins.sort_unstable();
     }
@@ -229,7 +226,7 @@ impl Worker {
             cancel.check()?;
             if finished.is_err() && self.retries.next(&self.generator, outcome) {
                 if let Runner::Whole(runner) = &mut self.runner {
-                    runner.start(self.retries.seed, &self.pins)?;
+                    runner.start(self.retries.seed, &self.pins, &self.choices)?;
                 }
                 return Ok(None);
             }

@@ -9,6 +9,7 @@ use super::Whole;
 use super::finisher::{Finisher, Verdict};
 use super::refiner::Start;
 use crate::base::{Error, ErrorKind, Result};
+use crate::constraints::PinnedCells;
 use crate::generate::add_effort;
 use crate::generate::improve::Improver;
 use crate::generate::patch::{Patch, Patcher};
@@ -37,6 +38,8 @@ pub struct Runner {
     patchers: Vec<Option<Patcher>>,
     seed: u64,
     pins: Vec<(usize, TileId)>,
+    /// The pins that leave a choice of tiles.
+    choices: Vec<PinnedCells>,
     /// The search under way: its place in `patchers`, and how it picks.
     edges: usize,
     start: Start,
@@ -60,6 +63,7 @@ impl Runner {
             whole,
             seed: 0,
             pins: Vec::new(),
+            choices: Vec::new(),
             edges: 0,
             start: Start::Free,
             outcome: Outcome::default(),
@@ -73,10 +77,11 @@ impl Runner {
     }
 
     /// Begins a job, dropping any that is under way.
-    pub fn start(&mut self, seed: u64, pins: &[(usize, TileId)]) -> Result<()> {
+    pub fn start(&mut self, seed: u64, pins: &[(usize, TileId)], choices: &[PinnedCells]) -> Result<()> {
         self.seed = seed;
         self.pins.clear();
         self.pins.extend_from_slice(pins);
+        choices.clone_into(&mut self.choices);
         self.outcome = Outcome::default();
         self.refinement = None;
         self.distance_before_goals = None;
@@ -107,6 +112,9 @@ impl Runner {
         patcher.open(Patch::whole(plan.problem().grid))?;
         for &(site, tile) in &self.pins {
             patcher.keep(site, tile);
+        }
+        for PinnedCells { positions, tiles } in &self.choices {
+            patcher.keep_any(positions.iter().map(|&at| plan.problem().grid.site(at)).collect(), tiles);
         }
         patcher.start(self.seed)?;
         if let (Start::Stretched, Some(refiner)) = (start, &whole.refiner) {
