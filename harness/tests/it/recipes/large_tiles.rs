@@ -80,13 +80,13 @@ fn no_edge_mask_or_post_pass_cuts_a_large_tile() {
     let options = [
         "",
         "periodic = true",
-        "mask = 'mask.txt'",
+        "mask = 'mask.txt'\nsize = '16x15'",
         "connect = true",
         "fix = 'carve'\nbreak-rules = true\ncount = 'barn=7'",
     ];
     for options in options {
         let levels = barns_of_levels(&build(FARM, options));
-        assert!(levels.concat().len() >= levels.len(), "{options}");
+        assert!(levels.iter().all(|barns| !barns.is_empty()), "{options}");
     }
 }
 
