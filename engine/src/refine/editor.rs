@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use bitvec::vec::BitVec;
 use rustc_hash::FxHashMap;
 
 use crate::{Map, Plan, Solver, TileId, bits};
@@ -37,6 +38,7 @@ pub struct Editor {
     floor_of: Vec<u32>,
     floors: Vec<Vec<u64>>,
     map: Map,
+    is_void: BitVec,
     /// The cells of the change being tried, with their old values.
     replaced: Vec<(usize, Value)>,
     changes: Vec<Change>,
@@ -58,6 +60,7 @@ impl Editor {
             kinds: wave.cells.iter().map(|cell| cell.kind).collect(),
             floor_of: Vec::with_capacity(wave.cell_count()),
             floors: Vec::new(),
+            is_void: (0..map.tiles.len()).map(|site| wave.is_void(site)).collect(),
             map,
             replaced: Vec::new(),
             changes: Vec::new(),
@@ -186,10 +189,9 @@ impl Editor {
         self.counts[usize::from(value)] += 1;
         let (layout, problem) = (&self.plan.layout, self.plan.problem());
         let tiles = problem.rules.tiles_of(value.into());
-        let void_tile = problem.void.as_ref().map(|(_, tile)| *tile);
         layout.each_site_of(cell, |site| {
             let change = Change { site, from: self.map.tiles[site], to: tiles[layout.place(site).1] };
-            if change.from != change.to && Some(change.from) != void_tile {
+            if change.from != change.to && !self.is_void[site] {
                 self.map.tiles[site] = change.to;
                 self.changes.push(change);
             }

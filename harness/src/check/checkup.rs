@@ -21,6 +21,7 @@ use wavemill_core::recipe::Source;
 /// The jobs of a pilot and of a trial, unless a number is asked for.
 const PILOT_JOBS: u64 = 1000;
 const TRIAL_JOBS: u64 = 100;
+const REFINED_TRIAL_JOBS: u64 = 10;
 /// The share of jobs with a contradiction from which that is a fault, even if the search recovers.
 const OFTEN: f64 = 0.5;
 
@@ -95,7 +96,8 @@ impl Checkup {
             None => self.examine_rules(&generator)?,
         }
 
-        let trial = Trial::run(&generator, jobs.unwrap_or(TRIAL_JOBS).min(TRIAL_JOBS), effort);
+        let max_jobs = if generator.settings().refine.resemble { REFINED_TRIAL_JOBS } else { TRIAL_JOBS };
+        let trial = Trial::run(&generator, jobs.unwrap_or(max_jobs).min(max_jobs), effort);
         match &trial.failure {
             Some(error) if error.kind() == ErrorKind::Impossible => self.findings.push(fatal("impossible", error)),
             _ if jobs == Some(0) => {}

@@ -50,8 +50,8 @@ impl<'a> Drawings<'a> {
     /// Reads the files, and gives the grid their size unless one is asked for.
     pub fn read(source: &'a Source, tileset: &mut Tileset, grid: &mut Grid) -> Result<Self> {
         let (asked, axes) = (&source.recipe.constraints, grid.axes());
-        if asked.paint.is_none() && !asked.legend.is_empty() {
-            let error = Error::input("there is no painted file for the legend to explain").at_key(&["legend"]);
+        if asked.paint.is_none() && source.recipe.refining.guide.is_none() && !asked.legend.is_empty() {
+            let error = Error::input("there is no painted file or guide for the legend to explain").at_key(&["legend"]);
             return Err(error.help("name one with --paint FILE"));
         }
         let mut drawings = Self { mask: None, paint: None };
@@ -75,6 +75,7 @@ impl<'a> Drawings<'a> {
         }
         let drawn = drawings.paint.as_ref().map(|(_, painting)| &painting.marks);
         if let Some(drawn) = drawn.or(drawings.mask.as_ref().map(|(_, mask)| mask))
+            && source.recipe.refining.from.is_none()
             && !is_size_given(source)?
         {
             // One layer is a floor plan, and says nothing of the height.
@@ -142,9 +143,12 @@ fn marks(source: &Source, path: &Path, tileset: &Tileset, grid: &Grid) -> Result
 
 /// Whether a size is asked for along with the drawings or over them. That of a recipe below them,
 /// such as a dataset's, does not count.
-fn is_size_given(source: &Source) -> Result<bool> {
+pub(super) fn is_size_given(source: &Source) -> Result<bool> {
     let (mut layer, mut below) = (source.options.clone(), Some(recipe::resolve("".as_ref(), source.name.as_ref())));
-    while layer.shape.size.is_none() && layer.constraints.paint.is_none() && layer.constraints.mask.is_none() {
+    let has_drawing = |layer: &Recipe| {
+        layer.constraints.paint.is_some() || layer.constraints.mask.is_some() || layer.refining.from.is_some()
+    };
+    while layer.shape.size.is_none() && !has_drawing(&layer) {
         let Some(path) = below.filter(|path| files::extension(path) == "toml") else { break };
         layer = Recipe::parse(&path, &source.files.text(&path)?)?;
         below = layer.only_source().map(ToOwned::to_owned);
@@ -178,7 +182,7 @@ fn refuse_idle_header(source: &Source) -> Result<()> {
 }
 
 /// Each mark of a legend, and its tiles.
-type Legend<'a> = [(&'a str, Vec<TileId>)];
+pub(super) type Legend<'a> = [(&'a str, Vec<TileId>)];
 
 fn painting(
     source: &Source,
@@ -221,7 +225,12 @@ fn interpret(drawn: NameGrid, path: &Path, tileset: &Tileset, legend: &Legend<'_
 }
 
 /// The tiles that a mark allows, unless it is free.
-fn meaning(mark: &str, format: &Native, tileset: &Tileset, legend: &Legend<'_>) -> Result<Option<Vec<TileId>>> {
+pub(super) fn meaning(
+    mark: &str,
+    format: &Native,
+    tileset: &Tileset,
+    legend: &Legend<'_>,
+) -> Result<Option<Vec<TileId>>> {
     let colour = if matches!(format, Native::Pixels) { mark.parse::<Colour>().ok() } else { None };
     let is_mark = |text: &str| text == mark || colour.is_some() && text.parse().ok() == colour;
     if let Some((_, tiles)) = legend.iter().rfind(|(text, _)| is_mark(text)) {
@@ -244,7 +253,7 @@ fn meaning(mark: &str, format: &Native, tileset: &Tileset, legend: &Legend<'_>) 
 }
 
 /// Lists what the file's format can say, which for text and pictures is not the tiles' names.
-fn unknown_mark(error: Error, mark: &str, format: &Native, tileset: &Tileset) -> Error {
+pub(super) fn unknown_mark(error: Error, mark: &str, format: &Native, tileset: &Tileset) -> Error {
     let (free, look): (_, fn(&Tile) -> String) = match format {
         Native::Pixels => ("transparency", |tile| tile.colour.to_string()),
         Native::Text => ("`?`", |tile| tile.glyph.clone()),

@@ -1,5 +1,6 @@
 //! A recipe's constraints, resolved against the tiles and the grid.
 
+pub mod aims;
 mod apply;
 mod drawing;
 mod large;
@@ -29,6 +30,8 @@ pub struct ConstraintSet {
     pub filler: Option<TileId>,
     /// The mask and the painted file as they were drawn, for the verifier.
     pub drawn: Drawn,
+    /// What the map should come near, without having to.
+    pub aims: aims::Aims,
 }
 
 /// For each mark of a painted file, the tiles that it allows, unless it is free.
@@ -123,6 +126,7 @@ impl ConstraintSet {
     /// painted file may set the grid's size.
     pub(crate) fn new(source: &Source, model: &mut Model, grid: &mut Grid) -> Result<Self> {
         let asked = &source.recipe.constraints;
+        let level = aims::Aims::read_level(source, model, grid)?;
         let filler = asked.filler.as_deref().map(|name| filler(&mut model.tileset, name));
         let filler = filler.transpose().map_err(|error| error.at_key(&["filler"]))?;
         for axis in 0..2 {
@@ -150,7 +154,9 @@ impl ConstraintSet {
         }
         // Added last, so that no constraint can name it.
         let void = if outside.is_empty() { None } else { Some((outside, void_tile(&mut model.tileset)?)) };
-        Ok(Self { list, void, filler, drawn: drawings.into_drawn() })
+        let mut resolved = Self { list, void, filler, drawn: drawings.into_drawn(), aims: aims::Aims::default() };
+        resolved.aims = aims::Aims::new(source, level, model, grid, &resolved)?;
+        Ok(resolved)
     }
 
     /// The tile that marks the sites outside the mask.

@@ -113,24 +113,9 @@ impl Resolver<'_> {
 
     /// The sites of an area, or of the whole map, that are inside the mask.
     fn sites(&self, area: Option<&Area>) -> Result<Vec<usize>> {
-        let (size, axes) = (self.grid.size(), self.grid.axes());
-        let ranges = area.map_or(&[][..], |area| &area.0);
-        if area.is_some() && !(axes..=3).contains(&ranges.len()) {
-            let error = Error::input(format!("a cell of this map has {axes} coordinates, not {}", ranges.len()));
-            return Err(error.help(format!("write it as {}", ["X", "X,Y", "X,Y,Z"][axes - 1])));
-        }
-        let mut spans = size.map(|side| 0..side);
-        for (axis, &[low, high]) in ranges.iter().enumerate() {
-            let name = ["x", "y", "z"][axis];
-            if let Some(at) = high.or(low).filter(|&at| at >= size[axis]) {
-                let error = Error::input(format!("{name} = {at} lies outside the {} map", Size::of(self.grid)));
-                return Err(error.help(format!("{name} runs from 0 to {}", size[axis] - 1)));
-            }
-            spans[axis] = low.unwrap_or(0)..high.map_or(size[axis], |high| high + 1);
-        }
-        let [xs, ys, zs] = spans;
-        let rows = zs.flat_map(|z| ys.clone().map(move |y| self.grid.site([0, y, z])));
-        Ok(rows.flat_map(|row| row + xs.start..row + xs.end).filter(|&site| !self.is_void(site)).collect())
+        let mut sites = area_sites(self.grid, area)?;
+        sites.retain(|&site| !self.is_void(site));
+        Ok(sites)
     }
 
     /// The axes that are named, where naming all three means all that the map has.
@@ -266,4 +251,26 @@ impl Resolver<'_> {
             _ => Err(Error::input(format!("{text} is more than one cell")).help("write each end as X,Y")),
         }
     }
+}
+
+/// The sites of an area, or of the whole map.
+pub(super) fn area_sites(grid: &Grid, area: Option<&Area>) -> Result<Vec<usize>> {
+    let (size, axes) = (grid.size(), grid.axes());
+    let ranges = area.map_or(&[][..], |area| &area.0);
+    if area.is_some() && !(axes..=3).contains(&ranges.len()) {
+        let error = Error::input(format!("a cell of this map has {axes} coordinates, not {}", ranges.len()));
+        return Err(error.help(format!("write it as {}", ["X", "X,Y", "X,Y,Z"][axes - 1])));
+    }
+    let mut spans = size.map(|side| 0..side);
+    for (axis, &[low, high]) in ranges.iter().enumerate() {
+        let name = ["x", "y", "z"][axis];
+        if let Some(at) = high.or(low).filter(|&at| at >= size[axis]) {
+            let error = Error::input(format!("{name} = {at} lies outside the {} map", Size::of(grid)));
+            return Err(error.help(format!("{name} runs from 0 to {}", size[axis] - 1)));
+        }
+        spans[axis] = low.unwrap_or(0)..high.map_or(size[axis], |high| high + 1);
+    }
+    let [xs, ys, zs] = spans;
+    let rows = zs.flat_map(|z| ys.clone().map(move |y| grid.site([0, y, z])));
+    Ok(rows.flat_map(|row| row + xs.start..row + xs.end).collect())
 }

@@ -12,6 +12,7 @@ use super::post_pass::PostPass;
 use super::{Generator, Strategy, add_effort, stages, whole, world};
 use crate::base::{Cancel, Error, ErrorKind, Result};
 use crate::constraints::PinnedCells;
+use crate::constraints::aims::Kept;
 use crate::tiles::Level;
 
 /// A tile that one job must have at one position.
@@ -66,6 +67,8 @@ pub struct Worker {
     retries: Retries,
     /// The job's own pins, sorted by site.
     pins: Vec<(usize, TileId)>,
+    /// The sites of the level that it starts from which break the rules, and are kept all the same.
+    trusted: Vec<(usize, TileId)>,
     /// Those that leave a choice. Once the map is solved they join `pins`.
     choices: Vec<PinnedCells>,
     level: Level,
@@ -91,6 +94,7 @@ impl Worker {
             seed: 0,
             retries: Retries::new(0),
             pins: Vec::new(),
+            trusted: Vec::new(),
             choices: Vec::new(),
             level,
             unfinished: None,
@@ -123,14 +127,28 @@ impl Worker {
         self.seed = seed;
         self.retries = Retries::new(seed);
         self.set_pins(pins)?;
+        self.keep_base_level();
         if let Some(improver) = &mut self.improver {
             improver.start_job(seed, &self.pins);
         }
         if let Runner::Whole(runner) = &mut self.runner {
+            runner.exempt = self.trusted.iter().map(|&(site, _)| site).collect();
             runner.start(seed, &self.pins, &self.choices)?;
         }
         self.job = Job::Running;
         Ok(())
+    }
+
+    /// Pins what this job keeps of the level that it starts from, where it has no pin of its own.
+    fn keep_base_level(&mut self) {
+        let Some(base) = &self.generator.constraints().aims.base else { return };
+        let Kept { mut pins, mut broken } = base.kept(self.seed);
+        let is_free = |&(site, _): &(usize, TileId)| self.pins.binary_search_by_key(&site, |pin| pin.0).is_err();
+        pins.retain(is_free);
+        broken.retain(is_free);
+        self.trusted = broken;
+        self.pins.append(&mut pins);
+        self.pins.sort_unstable();
     }
 
     fn set_pins(&mut self, pins: &[PinnedCells]) -> Result<()> {
@@ -219,6 +237,10 @@ impl Worker {
         self.level.filled = outcome.filled;
         self.level.markers.clear();
         self.level.broken.clear();
+        for &(site, tile) in &self.trusted {
+            self.level.map.tiles[site] = tile;
+            self.level.broken.push(site as u32);
+        }
         self.settle_choices();
         let mut finished = self.connect(cancel);
         if finished.is_ok() {
@@ -332,6 +354,10 @@ impl Worker {
             Status::Impossible => (ErrorKind::Impossible, "a map is impossible".to_owned()),
             _ => (ErrorKind::NoMap, format!("seed {seed} found no map")),
         };
+        if self.generator.constraints().aims.base.is_some() {
+            let error = Error::new(exit, format!("{what} with what is kept of the level{place}"));
+            return error.help("solve more of it again, with a larger --redo or --change");
+        }
         Error::new(exit, format!("{what} with these pins{place}")).help("move the pins apart, or leave some out")
     }
 

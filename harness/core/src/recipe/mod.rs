@@ -158,6 +158,7 @@ impl Recipe {
         let paths = (self.source.iter_mut())
             .chain(self.tiles.values_mut().flat_map(|tile| &mut tile.art))
             .chain(self.constraints.paths())
+            .chain(self.refining.guide.iter_mut().chain(&mut self.refining.from))
             .chain(self.structure.paths());
         paths.collect()
     }

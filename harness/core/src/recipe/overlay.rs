@@ -24,6 +24,7 @@ impl Recipe {
         merged.finishing.marker = added(&below.finishing.marker, &self.finishing.marker, |a, b| a.name == b.name);
         merged.finishing.place = added(&below.finishing.place, &self.finishing.place, |a, b| a.marker == b.marker);
         merged.refining.improve = added(&below.refining.improve, &self.refining.improve, |a, b| a.metric == b.metric);
+        merged.refining.share = added(&below.refining.share, &self.refining.share, |a, b| a.tiles == b.tiles);
         add_constraints(&below.constraints, &self.constraints, &mut merged.constraints);
         merged
     }

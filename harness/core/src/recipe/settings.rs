@@ -58,6 +58,7 @@ pub struct PostPassSettings {
 impl Settings {
     /// Applies the defaults, and refuses an option that depends on another which is not set.
     pub fn resolve(recipe: &Recipe, kind: SourceKind) -> Result<Self> {
+        recipe.refining.check_partners()?;
         let asked = &recipe.finishing;
         let locks = asked.locks.unwrap_or(0);
         let post_pass = PostPassSettings {
@@ -104,10 +105,14 @@ impl RefineSettings {
         let is_textbook = recipe.solving.recover == Some(Recover::None);
         let is_plain = is_textbook || recipe.refining.plain == Some(true);
         let follows_sample = kind.is_level_sample() && !is_plain && recipe.structure.origin.is_none();
-        let has_edges = recipe.learning.periodic_input != Some(true);
+        let is_steered = kind.is_level_sample() && recipe.refining.is_steered();
+        let has_edges = recipe.learning.periodic_input != Some(true) && recipe.refining.guide.is_none();
         let default_edges = if follows_sample && has_edges { Edges::Sample } else { Edges::Free };
         Self {
-            resemble: recipe.refining.resemble.unwrap_or(follows_sample || !recipe.refining.improve.is_empty()),
+            resemble: recipe
+                .refining
+                .resemble
+                .unwrap_or(follows_sample || is_steered || !recipe.refining.improve.is_empty()),
             edges: recipe.refining.edges.unwrap_or(default_edges),
             finishable: recipe.moving.finishable.unwrap_or(false),
             goals: recipe.refining.improve.clone(),

@@ -66,6 +66,13 @@ impl EdgePlans {
         Self { choices }
     }
 
+    /// Puts these limits first, in order, each with all the sides that can be kept.
+    pub fn prefer(&mut self, preferred: Vec<Vec<CellConstraint>>) {
+        let sides = self.choices.first().map(|(limits, _)| limits.clone()).unwrap_or_default();
+        self.choices
+            .splice(..0, preferred.into_iter().map(|limits| ([limits, sides.clone()].concat(), OnceLock::new())));
+    }
+
     /// How many there are.
     pub fn count(&self) -> usize {
         self.choices.len()

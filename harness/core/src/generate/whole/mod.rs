@@ -5,6 +5,7 @@ mod finisher;
 mod platform_ends;
 mod refiner;
 mod runner;
+mod steering;
 
 use std::sync::Arc;
 
@@ -32,16 +33,23 @@ impl Whole {
         settings: &RefineSettings,
         model: &Model,
         constraints: &ConstraintSet,
-        problem: Problem,
+        mut problem: Problem,
     ) -> Result<Self> {
+        let refiner = Refiner::new(settings, model, constraints, &problem);
+        if let Some((refiner, guide)) = refiner.as_ref().zip(constraints.aims.guide.as_ref()) {
+            // Of two zones the later counts, so the user's own stay on top.
+            problem.zones.splice(..0, refiner.steering.guide_zones(guide, &problem.rules));
+        }
         let plan = Plan::new(problem)?;
-        let edges = match &model.learned {
+        let mut edges = match &model.learned {
             Some(learned) if settings.edges == Edges::Sample => {
                 EdgePlans::new(&plan, &Vec::from_iter(&learned.samples), model.tileset.platformer.is_some())
             }
             _ => EdgePlans::default(),
         };
-        let refiner = Refiner::new(settings, model, constraints, plan.problem());
+        if let Some((refiner, guide)) = refiner.as_ref().zip(constraints.aims.guide.as_ref()) {
+            edges.prefer(refiner.steering.guide_limits(guide, &plan.problem().grid));
+        }
         Ok(Self { plan, edges, refiner })
     }
 }

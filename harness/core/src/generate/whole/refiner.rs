@@ -3,12 +3,14 @@
 use std::sync::Arc;
 
 use wavemill_engine::refine::{Examples, Refinement, Resemblance, Stretched};
-use wavemill_engine::{Map, Picker, Problem, Random, Rules, Solver};
+use wavemill_engine::{Map, Picker, Problem, Random, Rules, Solver, TileId};
 
 use super::finisher::{Course, Finisher};
+use super::steering::{Steering, Unchanged};
 use crate::constraints::{ConstraintKind, ConstraintSet};
-use crate::model::{Learned, Model};
+use crate::model::{Learned, Model, weight_factor};
 use crate::recipe::RefineSettings;
+use crate::tiles::mix;
 
 /// The seed's random streams for refinement, which the solver and the post-pass never reach.
 const REFINE_STREAM: u64 = 2 << 32;
@@ -33,6 +35,18 @@ pub struct Refiner {
     examples: Arc<Examples>,
     resemblance: Option<Resemblance>,
     course: Option<Course>,
+    pub steering: Steering,
+    /// How often each value is proposed.
+    weights: Vec<f64>,
+    /// The level that jobs start from.
+    base: Option<Unchanged>,
+    /// Whether the layout and the mix are the sample's to give: no guide, share or level has a say.
+    is_free: bool,
+    /// Whether shares are reached under rules alone, so that each map is its own sample.
+    keeps_own_look: bool,
+    void: Option<TileId>,
+    tile_count: usize,
+    cells: usize,
 }
 
 impl Refiner {
@@ -44,15 +58,47 @@ impl Refiner {
         problem: &Problem,
     ) -> Option<Self> {
         let course = if settings.finishable { Course::new(&model.tileset, constraints) } else { None };
-        let mut refiner = Self { examples: Arc::default(), resemblance: None, course };
-        if !settings.resemble && !settings.finishable && settings.goals.is_empty() {
+        let aims = &constraints.aims;
+        let is_steered = !aims.shares.is_empty() || aims.guide.is_some();
+        if !settings.resemble && !settings.finishable && settings.goals.is_empty() && !is_steered && aims.base.is_none()
+        {
             return None;
         }
+        let resembles = settings.resemble && model.learned.is_some();
+        let steering = Steering::new(aims, constraints, model, problem.grid.sites(), resembles);
+        let tile_weights = model.tile_weights();
+        let steered = steering.factors(&tile_weights);
+        let rules = &problem.rules;
+        let weight = |value| rules.weights()[value] * weight_factor(rules.tiles_of(value), &steered);
+        let commonest =
+            (0..tile_weights.len()).max_by(|&a, &b| tile_weights[a].total_cmp(&tile_weights[b])).unwrap_or(0);
+        let mut refiner = Self {
+            examples: Arc::default(),
+            resemblance: None,
+            course,
+            steering,
+            weights: (0..rules.values()).map(weight).collect(),
+            base: aims
+                .base
+                .as_ref()
+                .map(|base| Unchanged { level: Arc::new(base.map.clone()), commonest: commonest as TileId }),
+            is_free: !is_steered && aims.base.is_none(),
+            keeps_own_look: !resembles && !aims.shares.is_empty() && aims.guide.is_none(),
+            void: constraints.void_tile(),
+            tile_count: model.tileset.tiles.len(),
+            cells: constraints.cells(&problem.grid),
+        };
         let Some(learned) = &model.learned else { return Some(refiner) };
         let (samples, weights): (Vec<Map>, Vec<f64>) = learned.images(learned.windows.symmetry).unzip();
         refiner.examples = Arc::new(Examples::weighted(&problem.rules, samples.iter().zip(weights.iter().copied())));
         if settings.resemble {
-            let factors = tile_factors(learned, model.tileset.tiles.len(), constraints, problem);
+            let mut factors = tile_factors(learned, refiner.tile_count, constraints, problem);
+            let amounts =
+                mix::shares(learned.samples.iter().zip(learned.weights.iter().copied()), refiner.tile_count, None);
+            let amounts: Vec<f64> = amounts.iter().zip(&factors).map(|(share, factor)| share * factor).collect();
+            for (factor, steered) in factors.iter_mut().zip(refiner.steering.factors(&amounts)) {
+                *factor *= steered;
+            }
             let is_side_view = model.tileset.platformer.is_some() || is_side_view(learned);
             let void = constraints.void_tile();
             refiner.resemblance =
@@ -72,26 +118,48 @@ impl Refiner {
         let mut costs = Vec::new();
         if let Some(resemblance) = &self.resemblance {
             costs.extend(resemblance.costs(map));
-            costs.extend(resemblance.novelty_costs(map, start == Start::Stretched));
+            match &self.base {
+                Some(base) => costs.push(Box::new(base.clone())),
+                None => costs.extend(resemblance.novelty_costs(map, start == Start::Stretched || !self.is_free)),
+            }
         }
-        let budget = if costs.is_empty() { 0 } else { WORK_PER_SITE * problem.grid.sites() as u64 };
+        if self.keeps_own_look {
+            let factors = self.steering.factors(&mix::shares([(map, 1.0)], self.tile_count, self.void));
+            let factors: Vec<f64> =
+                (0..).zip(factors).map(|(tile, factor)| if Some(tile) == self.void { 0.0 } else { factor }).collect();
+            costs.extend(
+                Resemblance::new(std::slice::from_ref(map), &factors, false, problem.grid, self.void).costs(map),
+            );
+        }
+        let budget =
+            if costs.is_empty() && !self.steering.has_aims() { 0 } else { WORK_PER_SITE * problem.grid.sites() as u64 };
+        costs.extend(self.steering.costs(map, self.cells));
         let random = Random::new(seed, REFINE_STREAM);
-        Refinement::new(solver, problem.rules.weights(), self.examples.clone(), costs, budget, random)
+        Refinement::new(solver, &self.weights, self.examples.clone(), costs, budget, random)
     }
 
     /// Whether a map of this size can begin as the stretched sample.
     pub fn can_stretch(&self) -> bool {
-        self.resemblance.as_ref().is_some_and(Resemblance::can_share_layout)
+        self.has_base() || self.is_free && self.resemblance.as_ref().is_some_and(Resemblance::can_share_layout)
+    }
+
+    /// Whether jobs start from a level. That level is then what is stretched, which always has a map.
+    pub fn has_base(&self) -> bool {
+        self.base.is_some()
     }
 
     /// The picker of [`Start::Stretched`].
     pub fn stretched_picker(&self, rules: &Rules, seed: u64) -> Box<dyn Picker> {
-        Box::new(Stretched::new(self.examples.clone(), rules, Random::new(seed, STRETCH_STREAM)))
+        let examples = match &self.base {
+            Some(base) => Arc::new(Examples::new(rules, [&*base.level])),
+            None => self.examples.clone(),
+        };
+        Box::new(Stretched::new(examples, rules, Random::new(seed, STRETCH_STREAM)))
     }
 
-    /// How far a map's mix of tiles is from the one aimed at, from 0 to 1.
+    /// How far a map's mix of tiles is from its sample's, from 0 to 1. It is 0 where that is not the aim.
     pub fn tile_distance(&self, map: &Map) -> f64 {
-        self.resemblance.as_ref().map_or(0.0, |resemblance| resemblance.tile_distance(map))
+        self.resemblance.as_ref().filter(|_| self.is_free).map_or(0.0, |resemblance| resemblance.tile_distance(map))
     }
 }
 

@@ -38,6 +38,8 @@ pub struct Runner {
     patchers: Vec<Option<Patcher>>,
     seed: u64,
     pins: Vec<(usize, TileId)>,
+    /// The sites that the search leaves out, as it does those outside a mask.
+    pub exempt: Vec<usize>,
     /// The pins that leave a choice of tiles.
     choices: Vec<PinnedCells>,
     /// The search under way: its place in `patchers`, and how it picks.
@@ -63,6 +65,7 @@ impl Runner {
             whole,
             seed: 0,
             pins: Vec::new(),
+            exempt: Vec::new(),
             choices: Vec::new(),
             edges: 0,
             start: Start::Free,
@@ -115,6 +118,9 @@ impl Runner {
         }
         for PinnedCells { positions, tiles } in &self.choices {
             patcher.keep_any(positions.iter().map(|&at| plan.problem().grid.site(at)).collect(), tiles);
+        }
+        for &site in &self.exempt {
+            patcher.exempt(site);
         }
         patcher.start(self.seed)?;
         if let (Start::Stretched, Some(refiner)) = (start, &whole.refiner) {
@@ -170,7 +176,16 @@ impl Runner {
         }
         let is_proved = self.outcome.status == Status::Impossible;
         let is_textbook = self.whole.plan.problem().search.recover == Recover::None;
+        let has_base = self.whole.refiner.as_ref().is_some_and(|refiner| refiner.has_base());
+        if has_base && !is_proved && !is_textbook && self.may_stretch() {
+            self.search(self.edges, Start::Stretched)?;
+            return Ok(None);
+        }
         if self.edges == self.whole.edges.count() || is_textbook && !is_proved {
+            // Constraints do not see exempt sites, so nothing is proved about a map that has them.
+            if is_proved && !self.exempt.is_empty() {
+                self.outcome.status = Status::GaveUp;
+            }
             return Ok(Some(self.outcome));
         }
         // The sample itself keeps all its edges, so its layout may do where a free one did not.
@@ -205,6 +220,7 @@ impl Runner {
 
     fn after_refinement(&mut self, distance: f64, map: &mut Map) -> Result<Option<Outcome>> {
         let refinement = self.refinement.take().expect("a refinement has just ended");
+        self.outcome.steps += refinement.work();
         let mut best = Candidate { map: refinement.map().clone(), filled: self.outcome.filled, distance };
         match self.candidate.take() {
             Some(earlier) if earlier.distance <= distance + WORTHWHILE_GAIN => best = earlier,

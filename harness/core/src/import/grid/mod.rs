@@ -117,9 +117,15 @@ fn from_memory(files: &Files, path: &Path, options: Options) -> Result<NameGrid>
 fn pixels(files: &Files, path: &Path) -> Result<NameGrid> {
     let (width, height) = png::dimensions(files, path)?;
     check_cells(width as usize * height as usize)?;
+    of_pixels(&png::image(files, path)?)
+}
+
+/// A picture as a grid of colours.
+pub(crate) fn of_pixels(picture: &image::RgbaImage) -> Result<NameGrid> {
+    let (width, height) = picture.dimensions();
     let mut colours = IndexSet::<Colour, FxBuildHasher>::default();
     let mut map = Map { size: [width as usize, height as usize, 1], tiles: Vec::new() };
-    for pixel in png::image(files, path)?.pixels() {
+    for pixel in picture.pixels() {
         let (index, _) = colours.insert_full(Colour(pixel.0));
         map.tiles.push(name_id(index)?);
     }

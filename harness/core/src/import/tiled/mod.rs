@@ -20,7 +20,7 @@ mod xml;
 
 use std::path::Path;
 
-pub(crate) use self::paint::paint;
+pub(crate) use self::paint::{level, paint};
 pub(crate) use self::sample::read;
 pub use self::stored::stored_tileset;
 use crate::base::{Files, files};

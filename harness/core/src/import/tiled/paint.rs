@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 use wavemill_engine::TileId;
 
@@ -9,7 +10,7 @@ use super::document::{Document, Objects};
 use crate::base::{Error, Result};
 use crate::recipe::Source;
 use crate::tiles::tiled::{Catalogue, Gid, Layout, Template};
-use crate::tiles::{Native, Tileset};
+use crate::tiles::{Native, Tile, Tileset};
 
 /// The tiles that a site allows, or `None` if it is free.
 type Allowed = Option<Vec<TileId>>;
@@ -23,7 +24,35 @@ pub(crate) struct PaintedMap {
 }
 
 pub(crate) fn paint(source: &Source, path: &Path, tileset: &Tileset) -> Result<PaintedMap> {
+    match_tiles(Document::map(&source.files, path, Objects::Keep)?, path, tileset)
+}
+
+/// A finished level. Each stack of it that the source lacks, as after an edit by hand, becomes a tile.
+pub(crate) fn level(source: &Source, path: &Path, tileset: &mut Tileset) -> Result<PaintedMap> {
     let document = Document::map(&source.files, path, Objects::Keep)?;
+    if let Native::Tiled(layout) = &tileset.native {
+        let layers: Vec<String> = document.tile_layers().map(|layer| layer.name.clone()).collect();
+        let mut names: Vec<String> = tileset.tiles.iter().map(|tile| tile.name.clone()).collect();
+        for stack in document.cells.stacks().collect::<IndexSet<_>>() {
+            let stack = in_source(layout, &document.template.catalogue, &layers, stack)?;
+            if !layout.stacks.contains(&stack) {
+                names.push(layout.template.catalogue.name(&stack));
+            }
+        }
+        if names.len() > tileset.tiles.len()
+            && let Some(larger) = super::stored_tileset(source, &names, Some(tileset))
+        {
+            for tile in &larger.tiles[tileset.tiles.len()..] {
+                let id = tileset.intern(&tile.name)?;
+                tileset[id] = Tile { mirrors: tileset[id].mirrors, ..tile.clone() };
+            }
+            tileset.native = larger.native;
+        }
+    }
+    match_tiles(document, path, tileset)
+}
+
+fn match_tiles(document: Document, path: &Path, tileset: &Tileset) -> Result<PaintedMap> {
     if document.template.map.is_on("infinite") {
         let error = document.origin.blame(&document.template.map, "an infinite map has no corner to paint from");
         return Err(error.help("untick Infinite in Tiled's map properties"));
@@ -60,10 +89,7 @@ pub(crate) fn paint(source: &Source, path: &Path, tileset: &Tileset) -> Result<P
 
 /// The source's stack that is just what was drawn, or else all that agree on the layers drawn on.
 fn matching(layout: &Layout, drawn: &Catalogue, names: &[String], stack: &[Gid]) -> Result<Vec<TileId>> {
-    let mut wanted = vec![Gid::EMPTY; layout.layers.len()];
-    for (index, &gid) in stack.iter().enumerate().filter(|(_, gid)| !gid.is_empty()) {
-        wanted[layer(&layout.layers, names, index)?] = translate(layout, drawn, gid)?;
-    }
+    let wanted = in_source(layout, drawn, names, stack)?;
     if let Some(exact) = layout.stacks.iter().position(|known| *known == wanted) {
         return Ok(vec![exact as TileId]);
     }
@@ -74,6 +100,15 @@ fn matching(layout: &Layout, drawn: &Catalogue, names: &[String], stack: &[Gid])
         return Err(error.help("paint with tiles that the source uses, on the same layers and with the same flips"));
     }
     Ok(found)
+}
+
+/// A drawn stack, in the source's layers and gids.
+fn in_source(layout: &Layout, drawn: &Catalogue, names: &[String], stack: &[Gid]) -> Result<Vec<Gid>> {
+    let mut wanted = vec![Gid::EMPTY; layout.layers.len()];
+    for (index, &gid) in stack.iter().enumerate().filter(|(_, gid)| !gid.is_empty()) {
+        wanted[layer(&layout.layers, names, index)?] = translate(layout, drawn, gid)?;
+    }
+    Ok(wanted)
 }
 
 /// The source's layer for a drawn one: that with its name, or else the only one.

@@ -1,0 +1,200 @@
+//! `--from`: a level of which each job keeps a part, and solves the rest again.
+
+use std::path::Path;
+
+use rustc_hash::FxHashSet;
+use wavemill_engine::{Grid, Map, Random, Rules, TileId};
+
+use super::level_json;
+use crate::base::{Error, Result, files};
+use crate::constraints::{ConstraintSet, drawing, picture, resolve};
+use crate::import::grid::{self, Header, Options, Role};
+use crate::import::png;
+use crate::model::Model;
+use crate::recipe::{Refining, Size, Source};
+use crate::tiles::{Colour, Native, Tileset};
+
+/// The seed's random stream that chooses what `--change` solves again.
+const CHANGE_STREAM: u64 = 3 << 32;
+/// The sides of the boxes that it is made of, where the map and the share leave room.
+const BOX_SIDES: std::ops::Range<usize> = 6..14;
+
+/// A level as its file has it. A cell that is left blank has no tile.
+pub struct Drawn {
+    size: [usize; 3],
+    tiles: Vec<Option<TileId>>,
+}
+
+/// A level to start from.
+#[derive(Debug, Clone)]
+pub struct BaseLevel {
+    grid: Grid,
+    /// Each site's tile, unless every job solves it again.
+    tiles: Vec<Option<TileId>>,
+    /// Whether each site breaks the rules, as after an edit by hand.
+    is_broken: Vec<bool>,
+    /// The share of the map that each job chooses to solve again, besides.
+    change: f64,
+    /// The whole level, with [`TileId::MAX`] where it has no tile.
+    pub map: Map,
+}
+
+/// The sites that one job keeps, in rising order, with their tiles.
+#[derive(Debug, Clone, Default)]
+pub struct Kept {
+    /// Those that keep the rules.
+    pub pins: Vec<(usize, TileId)>,
+    /// Those that do not, which the search leaves out.
+    pub broken: Vec<(usize, TileId)>,
+}
+
+/// Reads the level, adds the tiles of it that the source lacks, and gives the grid its size unless one is asked for.
+pub(super) fn read(source: &Source, tileset: &mut Tileset, grid: &mut Grid) -> Result<Option<Drawn>> {
+    let Some(path) = &source.recipe.refining.from else { return Ok(None) };
+    let drawn = read_file(source, path, tileset, grid).map_err(|error| error.in_file(path))?;
+    if !drawing::is_size_given(source)? {
+        *grid = Grid::new(&drawn.size[..grid.axes()])?.wrapping(grid.wrap()).on(grid.lattice());
+    }
+    Ok(Some(drawn))
+}
+
+fn read_file(source: &Source, path: &Path, tileset: &mut Tileset, grid: &Grid) -> Result<Drawn> {
+    if let Some((names, map)) = level_json::read(&source.files, path)? {
+        let tiles = names.iter().map(|name| tileset.id(name)).collect::<Vec<_>>();
+        return Ok(Drawn { size: map.size, tiles: map.tiles.iter().map(|&name| tiles[usize::from(name)]).collect() });
+    }
+    #[cfg(feature = "tiled")]
+    if crate::import::tiled::is_map(path) {
+        let painted = crate::import::tiled::level(source, path, tileset)?;
+        tileset.painted_map = Some(painted.template.into());
+        let empty = tileset.id("empty").filter(|_| matches!(tileset.native, Native::Tiled(_)));
+        let tiles = painted.sites.into_iter().map(|tiles| tiles.map(|tiles| tiles[0]).or(empty)).collect();
+        return Ok(Drawn { size: painted.size, tiles });
+    }
+    if files::extension(path) == "png"
+        && let Some((size, cells)) = picture::cells(&png::image(&source.files, path)?, tileset, grid)
+    {
+        return Ok(Drawn { size, tiles: cells.into_iter().map(|tiles| tiles?.first().copied()).collect() });
+    }
+    let options = Options { role: Role::Paint, has_layers: grid.axes() == 3, header: Header::of(&source.recipe) };
+    let drawn = grid::read(&source.files, path, options)?;
+    let known = tileset.tiles.len();
+    let mut tiles = Vec::new();
+    for mark in &drawn.names {
+        tiles.push(match (tileset.id(mark), drawing::meaning(mark, &drawn.format, tileset, &[])) {
+            // A level may have `?` as a tile.
+            (Some(tile), _) if matches!(drawn.format, Native::Csv) || tileset[tile].glyph == *mark => Some(tile),
+            (_, Ok(meant)) => meant.map(|tiles| tiles[0]),
+            (_, Err(_)) => Some(add_tile(tileset, mark, &drawn.format)?),
+        });
+    }
+    if tiles.iter().flatten().all(|&tile| usize::from(tile) >= known) {
+        return Err(
+            Error::input("this level has none of the source's tiles").help("name a level made from this source")
+        );
+    }
+    Ok(Drawn { size: drawn.map.size, tiles: drawn.map.tiles.iter().map(|&mark| tiles[usize::from(mark)]).collect() })
+}
+
+/// A tile that the designer added by hand. No rule knows it, so it stays only where it is kept.
+fn add_tile(tileset: &mut Tileset, name: &str, format: &Native) -> Result<TileId> {
+    let tile = tileset.intern(name)?;
+    if let (Native::Pixels, Ok(colour)) = (format, name.parse::<Colour>()) {
+        tileset[tile].colour = colour;
+    }
+    tileset.complete_glyphs();
+    Ok(tile)
+}
+
+impl BaseLevel {
+    pub(super) fn new(
+        drawn: &Drawn,
+        asked: &Refining,
+        model: &Model,
+        grid: Grid,
+        constraints: &ConstraintSet,
+    ) -> Result<Self> {
+        if (0..3).any(|axis| drawn.size[axis] > grid.size()[axis]) {
+            let size = Size(drawn.size[..grid.axes().max(2)].to_vec());
+            let error = Error::input(format!("the level is {size}, and does not fit in {}", Size::of(&grid)));
+            return Err(error.at_key(&["from"]).help("leave --size out, or make it larger"));
+        }
+        let mut tiles = vec![None; grid.sites()];
+        for (at, &tile) in (Map { size: drawn.size, tiles: Vec::new() }).positions().zip(&drawn.tiles) {
+            tiles[grid.site(at)] = tile.filter(|_| !constraints.is_void(grid.site(at)));
+        }
+        let map = Map { size: grid.size(), tiles: tiles.iter().map(|tile| tile.unwrap_or(TileId::MAX)).collect() };
+        let is_broken = broken_sites(&model.rules, grid, &tiles);
+        for area in &asked.redo {
+            for site in resolve::area_sites(&grid, Some(area)).map_err(|error| error.at_key(&["redo"]))? {
+                tiles[site] = None;
+            }
+        }
+        // A pin, a ban or a border is a newer word on a cell than the level is.
+        for (sites, allowed) in constraints.limits() {
+            for &site in sites {
+                tiles[site].take_if(|tile| allowed.binary_search(tile).is_err());
+            }
+        }
+        Ok(Self { grid, tiles, is_broken, change: asked.change.map_or(0.0, |share| share.0), map })
+    }
+
+    /// What the job with this seed keeps.
+    pub fn kept(&self, seed: u64) -> Kept {
+        let mut tiles = self.tiles.clone();
+        let mut left = (self.change * tiles.iter().flatten().count() as f64).round() as usize;
+        let mut random = Random::new(seed, CHANGE_STREAM);
+        while left > 0 {
+            let side = (BOX_SIDES.start + random.below(BOX_SIDES.len())).min(left.isqrt() + 2);
+            for site in self.grid.around(random.below(self.grid.sites()), side / 2) {
+                if left > 0 && tiles[site].take().is_some() {
+                    left -= 1;
+                }
+            }
+        }
+        let kept = tiles.into_iter().enumerate().filter_map(|(site, tile)| Some((site, tile?)));
+        let (broken, pins) = kept.partition(|&(site, _)| self.is_broken[site]);
+        Kept { pins, broken }
+    }
+}
+
+/// A few sites that between them touch every pair or pattern which the rules lack.
+fn broken_sites(rules: &Rules, grid: Grid, tiles: &[Option<TileId>]) -> Vec<bool> {
+    let mut allowed: FxHashSet<(usize, Vec<TileId>)> = FxHashSet::default();
+    for value in 0..rules.values() {
+        allowed.insert((0, rules.tiles_of(value).to_vec()));
+    }
+    let has_pairs = rules.footprint() == [1; 3];
+    let forward = grid.directions().iter().copied().filter(|way| has_pairs && way.is_forward());
+    for (value, way) in (0..rules.values()).flat_map(|value| forward.clone().map(move |way| (value, way))) {
+        for next in rules.neighbours(value, way) {
+            allowed.insert((1 + way.index(), [rules.tiles_of(value), rules.tiles_of(next)].concat()));
+        }
+    }
+
+    let offsets = Map { size: rules.footprint(), tiles: Vec::new() }.positions().map(|at| at.map(|step| step as isize));
+    let mut faults: Vec<Vec<usize>> = Vec::new();
+    let mut fault_counts = vec![0u32; tiles.len()];
+    for site in 0..tiles.len() {
+        let pattern = offsets.clone().map(|offset| grid.shifted(grid.position(site), offset)).collect();
+        let pairs =
+            forward.clone().map(|way| (1 + way.index(), grid.neighbour(site, way).map(|next| vec![site, next])));
+        for (shape, sites) in [(0, pattern)].into_iter().chain(pairs) {
+            let Some(sites): Option<Vec<usize>> = sites else { continue };
+            let Some(found) = sites.iter().map(|&site| tiles[site]).collect() else { continue };
+            if !allowed.contains(&(shape, found)) {
+                sites.iter().for_each(|&site| fault_counts[site] += 1);
+                faults.push(sites);
+            }
+        }
+    }
+    // An edited cell lies in more faults than its neighbours do.
+    let mut is_broken = vec![false; tiles.len()];
+    for sites in faults {
+        if !sites.iter().any(|&site| is_broken[site]) {
+            let worst = sites.iter().copied().max_by_key(|&site| fault_counts[site]);
+            is_broken[worst.expect("a fault has sites")] = true;
+        }
+    }
+    is_broken
+}
