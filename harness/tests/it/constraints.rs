@@ -154,7 +154,7 @@ fn a_named_side_wins_over_the_ring_and_a_border_follows_the_mask() {
 }
 
 #[test]
-fn a_solid_map_has_a_ground_a_sky_and_sides_but_no_walks() {
+fn a_solid_map_has_a_ground_a_sky_and_sides() {
     let folder = folder();
     folder.ok(
         "generate free.toml --size 3x3x3 --border sides=A --border ground=B --border sky=C --pin 1,1,1=D -o map.txt",
@@ -162,9 +162,6 @@ fn a_solid_map_has_a_ground_a_sky_and_sides_but_no_walks() {
     assert_eq!(folder.read("map.txt"), "BBB\nBBB\nBBB\n\nAAA\nADA\nAAA\n\nCCC\nCCC\nCCC\n");
     folder.ok("generate free.toml --size 3x3x3 --paint map.txt -o again.txt");
     assert_eq!(folder.read("again.txt"), folder.read("map.txt"));
-    for walk in ["--connect", "--path 0,0,0:1,1,1"] {
-        folder.fails(&format!("generate free.toml --size 3x3x3 {walk}"), 2, &["3D", "--require connected"]);
-    }
 }
 
 #[test]

@@ -1,7 +1,9 @@
 //! The post-pass: `--fix`, the start and the goal, and markers.
 
+mod distances;
 mod locks;
 mod places;
+mod shapes;
 mod stepping;
 mod within_rules;
 

@@ -4,7 +4,7 @@ mod weights;
 
 use std::sync::Arc;
 
-use wavemill_engine::constraints::{Connect, Count, Mirror, Passage, Route, Run, Spacing};
+use wavemill_engine::constraints::{Connect, Count, Mirror, NoDeadEnds, NoLoops, Passage, Route, Run, Spacing};
 use wavemill_engine::{CellConstraint, Problem, TileId};
 
 use self::weights::Factor;
@@ -44,6 +44,8 @@ impl ConstraintSet {
                     factors.push(Factor { sites, tiles, factor: *factor })
                 }
                 ConstraintKind::Connect => constraints.push(Arc::new(Connect::new(&grid, passage()))),
+                ConstraintKind::NoLoops => constraints.push(Arc::new(NoLoops::new(rules, &grid, passage()))),
+                ConstraintKind::NoDeadEnds => constraints.push(Arc::new(NoDeadEnds::new(rules, passage()))),
                 ConstraintKind::Count { tiles, min, max } => counts.push((tiles.clone(), *min, *max)),
                 ConstraintKind::Run { tiles, longest, axes } => {
                     constraints.push(Arc::new(Run::new(rules, tiles, *longest, *axes)))

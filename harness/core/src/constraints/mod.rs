@@ -67,6 +67,10 @@ pub enum ConstraintKind {
     },
     /// All walkable sites form one region, and there is at least one.
     Connect,
+    /// No walk goes round an obstacle.
+    NoLoops,
+    /// Every walkable site has two exits or more.
+    NoDeadEnds,
     /// A walk joins all these ends.
     Path(Vec<End>),
     /// From `min` to `max` sites hold one of the tiles.
@@ -142,15 +146,14 @@ impl ConstraintSet {
             list.extend(large::edge_limits(&model.tileset, grid, &outside));
         }
         for constraint in &list {
-            match constraint.kind {
-                ConstraintKind::Connect => {
-                    require_known_sides(&model.tileset).map_err(|error| error.at_key(&["connect"]))?
-                }
-                ConstraintKind::Path(_) => {
-                    require_known_sides(&model.tileset).map_err(|error| error.at_key(&["path"]))?
-                }
-                _ => {}
-            }
+            let key = match constraint.kind {
+                ConstraintKind::Connect => "connect",
+                ConstraintKind::NoLoops => "no-loops",
+                ConstraintKind::NoDeadEnds => "no-dead-ends",
+                ConstraintKind::Path(_) => "path",
+                _ => continue,
+            };
+            require_known_sides(&model.tileset).map_err(|error| error.at_key(&[key]))?;
         }
         // Added last, so that no constraint can name it.
         let void = if outside.is_empty() { None } else { Some((outside, void_tile(&mut model.tileset)?)) };

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use wavemill_engine::constraints::NoLoops;
 use wavemill_engine::{Direction, Grid, Lattice, TileId};
 
 use super::{ConstraintKind, End, ResolvedConstraint, large, select};
@@ -63,9 +64,18 @@ pub fn all(
         to.require_walks()?;
         to.parts(&route.0).iter().map(|end| to.end(end)).collect::<Result<_>>().map(ConstraintKind::Path)
     })?;
-    if asked.connect == Some(true) {
-        to.require_walks().map_err(|error| error.at_key(&["connect"]))?;
-        to.list.push(ResolvedConstraint { label: "--connect".to_owned(), kind: ConstraintKind::Connect });
+    let shapes = [
+        ("no-dead-ends", asked.no_dead_ends, ConstraintKind::NoDeadEnds),
+        ("no-loops", asked.no_loops, ConstraintKind::NoLoops),
+        ("connect", asked.connect, ConstraintKind::Connect),
+    ];
+    for (key, _, kind) in shapes.into_iter().filter(|(_, value, _)| *value == Some(true)) {
+        to.require_walks().map_err(|error| error.at_key(&[key]))?;
+        if kind == ConstraintKind::NoLoops && !NoLoops::suits(grid) {
+            let error = Error::input("loops can be ruled out only on a flat map that does not wrap on both axes");
+            return Err(error.at_key(&[key]).help("keep the maps with none by `wavemill batch --require loops=0`"));
+        }
+        to.list.push(ResolvedConstraint { label: format!("--{key}"), kind });
     }
     Ok(to.list)
 }
@@ -226,12 +236,7 @@ impl Resolver<'_> {
     }
 
     fn require_walks(&self) -> Result<()> {
-        if self.grid.axes() == 3 {
-            let error = Error::input(
-                "a walk in 3D stands on one cell and passes through others, which the search cannot follow",
-            );
-            return Err(error.help("keep the maps that can be walked with `wavemill batch --require connected`"));
-        } else if !self.tileset.has_walkable() {
+        if !self.tileset.has_walkable() {
             return Err(Error::input("no tile is walkable").help("name the tiles to walk on with --walkable TILE"));
         }
         Ok(())

@@ -59,6 +59,12 @@ pub struct Constraints {
     /// All walkable cells form one region
     #[cfg_attr(feature = "clap", arg(long, switch()))]
     pub connect: Option<bool>,
+    /// No walk goes round an obstacle, so there is one way between any two places
+    #[cfg_attr(feature = "clap", arg(long, switch()))]
+    pub no_loops: Option<bool>,
+    /// Every walkable cell has two exits or more
+    #[cfg_attr(feature = "clap", arg(long, switch()))]
+    pub no_dead_ends: Option<bool>,
     /// A walk joins these cells, or these tiles, as in start:goal
     #[cfg_attr(feature = "clap", arg(long, value_name = "X,Y:X,Y", allow_hyphen_values = true))]
     #[serde(deserialize_with = "one_or_many")]

@@ -65,6 +65,11 @@ impl Recipe {
             let help = "use --finishable in its place, and --require connected for a way back from everywhere";
             return refuse("connect", "`connect` knows nothing of gravity", help);
         }
+        for (key, value) in [("no-loops", self.constraints.no_loops), ("no-dead-ends", self.constraints.no_dead_ends)] {
+            if value == Some(true) {
+                return refuse(key, &format!("`{key}` knows nothing of gravity"), "leave it out");
+            }
+        }
         if self.finishing.fix.is_some_and(|fix| fix != Fix::None) {
             return refuse("fix", "`fix` knows nothing of gravity", "use --finishable in its place");
         }

@@ -118,6 +118,8 @@ const OPTIONS: &[(&str, Sources, &[Use])] = &[
     ("allow", Except(&[Stages, Harmony]), ANY_USE),
     ("negative", OneSearch, ANY_USE),
     ("connect", OneSearch, BOUNDED),
+    ("no-loops", OneSearch, BOUNDED),
+    ("no-dead-ends", OneSearch, BOUNDED),
     ("path", OneSearch, BOUNDED),
     ("count", OneSearch, BOUNDED),
     ("max-run", OneSearch, BOUNDED),

@@ -5,11 +5,14 @@
 
 mod large;
 
+mod walks;
+
 use std::fmt::Display;
 
 use rustc_hash::FxHashMap;
 use wavemill_engine::{Direction, Map, TileId};
 
+pub use self::walks::check_locks;
 use super::hexagons::Hexagons;
 use super::{Statement, Violation};
 use crate::recipe::{Amount, Area, Border, Count, MaxRun, Spacing};
@@ -85,8 +88,13 @@ pub fn check(statement: &Statement<'_>, map: &Map, outside: &[bool]) -> Result<(
         report("path ", path, view.path(&path.0))?;
     }
     if asked.connect == Some(true) {
-        let walkable: Vec<usize> = view.inside().filter(|&site| view.is_walkable(site)).collect();
-        report("connect", &"", view.apart(&walkable))?;
+        report("connect", &"", view.apart(&Vec::from_iter(view.standing())))?;
+    }
+    if asked.no_loops == Some(true) {
+        report("no-loops", &"", view.walk_round_obstacle())?;
+    }
+    if asked.no_dead_ends == Some(true) {
+        report("no-dead-ends", &"", view.dead_end())?;
     }
     Ok(())
 }
@@ -220,22 +228,6 @@ impl View<'_> {
             sites.extend(found);
         }
         self.apart(&sites)
-    }
-
-    /// One of `sites` that no walk from the first reaches. No sites at all is a fault too.
-    fn apart(&self, sites: &[usize]) -> Option<usize> {
-        let Some(&first) = sites.first() else { return WHOLE_MAP };
-        let tileset = &self.statement.model.tileset;
-        let opens = |site: usize, way: usize| tileset[self.tiles[site]].is_open(Direction::ALL[way]);
-        let mut reached = vec![false; self.tiles.len()];
-        let mut waiting = vec![first];
-        while let Some(site) = waiting.pop() {
-            if self.is_walkable(site) && !std::mem::replace(&mut reached[site], true) {
-                let ways = (0..6).filter(|&way| opens(site, way));
-                waiting.extend(ways.filter_map(|way| self.step(site, way).filter(|&next| opens(next, way ^ 1))));
-            }
-        }
-        sites.iter().copied().find(|&site| !reached[site])
     }
 
     /// The tiles of a name, or of several with `|` between them. Empty if one is unknown.

@@ -56,6 +56,9 @@ pub fn verify(generator: &Generator, level: &Level) -> Result<(), Violation> {
         is_edited: recipe.finishing.fix.is_some(),
     };
     statement.check(level)?;
+    if let Some(count) = recipe.finishing.locks.filter(|&count| count > 0) {
+        constraints::check_locks(&statement, level, count)?;
+    }
     if recipe.moving.finishable == Some(true) {
         finishable::check(&level.map, generator.tileset(), &resolved.paths().collect::<Vec<_>>())?;
     }

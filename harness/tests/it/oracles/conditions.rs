@@ -16,11 +16,19 @@ pub enum Condition {
     Count { sites: Vec<usize>, tile: usize, min: usize, max: usize },
     /// A walk along the `edges` joins the `ends`, or else all of `sites` that are walkable.
     Joined { sites: Vec<usize>, edges: Vec<[usize; 2]>, ends: Option<[usize; 2]> },
+    /// Each of the sites that is walkable has `edges` to two more.
+    NoDeadEnds { sites: Vec<usize>, edges: Vec<[usize; 2]> },
+    /// Every cycle of `edges` between walkable sites is made up of `squares` of them.
+    NoLoops { sites: Vec<usize>, edges: Vec<[usize; 2]>, squares: Vec<Vec<usize>> },
 }
 
 impl Condition {
     pub fn sites(&self) -> &[usize] {
-        let (Self::Table { sites, .. } | Self::Count { sites, .. } | Self::Joined { sites, .. }) = self;
+        let (Self::Table { sites, .. }
+        | Self::Count { sites, .. }
+        | Self::Joined { sites, .. }
+        | Self::NoDeadEnds { sites, .. }
+        | Self::NoLoops { sites, .. }) = self;
         sites
     }
 
@@ -33,17 +41,36 @@ impl Condition {
                 (*min..=*max).contains(&sites.iter().filter(|&&site| map[site] == *tile).count())
             }
             Self::Joined { sites, edges, ends } => {
-                let mut regions: Vec<usize> = (0..map.len()).collect();
-                for &[a, b] in edges.iter().filter(|&&[a, b]| is_walkable(map[a]) && is_walkable(map[b])) {
-                    let (from, to) = (regions[a], regions[b]);
-                    regions.iter_mut().filter(|region| **region == from).for_each(|region| *region = to);
-                }
+                let (regions, _) = join(edges, map);
                 let walkable = || sites.iter().copied().filter(|&site| is_walkable(map[site])).collect();
                 let ends: Vec<usize> = ends.map_or_else(walkable, Vec::from);
                 !ends.is_empty() && ends.iter().all(|&end| is_walkable(map[end]) && regions[end] == regions[ends[0]])
             }
+            Self::NoDeadEnds { sites, edges } => sites
+                .iter()
+                .filter(|&&site| is_walkable(map[site]))
+                .all(|site| edges.iter().filter(|edge| edge.contains(site) && are_walkable(*edge, map)).count() >= 2),
+            Self::NoLoops { edges, squares, .. } => {
+                join(edges, map).1 == squares.iter().filter(|square| are_walkable(square, map)).count()
+            }
         }
     }
+}
+
+fn are_walkable(sites: &[usize], map: &[usize]) -> bool {
+    sites.iter().all(|&site| is_walkable(map[site]))
+}
+
+/// Each site's region, and how many edges closed a cycle.
+fn join(edges: &[[usize; 2]], map: &[usize]) -> (Vec<usize>, usize) {
+    let mut regions: Vec<usize> = (0..map.len()).collect();
+    let mut cycles = 0;
+    for &[a, b] in edges.iter().filter(|edge| are_walkable(*edge, map)) {
+        let (from, to) = (regions[a], regions[b]);
+        cycles += usize::from(from == to);
+        regions.iter_mut().filter(|region| **region == from).for_each(|region| *region = to);
+    }
+    (regions, cycles)
 }
 
 /// Tries the tiles site by site, and tests each condition as soon as its last site has one.
@@ -95,7 +122,7 @@ pub fn is_satisfiable(conditions: &[Condition], sites: usize, tiles: usize) -> b
                 }
                 clauses.extend((0..total.len()).filter(|n| !(min..=max).contains(&n)).map(|n| vec![!total[n]]));
             }
-            Condition::Joined { .. } => panic!("a walk has no clauses"),
+            _ => panic!("a walk has no clauses"),
         }
     }
     clauses.iter_mut().all(|clause| sat.add_clause_reuse(clause)) && sat.solve_limited(&[]) == lbool::TRUE

@@ -33,6 +33,8 @@ enum Asked {
     Spacing(usize, usize, usize),
     Mirror(usize),
     Connect,
+    NoDeadEnds,
+    NoLoops,
     Path([usize; 2]),
 }
 
@@ -122,7 +124,7 @@ impl Puzzle {
         let cells: Vec<usize> = (0..sites).filter(|&site| inside[site]).collect();
 
         let filler = (random.below(5) == 0).then(|| [0, NEW_TILE][random.below(2)]);
-        let mut kinds: Vec<usize> = (0..if scale == Scale::Tiny && axes < 3 { 10 } else { 8 }).collect();
+        let mut kinds: Vec<usize> = (0..if scale == Scale::Tiny && axes < 3 { 12 } else { 8 }).collect();
         let mut asked = Vec::new();
         for _ in 0..1 + random.below(3) {
             let tile = random.below(tiles);
@@ -141,6 +143,9 @@ impl Puzzle {
                 6 => Asked::Spacing(tile, random.below(tiles), 2 + random.below(2)),
                 7 => Asked::Mirror(axis),
                 8 => Asked::Connect,
+                9 if !(wrap[0] && wrap[1]) => Asked::NoLoops,
+                10 => Asked::NoDeadEnds,
+                9 => continue,
                 _ => Asked::Path([cell, cells[random.below(cells.len())]]),
             });
         }
@@ -186,6 +191,8 @@ impl Puzzle {
                 }
                 Asked::Mirror(axis) => format!("mirror = '{}'", ["x", "y", "z"][axis]),
                 Asked::Connect => "connect = true".into(),
+                Asked::NoDeadEnds => "no-dead-ends = true".into(),
+                Asked::NoLoops => "no-loops = true".into(),
                 Asked::Path([from, to]) => format!("path = '{}:{}'", cell(from), cell(to)),
             });
         }
@@ -249,10 +256,8 @@ impl Puzzle {
             let rows = (0..NAMES.len() * NAMES.len()).map(|pair| vec![pair / NAMES.len(), pair % NAMES.len()]);
             Condition::Table { sites: vec![a, b], rows: rows.filter(|row| allows(row[0], row[1])).collect() }
         };
-        let joined = |ends| {
-            let edges = pairs().filter(|&(a, b)| a < b && self.distance(a, b) == 1).map(<[usize; 2]>::from).collect();
-            Condition::Joined { sites: cells.clone(), edges, ends }
-        };
+        let edges = || pairs().filter(|&(a, b)| a < b && self.distance(a, b) == 1).map(<[usize; 2]>::from).collect();
+        let joined = |ends| Condition::Joined { sites: cells.clone(), edges: edges(), ends };
         let mut conditions = Vec::new();
         for asked in &self.asked {
             match *asked {
@@ -293,6 +298,11 @@ impl Puzzle {
                     conditions.extend(facing.map(|(a, b)| table(a, b, &|a, b| a == b)));
                 }
                 Asked::Connect => conditions.push(joined(None)),
+                Asked::NoDeadEnds => conditions.push(Condition::NoDeadEnds { sites: cells.clone(), edges: edges() }),
+                Asked::NoLoops => {
+                    let squares = self.boxes([2, 2, 1]);
+                    conditions.push(Condition::NoLoops { sites: cells.clone(), edges: edges(), squares });
+                }
                 Asked::Path(ends) => conditions.push(joined(Some(ends))),
             }
         }

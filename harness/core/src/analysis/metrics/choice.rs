@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::{BUILT_IN, Inputs, Maker, Metric, fallbacks, platformer, share};
+use super::{BUILT_IN, Inputs, Maker, Metric, distance, fallbacks, platformer, share};
 use crate::base::{Error, Result};
 
 /// The names that stand for several metrics.
@@ -41,7 +41,7 @@ pub fn choose(
 
 /// Whether the name stands for one or more of wavemill's own metrics.
 pub fn is_built_in(name: &str) -> bool {
-    name.starts_with(share::PREFIX) || built_in_names().any(|known| known == name)
+    name.starts_with(share::PREFIX) || name.starts_with(distance::PREFIX) || built_in_names().any(|known| known == name)
 }
 
 fn built_in_names() -> impl Iterator<Item = &'static str> {
@@ -103,6 +103,9 @@ fn named(inputs: &Inputs<'_>, name: &str, own: &[Box<dyn Metric>]) -> Result<Box
         return share::named(inputs, tile);
     }
     let name = name.trim();
+    if let Some(ends) = name.strip_prefix(distance::PREFIX) {
+        return distance::named(inputs, ends);
+    }
     match built_in(inputs).find(|known| known.0 == name) {
         Some((_, _, make)) => make(inputs, name),
         None => fallbacks::named(name).ok_or_else(|| unknown(inputs, name, own)),
@@ -114,7 +117,7 @@ fn unknown(inputs: &Inputs<'_>, name: &str, own: &[Box<dyn Metric>]) -> Error {
         let error = Error::input(format!("`{name}` is a set of metrics, and one is needed here"));
         return error.help("name one, such as regions or share.TILE");
     }
-    let own = own.iter().map(|metric| metric.column().name);
+    let own = own.iter().map(|metric| metric.column().name).chain([format!("{}A:B", distance::PREFIX)]);
     let error = Error::unknown("metric", name, built_in_names().map(str::to_owned).chain(own));
     let tile = name.strip_prefix("share_").unwrap_or(name);
     match inputs.tileset.select(tile) {

@@ -6,6 +6,7 @@ mod bias;
 mod choice;
 mod copied;
 mod dead_ends;
+mod distance;
 mod divergence;
 #[cfg(feature = "expressions")]
 mod expression;
@@ -50,6 +51,8 @@ pub struct Inputs<'a> {
     pub path: &'a [End],
     /// Whether the maps have a start and a goal marker.
     pub has_start_and_goal: bool,
+    /// The names of all their markers.
+    pub markers: Vec<String>,
     /// Those of `filled`, `broken` and `background` that can be above 0. They are recorded even if not asked for.
     pub fallbacks: Vec<&'static str>,
 }
@@ -66,6 +69,7 @@ impl<'a> Inputs<'a> {
             void: None,
             path: &[],
             has_start_and_goal: false,
+            markers: Vec::new(),
             fallbacks: Vec::new(),
         }
     }

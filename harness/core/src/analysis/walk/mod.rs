@@ -15,7 +15,7 @@ use wavemill_engine::{Grid, Map};
 use self::diameter::Diameter;
 use self::ground::Ground;
 pub use self::regions::Regions;
-pub use self::routes::Routes;
+pub use self::routes::{FAR, Routes};
 use crate::base::{Error, Result};
 use crate::constraints::End;
 use crate::model::open_sides::require_known_sides;

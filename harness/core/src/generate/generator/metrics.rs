@@ -100,6 +100,7 @@ fn inputs(generator: &Generator) -> Inputs<'_> {
         void: constraints.void_tile(),
         path: constraints.paths().next().unwrap_or_default(),
         has_start_and_goal: settings.post_pass.start_goal,
+        markers: settings.post_pass.marker_names(),
         fallbacks: fallbacks.into_iter().filter(|&(_, is_possible)| is_possible).map(|(name, _)| name).collect(),
     }
 }

@@ -6,7 +6,6 @@ use wavemill_engine::{Plan, Problem, Recover, Search, Status};
 
 use super::editor::Editor;
 use super::nearest::Nearest;
-use super::palette::Passability;
 use crate::analysis::walk::Walk;
 use crate::constraints::{ConstraintKind, ConstraintSet, ResolvedConstraint};
 use crate::generate::patch::{Patch, Patcher};
@@ -33,12 +32,10 @@ impl WholeMap {
         let (model, constraints, plan) = (model.clone(), constraints.clone(), plan.clone());
         let connected = Patcher::new(move |grid| {
             let mut problem = plan.problem().clone();
-            if grid.size()[2] == 1 {
-                let connect = ResolvedConstraint { label: "--fix".into(), kind: ConstraintKind::Connect };
-                let mut only_connect = Problem::new(model.rules.clone(), grid);
-                constraints.apply_only([&connect], &model, &mut only_connect);
-                problem.constraints.extend(only_connect.constraints);
-            }
+            let connect = ResolvedConstraint { label: "--fix".into(), kind: ConstraintKind::Connect };
+            let mut only_connect = Problem::new(model.rules.clone(), grid);
+            constraints.apply_only([&connect], &model, &mut only_connect);
+            problem.constraints.extend(only_connect.constraints);
             let budget = Some(plan.budget() / BUDGET_DIVISOR);
             problem.search = Search { recover: Recover::Auto, budget, ..problem.search };
             problem.picker = Some(picker.clone());
@@ -50,28 +47,15 @@ impl WholeMap {
     /// Solves for a connected map, as near to the level's as can be, and takes it if there is one.
     /// `walk` is on the level's map, before and after.
     pub fn connect(&mut self, editor: &mut Editor, level: &mut Level, walk: &mut Walk) -> Status {
-        // No constraint knows how to walk in 3D, so there each site stays as open or as solid as it is.
-        let is_flat = level.map.size[2] == 1;
-        if !is_flat && !walk.is_connected() || self.connected.open(Patch::whole(editor.grid)).is_err() {
+        if self.connected.open(Patch::whole(editor.grid)).is_err() {
             return Status::GaveUp;
         }
         self.nearest.original().tiles.clone_from(&level.map.tiles);
-        if !is_flat {
-            for (site, &tile) in level.map.tiles.iter().enumerate() {
-                let passability = Passability::of(&editor.model.tileset[tile]);
-                if editor.palette.can_replace(site, tile, passability) {
-                    self.connected.limit(site, editor.palette.mask(site, passability));
-                }
-            }
+        let status = solve(&mut self.connected, editor, level);
+        if status == Status::Solved {
+            walk.read(&level.map);
         }
-        match solve(&mut self.connected, editor, level) {
-            Status::Solved => {
-                walk.read(&level.map);
-                if walk.is_connected() { Status::Solved } else { Status::GaveUp }
-            }
-            Status::Impossible if is_flat => Status::Impossible,
-            _ => Status::GaveUp,
-        }
+        status
     }
 
     /// Gives the level an unrelated map, from the seed's own stream. False if none was found.
