@@ -22,6 +22,8 @@ const MODEL_KEYS: &[&str] = &[
     "tiles",
     "melody",
     "axes",
+    "grid",
+    "stagger",
     "size",
     "model",
     "pattern-size",
@@ -131,6 +133,7 @@ fn without_solver(manifest: &Manifest, bundle: &Bundle, mut options: Options, re
     let tileset = tiles::stored_tileset(manifest, &source, model.as_ref().map(|model| &model.tileset))?;
 
     let model = model.filter(|model| model.rules.axes() == axes && tiles::is_numbered_alike(manifest, &model.tileset));
+    let grid = grid.on(tileset.lattice);
     let has_rules = model.is_some();
     let model = Model { tileset, ..model.unwrap_or(placeholder) };
     let void = manifest.void_tile();

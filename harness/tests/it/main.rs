@@ -14,6 +14,7 @@ mod finishing;
 mod generate;
 mod grids;
 mod ground;
+mod hexagons;
 mod inputs;
 mod layers;
 mod melodies;

@@ -4,6 +4,7 @@
 //! The oracles work from the puzzle as it is written in the recipe, and share no code with the product.
 
 mod conditions;
+mod hexagons;
 mod puzzle;
 
 use wavemill::engine::Status;

@@ -408,8 +408,7 @@ fn bad_maps_are_refused_with_the_cause() {
     let bombs =
         ["zlib", "gzip", "zstd"].map(|kind| (with_data(&packed(kind, &[0; 1 << 16])), "more tiles than its 6 cells"));
     let cases = [
-        (good.replace("orthogonal", "hexagonal"), "hexagonal maps are not supported"),
-        (good.replace("orthogonal", "staggered"), "staggered maps are not supported"),
+        (good.replace("orthogonal", "oblique"), "oblique maps are not supported"),
         (good.replace("1,1,1,1,1,1", "1,1,1"), "3 tiles for its 6 cells"),
         (good.replace("1,1,1,1,1,1", "1,1,x,1,1,1"), "tile 3 is `x`"),
         (good.replace("1,1,1,1,1,1", "1,1,1,1,99,1"), "tile 99 at 1,1"),

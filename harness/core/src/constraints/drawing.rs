@@ -80,7 +80,7 @@ impl<'a> Drawings<'a> {
         {
             // One layer is a floor plan, and says nothing of the height.
             let depth = if drawn.size[2] > 1 { drawn.size[2] } else { grid.size()[2] };
-            *grid = Grid::new(&[drawn.size[0], drawn.size[1], depth][..axes])?.wrapping(grid.wrap());
+            *grid = Grid::new(&[drawn.size[0], drawn.size[1], depth][..axes])?.wrapping(grid.wrap()).on(grid.lattice());
         }
         Ok(drawings)
     }

@@ -15,7 +15,7 @@ use crate::base::{Cancel, Error, Result};
 use crate::constraints::ConstraintSet;
 use crate::model::Model;
 use crate::recipe::Settings;
-use crate::recipe::Source;
+use crate::recipe::{Source, check_seam};
 use crate::tiles::{Level, Tileset};
 
 /// Turns seeds into levels. Built once; clones are cheap and share it.
@@ -73,7 +73,9 @@ impl Generator {
             };
             let figures = ConstraintSet::negative_figures(source, &model, &grid)?;
             model.make_exceptions(&source.recipe.constraints, figures, &grid)?;
+            grid = grid.on(model.tileset.lattice);
             let constraints = ConstraintSet::new(source, &mut model, &mut grid)?;
+            check_seam(&grid, "periodic", "--size")?;
             model.tileset.complete_glyphs();
             let mut problem = super::problem(settings.origin, &model, grid);
             problem.search = settings.search;

@@ -2,6 +2,7 @@
 
 pub mod array;
 pub mod grid;
+mod hex_text;
 mod level_model;
 #[cfg(feature = "midi")]
 pub mod midi;

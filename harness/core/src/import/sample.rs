@@ -5,21 +5,37 @@ use std::path::Path;
 use wavemill_engine::Map;
 
 use super::grid::{self, Header, NameGrid, Options, Role};
-use super::{Sample, array};
+use super::{Sample, array, hex_text};
 use crate::base::{Error, Result, files};
 use crate::recipe::{Learning, Source};
 use crate::tiles::{Native, Tileset};
 
 pub fn read(source: &Source, path: &Path) -> Result<Sample> {
+    let lattice = source.recipe.shape.lattice();
+    if lattice.is_hex()
+        && files::extension(path) == "txt"
+        && let Some((tileset, map)) = hex_text::read(&source.files.text(path)?)?
+    {
+        return Ok(hexagons(tileset, map));
+    }
     let grid = grid::read(&source.files, path, options(source))?;
-    let (tileset, map) = tiles(grid, files::extension(path) == array::EXTENSION)?;
+    let (mut tileset, map) = tiles(grid, files::extension(path) == array::EXTENSION)?;
     if matches!(tileset.native, Native::Pixels) {
         let defaults = Learning { symmetry: Some(8), periodic_input: Some(true), ..Learning::default() };
         return Ok(Sample { tileset, map, axes: 2, defaults, default_size: [48, 48, 1] });
     }
+    if lattice.is_hex() && map.size[2] == 1 {
+        tileset.lattice = lattice;
+        return Ok(hexagons(tileset, map));
+    }
     let axes = source.recipe.shape.stated_axes().unwrap_or(1).clamp(map.size[1].min(2), 3);
     let default_size = [[64, 1, 1], [48, 48, 1], [16, 16, map.size[2]]][axes - 1];
     Ok(Sample { tileset, map, axes, defaults: Learning::default(), default_size })
+}
+
+fn hexagons(tileset: Tileset, map: Map) -> Sample {
+    let defaults = Learning { periodic_input: Some(false), ..Learning::default() };
+    Sample { tileset, map, axes: 2, defaults, default_size: [48, 48, 1] }
 }
 
 /// How a source's sample is read.

@@ -49,6 +49,9 @@ pub fn read_all(source: &Source) -> Result<Samples> {
         let sample = read(source, path)?;
         if !is_same_kind(&all.tileset.native, &sample.tileset.native) {
             return Err(another_kind(path, first));
+        } else if sample.tileset.lattice != all.tileset.lattice {
+            let error = Error::input(format!("this sample is not staggered as {} is", first.display()));
+            return Err(error.in_file(path).help("set in the same rows of both"));
         } else if sample.axes != all.axes {
             let message = format!("this sample is {}D, and {} is {}D", sample.axes, first.display(), all.axes);
             return Err(Error::input(message).in_file(path).help("leave one of them out"));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 use wavemill_engine::{Direction, Map, Rules, Windows};
 
-use super::{Bottom, Learned, Model, StatedRules, decorate, weight_factor, wrapping};
+use super::{Bottom, Learned, Model, StatedRules, decorate, hexagons, weight_factor, wrapping};
 use crate::base::{Error, Result};
 use crate::import::{Samples, patterns};
 use crate::recipe::{ModelKind, RefineSettings, Source, SourceKind};
@@ -55,9 +55,15 @@ pub fn model(source: &Source, samples: Samples) -> Result<Model> {
         return Err(error.help("leave out `pattern-size`, or use the overlapping model"));
     }
     let side = asked.pattern_size.or(defaults.pattern_size).unwrap_or(if axes == 3 { 2 } else { 3 });
-    let side = within("pattern-size", side, 2, MAX_PATTERN_SIZE)?;
-    let symmetry =
-        within("symmetry", asked.symmetry.or(defaults.symmetry).unwrap_or(1), 1, if axes == 1 { 2 } else { 8 })?;
+    let lattice = tileset.lattice;
+    let side =
+        within("pattern-size", side, 2, if lattice.is_hex() { hexagons::MAX_PATTERN_SIZE } else { MAX_PATTERN_SIZE })?;
+    let symmetry = within(
+        "symmetry",
+        asked.symmetry.or(defaults.symmetry).unwrap_or(1),
+        1,
+        if axes == 1 { 2 } else { 2 * lattice.turns() },
+    )?;
     let size = std::array::from_fn(|axis| if axis < axes && kind == ModelKind::Overlapping { side } else { 1 });
     let wraps_vertically = source.recipe.shape.periodic.is_some_and(|periodic| periodic.0[2]);
     let ground = asked.ground.or(defaults.ground.filter(|_| !wraps_vertically)).and_then(|ground| ground.0);
@@ -76,6 +82,7 @@ pub fn model(source: &Source, samples: Samples) -> Result<Model> {
     let weights = sample_weights(source)?;
     let factors = decorate::apply(source, &mut tileset)?;
     let (rules, ground) = match kind {
+        _ if lattice.is_hex() => (hexagons::rules(&samples, &weights, lattice, windows, &factors)?, None),
         _ if ground.is_some() && (axes != 2 || kind == ModelKind::Adjacent) => {
             let error = Error::input("a ground pattern needs the overlapping model on a flat sample");
             return Err(error.at_key(&["ground"]).help("fix the bottom with a border instead"));
@@ -92,7 +99,7 @@ pub fn model(source: &Source, samples: Samples) -> Result<Model> {
         tileset,
         rules: Arc::new(rules),
         stated,
-        learned: Some(Learned { samples, weights, kind, windows, factors, ground, upright }),
+        learned: Some(Learned { samples, weights, kind, lattice, windows, factors, ground, upright }),
         default_size,
     })
 }

@@ -95,7 +95,7 @@ pub fn model(source: &Source) -> Result<Model> {
 pub fn of_tables(source: &Source, tables: &[Table]) -> Result<Model> {
     let recipe = &source.recipe;
     let is_solid = |spec: &TileSpec| spec.sockets.len() == 6 || !spec.up.is_empty() || !spec.down.is_empty();
-    let lattice = Lattice::default();
+    let lattice = recipe.shape.lattice();
     let axes = match lattice {
         Lattice::Square => stated_axes(recipe).max(if recipe.tiles.values().any(is_solid) { 3 } else { 0 }),
         Lattice::Hex(_) => 2,

@@ -6,6 +6,7 @@ mod exceptions;
 mod ground;
 #[cfg(feature = "gumin")]
 mod gumin;
+mod hexagons;
 mod learned;
 mod listed;
 pub(crate) mod melody;
@@ -20,7 +21,7 @@ pub(crate) mod wrapping;
 
 use std::sync::Arc;
 
-use wavemill_engine::{Grid, Map, Problem, Rules, TileId, Windows};
+use wavemill_engine::{Grid, Lattice, Map, Problem, Rules, TileId, Windows};
 
 pub use self::exceptions::{Exceptions, Figure, PairException, Verdict};
 pub use self::ground::Bottom;
@@ -55,6 +56,8 @@ pub struct Learned {
     pub weights: Vec<f64>,
     /// The model.
     pub kind: ModelKind,
+    /// The shape of their cells.
+    pub lattice: Lattice,
     /// The sample's wrap and symmetry, and a pattern's size: one tile under the adjacent model.
     pub windows: Windows,
     /// What the recipe multiplies each tile's weight by.
@@ -66,8 +69,10 @@ pub struct Learned {
 }
 
 impl Learned {
-    /// Each sample in its first `symmetry` turns and mirror images, with its weight.
+    /// Each sample in its first `symmetry` turns and mirror images, with its weight. A box of hexagons that is
+    /// turned is no box, so those come only as they are drawn.
     pub fn images(&self, symmetry: usize) -> impl Iterator<Item = (Map, f64)> {
+        let symmetry = if self.lattice.is_hex() { 1 } else { symmetry };
         let weighted = self.samples.iter().zip(&self.weights);
         weighted.flat_map(move |(sample, &weight)| sample.symmetries(symmetry).map(move |image| (image, weight)))
     }
@@ -126,6 +131,7 @@ impl Model {
     fn complete(self, recipe: &Recipe) -> Result<Self> {
         let mut model = self;
         recipe.check_source_kind(model.source_kind(recipe))?;
+        recipe.check_cells(model.tileset.lattice)?;
         model.tileset.complete_glyphs();
         air::clear(&mut model, &recipe.learning.air)?;
         let kind = model.source_kind(recipe);

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 #[cfg(feature = "clap")]
 use super::flags::FlagKinds;
-use wavemill_engine::Grid;
+use wavemill_engine::{Grid, Lattice, Stagger};
 
 use crate::base::words::as_text;
 use crate::base::{Error, Result};
@@ -24,12 +24,54 @@ pub struct Shape {
     /// Wrap the map on every axis, or on some, as in --periodic=x
     #[cfg_attr(feature = "clap", arg(long, value_name = "AXES", optional_value()))]
     pub periodic: Option<Periodic>,
+    /// The shape of a cell. A Tiled map brings its own
+    #[cfg_attr(feature = "clap", arg(long, value_name = "square|hex", value_parser = crate::base::words::word::<GridKind>))]
+    pub grid: Option<GridKind>,
+    /// Which hexagons are moved by half a cell: odd-rows (the default), even-rows, odd-columns or even-columns
+    #[cfg_attr(feature = "clap", arg(long, value_name = "LINES", value_parser = crate::base::words::word::<Stagger>))]
+    pub stagger: Option<Stagger>,
     /// How many axes a recipe's own tiles have, where that is not plain from them.
     #[cfg_attr(feature = "clap", arg(skip))]
     pub axes: Option<usize>,
 }
 
+/// The shape of a cell.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum GridKind {
+    /// Squares, or cubes.
+    Square,
+    /// Hexagons.
+    Hex,
+}
+
 impl Shape {
+    /// The cells that the options ask for, where the source does not bring its own.
+    pub(crate) fn lattice(&self) -> Lattice {
+        match self.grid {
+            Some(GridKind::Hex) => Lattice::Hex(self.stagger.unwrap_or_default()),
+            _ => Lattice::Square,
+        }
+    }
+
+    /// Refuses options that say something else than the cells that the source turned out to have.
+    pub(crate) fn check_lattice(&self, lattice: Lattice) -> Result<()> {
+        let (key, message, help) = match lattice {
+            Lattice::Square if self.grid == Some(GridKind::Hex) => {
+                ("grid", "the source's cells are squares", "leave it out")
+            }
+            Lattice::Square if self.stagger.is_some() => ("stagger", "only hexagons are staggered", "add --grid hex"),
+            Lattice::Hex(_) if self.grid == Some(GridKind::Square) => {
+                ("grid", "the source's cells are hexagons", "leave it out")
+            }
+            Lattice::Hex(own) if self.stagger.is_some_and(|asked| asked != own) => {
+                ("stagger", "the source is staggered in another way", "leave it out: a Tiled map brings its own")
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::input(message).at_key(&[key]).help(help))
+    }
+
     /// How many axes the options call for, if they say.
     pub(crate) fn stated_axes(&self) -> Option<usize> {
         self.axes.or(self.size.as_ref().map(|size| size.0.len()).filter(|&axes| axes > 1))
@@ -57,6 +99,15 @@ impl Shape {
         }
         Ok(Grid::new(&sides)?.wrapping(wrap))
     }
+}
+
+/// Refuses hexagons that wrap over an odd number of staggered lines. `key` asked for the wrap, and `what` has the lines.
+pub(crate) fn check_seam(grid: &Grid, key: &str, what: &str) -> Result<()> {
+    let Some(axis) = grid.broken_seam() else { return Ok(()) };
+    let (count, lines) = (grid.size()[axis], ["columns", "rows"][axis]);
+    let error =
+        Error::input(format!("{count} staggered {lines} cannot wrap: the first and the last would not interlock"));
+    Err(error.at_key(&[key]).help(format!("give {what} an even number of {lines}")))
 }
 
 /// One to three sides, written `40x20`.

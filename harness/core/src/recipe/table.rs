@@ -1,5 +1,7 @@
 //! The one table of which option applies where. An option that cannot be honoured is refused here.
 
+use wavemill_engine::Lattice;
+
 use super::Recipe;
 use crate::base::{Error, Result};
 
@@ -76,6 +78,8 @@ enum Sources {
 use SourceKind::{Grid, Gumin, Harmony, Midi, Stages, Texture, TiledMap, Voxels, WangSet};
 use Sources::{All, Except, OneSearch, Only, Samples};
 
+const HEXAGONS: Sources = Only(&[SourceKind::Tiles, Grid, TiledMap]);
+
 const ANY_USE: &[Use] = &[Use::Map, Use::World, Use::Part];
 /// For what speaks of a whole map: its edges, its cells' positions or its totals.
 const BOUNDED: &[Use] = &[Use::Map, Use::Part];
@@ -90,6 +94,8 @@ const OPTIONS: &[(&str, Sources, &[Use])] = &[
     ("melody", Only(&[Harmony, Midi]), ANY_USE),
     ("size", All, ANY_USE),
     ("periodic", OneSearch, FINISHED),
+    ("grid", HEXAGONS, ANY_USE),
+    ("stagger", HEXAGONS, ANY_USE),
     ("axes", All, ANY_USE),
     ("model", Samples, ANY_USE),
     ("pattern-size", Samples, ANY_USE),
@@ -159,6 +165,15 @@ const OPTIONS: &[(&str, Sources, &[Use])] = &[
     ("rooms", Only(&[Stages]), ANY_USE),
 ];
 
+/// The keys that hexagons cannot honour, each with the reason.
+const SQUARES_ONLY: &[(&str, &str)] = &[
+    ("ground", "they are seen from above; fix the south with --border instead"),
+    ("tile-size", "a picture is cut into squares"),
+    ("seam-tolerance", "only the seams of squares are compared"),
+    ("air", "they have no third axis"),
+    ("origin", "a world's blocks are squares"),
+];
+
 impl Sources {
     fn include(self, kind: SourceKind) -> bool {
         match self {
@@ -202,6 +217,26 @@ impl Recipe {
         Ok(())
     }
 
+    /// Refuses the first option that cells of this shape cannot honour.
+    pub(crate) fn check_cells(&self, lattice: Lattice) -> Result<()> {
+        self.shape.check_lattice(lattice)?;
+        if !lattice.is_hex() {
+            return Ok(());
+        }
+        if self.moving.is_platformer() {
+            return Err(Error::input("a platformer cannot be of hexagons")
+                .at_key(&["move"])
+                .help("leave it out: gravity needs rows and columns"));
+        }
+        let asked = self.keys_turned_on();
+        match SQUARES_ONLY.iter().find(|(key, _)| asked.iter().any(|asked| asked == key)) {
+            Some((key, reason)) => Err(Error::input(format!("`{key}` cannot apply to hexagons"))
+                .at_key(&[key])
+                .help(format!("leave it out: {reason}"))),
+            None => Ok(()),
+        }
+    }
+
     /// Refuses the first option that maps with this use cannot honour.
     pub(crate) fn check_use(&self, usage: Use) -> Result<()> {
         let asked = self.keys_turned_on();
@@ -220,6 +255,7 @@ impl Recipe {
             Some("none") => key == "fix",
             Some("top-down") => key == "move",
             Some("free") => key == "edges",
+            Some("square") => key == "grid",
             _ => *value == false || key == "locks" && *value == 0,
         };
         let options = self.to_json();

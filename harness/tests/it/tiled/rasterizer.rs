@@ -64,15 +64,12 @@ fn tiled_draws_our_own_maps_as_we_do() {
 
 #[test]
 #[ignore = "needs WAVEMILL_CORPUS"]
-fn every_square_map_of_the_corpus_gives_valid_levels_that_tiled_draws_as_we_do() {
+fn every_map_of_the_corpus_gives_valid_levels_that_tiled_draws_as_we_do() {
     let folders = ["tiled", "tiled/encodings", "tiled/grass"].map(|folder| std::fs::read_dir(corpus(folder)).unwrap());
     let paths = folders.into_iter().flatten().map(|entry| entry.unwrap().path());
-    let (hex, square): (Vec<_>, Vec<_>) = paths
-        .filter(|path| path.extension().is_some_and(|extension| extension == "tmx"))
-        .partition(|path| path.ends_with("hexagonal-mini.tmx"));
-    Folder::new().fails(&format!("generate {:?}", hex[0]), 2, &["hexagonal maps are not supported"]);
-    assert!(square.len() >= 14);
-    for path in square {
+    let maps: Vec<_> = paths.filter(|path| path.extension().is_some_and(|extension| extension == "tmx")).collect();
+    assert!(maps.len() >= 15);
+    for path in maps {
         let generator = generator(&path, "");
         let levels: Vec<Level> = (0..3).map(|seed| generator.generate(seed).unwrap()).collect();
         levels.iter().for_each(|level| verify(&generator, level).unwrap());

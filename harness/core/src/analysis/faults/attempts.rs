@@ -51,7 +51,8 @@ impl<'a> Attempts<'a> {
     pub fn with_propagation(request: Request<'a>, propagation: Propagation) -> Result<Self> {
         let patch = || -> Result<Problem> {
             let (grid, model) = (request.grid, request.model);
-            let mut problem = model.problem(Grid::new(&grid.size().map(|side| side.min(MAX_PATCH))[..grid.axes()])?);
+            let mut problem = model
+                .problem(Grid::new(&grid.size().map(|side| side.min(MAX_PATCH))[..grid.axes()])?.on(grid.lattice()));
             problem.search = request.search;
             Ok(problem)
         };

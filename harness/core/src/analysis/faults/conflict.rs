@@ -157,7 +157,7 @@ impl Prover<'_> {
             let grown = |more: usize| {
                 let sides = (0..grid.axes())
                     .map(|axis| grid.size()[axis].next_multiple_of(if grid.wrap()[axis] { more } else { 1 }));
-                Grid::new(&sides.collect::<Vec<_>>()).ok().map(|larger| larger.wrapping(grid.wrap()))
+                Grid::new(&sides.collect::<Vec<_>>()).ok().map(|larger| larger.wrapping(grid.wrap()).on(grid.lattice()))
             };
             let larger = (2..=8).filter_map(grown).find(|&larger| larger != grid && works(model.problem(larger)));
             mends.extend(larger.map(|larger| format!("use --size {}", Size::of(&larger))));

@@ -168,7 +168,7 @@ fn fewest(rules: &Rules, mut sides: Vec<Side>) -> Vec<Side> {
 /// `water to the west and road to the north`.
 fn neighbourhood(model: &Model, sides: &[Side]) -> String {
     if has_patterns(model) {
-        let ways = words::toward(&Vec::from_iter(sides.iter().map(|(way, _)| *way)), "and");
+        let ways = words::toward(model.tileset.lattice, &Vec::from_iter(sides.iter().map(|(way, _)| *way)), "and");
         return match window(model, sides) {
             Some(window) => format!("patterns {ways} that call for `{window}`"),
             None => format!("the patterns {ways}"),
@@ -178,7 +178,11 @@ fn neighbourhood(model: &Model, sides: &[Side]) -> String {
     for side in model.tileset.lattice.clockwise().iter().filter_map(|way| sides.iter().find(|side| side.0 == *way)) {
         alike.entry(neighbour(model, side)).or_default().push(side.0);
     }
-    words::list(alike.iter().map(|(what, ways)| format!("{what} {}", words::toward(ways, "and"))), "and", 6)
+    words::list(
+        alike.iter().map(|(what, ways)| format!("{what} {}", words::toward(model.tileset.lattice, ways, "and"))),
+        "and",
+        6,
+    )
 }
 
 /// Everything that could stand on a side and allow no more: by its socket, or else by name, the plainest first.

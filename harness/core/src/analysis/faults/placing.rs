@@ -8,7 +8,7 @@ pub mod mirror;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
-use wavemill_engine::{Direction, Grid, Plan, Problem, Recover, Solver, Status, TileId, TileMask};
+use wavemill_engine::{Direction, Grid, Lattice, Plan, Problem, Recover, Solver, Status, TileId, TileMask};
 
 use super::Request;
 use super::Severity::{Note, Warning};
@@ -42,8 +42,7 @@ enum Barred {
 fn blocked_sides(model: &Model) -> Vec<Vec<Direction>> {
     let (rules, mut sides) = (&model.rules, vec![None; model.tileset.tiles.len()]);
     for value in (0..rules.values()).filter(|_| !has_patterns(model)) {
-        let blocked =
-            sides[usize::from(tile_of(model, value))].get_or_insert_with(|| Direction::within(rules.axes()).to_vec());
+        let blocked = sides[usize::from(tile_of(model, value))].get_or_insert_with(|| rules.directions().to_vec());
         blocked.retain(|&way| rules.neighbours(value, way).next().is_none());
     }
     sides.into_iter().map(Option::unwrap_or_default).collect()
@@ -52,7 +51,11 @@ fn blocked_sides(model: &Model) -> Vec<Vec<Direction>> {
 /// Whether every site of the grid has a neighbour on one of these sides.
 fn is_stranded(blocked: &[Direction], grid: &Grid) -> bool {
     let on_both = |way: &Direction| blocked.contains(&way.opposite()) && grid.size()[way.axis()] > 1;
-    blocked.iter().any(|way| grid.wrap()[way.axis()] || on_both(way))
+    blocked.iter().any(|way| match grid.lattice() {
+        // A slanted line can end at any edge that does not wrap.
+        Lattice::Hex(stagger) if grid.lattice().axis_of(*way) == stagger.axis() => grid.wrap()[0] && grid.wrap()[1],
+        _ => grid.wrap()[way.axis()] || on_both(way),
+    })
 }
 
 /// The tiles that can plainly never be placed. It takes no search.
@@ -105,7 +108,7 @@ pub fn findings(model: &Model, grid: &Grid, placed: &FxHashSet<TileId>, mut effo
         let side = PATCH + rules.footprint()[axis] - 1;
         if grid.wrap()[axis] { side } else { side.min(grid.size()[axis]) }
     };
-    let patch = Grid::new(&(0..grid.axes()).map(side).collect::<Vec<_>>())?;
+    let patch = Grid::new(&(0..grid.axes()).map(side).collect::<Vec<_>>())?.on(grid.lattice());
     let seen = seen_inside(model, &patch, &mut effort)?;
     let mut problem = Problem::new(rules.clone(), patch);
     (problem.search.recover, problem.search.budget) = (Recover::Backtrack, Some(BUDGET));
@@ -172,7 +175,7 @@ fn seen_inside(model: &Model, patch: &Grid, effort: &mut Effort) -> Result<FxHas
         return Ok(seen);
     }
     let [width, height, _] = patch.size();
-    let grid = Grid::new(&[width + SURVEY_SIDE - 1, height + SURVEY_SIDE - 1])?;
+    let grid = Grid::new(&[width + SURVEY_SIDE - 1, height + SURVEY_SIDE - 1])?.on(patch.lattice());
     let mut problem = Problem::new(model.rules.clone(), grid);
     problem.search.budget = Some(BUDGET);
     let mut solver = Solver::new(Plan::new(problem)?);
@@ -218,8 +221,8 @@ fn finding(model: &Model, blocked: &[Vec<Direction>], tiles: Vec<TileId>, barred
     let name = words::quoted(&model.tileset[example].name);
     let reason = match &sides(example)[..] {
         [] => format!("the neighbours that {name} needs do not fit together"),
-        all if all.len() == 2 * model.rules.axes() => format!("no rule gives {name} a neighbour"),
-        some => format!("{name} has no neighbour {}", words::toward(some, "or")),
+        all if all.len() == model.rules.directions().len() => format!("no rule gives {name} a neighbour"),
+        some => format!("{name} has no neighbour {}", words::toward(model.tileset.lattice, some, "or")),
     };
     let help = match &model.learned {
         Some(learned) => words::or_learn_more("put it inside the sample too", learned, &model.tileset),

@@ -67,7 +67,7 @@ fn lone_sockets(model: &Model, placed: &FxHashSet<TileId>) -> Vec<Finding> {
     let mut lone = IndexMap::<&str, Vec<(TileId, Direction, &Socket)>>::new();
     let mut met = IndexSet::new();
     for value in 0..model.rules.values() {
-        for &way in Direction::within(model.rules.axes()) {
+        for &way in model.rules.directions() {
             let tile = tile_of(model, value);
             let Some(socket) = socket(model, tile, way) else { continue };
             match model.rules.neighbours(value, way).next() {
@@ -82,10 +82,10 @@ fn lone_sockets(model: &Model, placed: &FxHashSet<TileId>) -> Vec<Finding> {
         let message = format!(
             "socket {} on the {} side of {} has no partner: no tile has {} on its {} side",
             words::quoted(&socket.to_string()),
-            way.name(),
+            model.tileset.lattice.name(way),
             words::quoted(&model.tileset[tile].name),
             words::quoted(&socket.partner().to_string()),
-            way.opposite().name()
+            model.tileset.lattice.name(way.opposite())
         );
         let misspelt = met.iter().find(|known| is_slip(&socket.name, known));
         let help = match misspelt {
@@ -93,7 +93,11 @@ fn lone_sockets(model: &Model, placed: &FxHashSet<TileId>) -> Vec<Finding> {
             None => "add such a tile, or give one `rotate = true` or `reflect = true`".to_owned(),
         };
         // A top or bottom that meets nothing is how a roof or a foundation is written.
-        if way.axis() == 2 && misspelt.is_none() { Note } else { Warning }.finding("lone-socket", message, help)
+        if model.tileset.lattice.axis_of(way) == 2 && misspelt.is_none() { Note } else { Warning }.finding(
+            "lone-socket",
+            message,
+            help,
+        )
     };
     lone.values().take(MAX_SOCKETS).map(finding).collect()
 }
@@ -107,7 +111,7 @@ fn is_slip(name: &str, known: &str) -> bool {
 fn misspelt_socket(model: &Model) -> Option<Finding> {
     let mut owners = IndexMap::<&str, Vec<TileId>>::new();
     for (id, _) in model.tileset.iter().filter(|(_, tile)| tile.transform == 0) {
-        let sockets = Direction::within(model.rules.axes()).iter().filter_map(|&way| socket(model, id, way));
+        let sockets = model.rules.directions().iter().filter_map(|&way| socket(model, id, way));
         sockets.for_each(|socket| owners.entry(&socket.name).or_default().push(id));
     }
     let common: Vec<&str> =
@@ -133,7 +137,7 @@ fn apart(model: &Model) -> Option<Finding> {
         let mut has_neighbours = false;
         while let Some(value) = waiting.pop() {
             set.push(tile_of(model, value));
-            let neighbours = Direction::within(rules.axes()).iter().flat_map(|&way| rules.neighbours(value, way));
+            let neighbours = rules.directions().iter().flat_map(|&way| rules.neighbours(value, way));
             waiting.extend(neighbours.inspect(|_| has_neighbours = true).filter(|&next| is_new(next)));
         }
         sets.extend(has_neighbours.then(|| format!("({})", words::tiles(&model.tileset, set, "and"))));

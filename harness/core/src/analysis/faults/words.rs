@@ -1,19 +1,16 @@
 //! Lists, tiles, cells and sizes as they stand in a sentence.
 
 use indexmap::IndexSet;
-use wavemill_engine::{Direction, Grid, TileId, Windows};
+use wavemill_engine::{Direction, Grid, Lattice, TileId, Windows};
 
 use crate::base::text::{count, number, shortened};
 use crate::model::Learned;
 use crate::recipe::Size;
+use crate::tiles::transform::MAX_TRANSFORMS;
 use crate::tiles::{Native, Tileset};
 
 /// The longest that a name is shown.
 const MAX_LETTERS: usize = 40;
-
-/// The sides, in the order in which people list them.
-pub const CLOCKWISE: [Direction; 6] =
-    [Direction::North, Direction::East, Direction::South, Direction::West, Direction::Up, Direction::Down];
 
 /// `a, b and c`, or `a, b and 5 more` when there are more than `most`.
 pub fn list(items: impl IntoIterator<Item = impl ToString>, last: &str, most: usize) -> String {
@@ -56,7 +53,8 @@ pub fn names(tileset: &Tileset, tiles: impl IntoIterator<Item = TileId>) -> Inde
 
 /// The variants of a tile, itself among them. They are numbered in a row.
 pub fn variants(tileset: &Tileset, id: TileId) -> impl Iterator<Item = TileId> + Clone {
-    let near = id.saturating_sub(7)..(id + 8).min(tileset.tiles.len() as TileId);
+    let near =
+        id.saturating_sub(MAX_TRANSFORMS as TileId)..(id + MAX_TRANSFORMS as TileId).min(tileset.tiles.len() as TileId);
     near.filter(move |&other| tileset[other].family() == tileset[id].family())
 }
 
@@ -66,14 +64,15 @@ pub fn tiles(tileset: &Tileset, tiles: impl IntoIterator<Item = TileId>, last: &
 }
 
 /// `to the north, east and above`.
-pub fn toward(ways: &[Direction], last: &str) -> String {
-    let name = |way: Direction| match way {
-        Direction::Up => "above",
-        Direction::Down => "below",
-        _ => way.name(),
+pub fn toward(lattice: Lattice, ways: &[Direction], last: &str) -> String {
+    let name = |way: Direction| match lattice.name(way) {
+        "up" => "above",
+        "down" => "below",
+        name => name,
     };
-    let names = list(CLOCKWISE.into_iter().filter(|way| ways.contains(way)).map(name), last, CLOCKWISE.len());
-    if ways.iter().any(|way| way.axis() < 2) { format!("to the {names}") } else { names }
+    let names =
+        list(lattice.clockwise().into_iter().filter(|way| ways.contains(way)).map(name), last, Direction::ALL.len());
+    if ways.iter().any(|&way| lattice.axis_of(way) < 2) { format!("to the {names}") } else { names }
 }
 
 /// A site's position, as a pin writes it.
@@ -94,7 +93,7 @@ pub fn or_learn_more(first: &str, learned: &Learned, tileset: &Tileset) -> Strin
     let Windows { size, wrap, symmetry } = learned.windows;
     let options = [
         (!wrap[0], "--periodic-input"),
-        (can_turn && symmetry < 8 && learned.samples[0].size[1] > 1, "a higher --symmetry"),
+        (can_turn && symmetry < 2 * tileset.lattice.turns() && learned.samples[0].size[1] > 1, "a higher --symmetry"),
         (size[0] > 2, "a lower --pattern-size"),
     ];
     let options: Vec<String> = options.iter().filter(|(helps, _)| *helps).map(|(_, name)| name.to_string()).collect();

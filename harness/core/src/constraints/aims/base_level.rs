@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use rustc_hash::FxHashSet;
-use wavemill_engine::{Grid, Map, Random, Rules, TileId};
+use wavemill_engine::{Direction, Grid, HexPattern, Map, Random, Rules, TileId};
 
 use super::level_json;
 use crate::base::{Error, Result, files};
@@ -183,6 +183,19 @@ fn broken_sites(rules: &Rules, grid: Grid, tiles: &[Option<TileId>]) -> Vec<bool
             let Some(sites): Option<Vec<usize>> = sites else { continue };
             let Some(found) = sites.iter().map(|&site| tiles[site]).collect() else { continue };
             if !allowed.contains(&(shape, found)) {
+                sites.iter().for_each(|&site| fault_counts[site] += 1);
+                faults.push(sites);
+            }
+        }
+    }
+    if let Some((windows, patterns)) = rules.hex_patterns() {
+        let whole: FxHashSet<_> = patterns.iter().collect();
+        for (site, centre) in tiles.iter().enumerate().filter_map(|(site, &tile)| Some((site, tile?))) {
+            let next = Direction::ALL.map(|way| grid.neighbour(site, way).filter(|_| windows.sides.contains(&way)));
+            let window = HexPattern { centre, around: next.map(|next| tiles[next?]) };
+            if !whole.contains(&window) && !patterns.iter().any(|pattern| pattern.covers(&window)) {
+                let sites: Vec<usize> =
+                    next.into_iter().flatten().filter(|&next| tiles[next].is_some()).chain([site]).collect();
                 sites.iter().for_each(|&site| fault_counts[site] += 1);
                 faults.push(sites);
             }

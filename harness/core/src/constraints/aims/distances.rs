@@ -11,7 +11,7 @@ use crate::model::Learned;
 pub fn mean_distances(learned: &Learned, tiles: &[TileId], tile_count: usize) -> Vec<f64> {
     let mut totals = vec![(0.0, 0.0); tile_count];
     for sample in &learned.samples {
-        let grid = Grid::new(&sample.size).expect("a sample has a valid size");
+        let grid = Grid::new(&sample.size).expect("a sample has a valid size").on(learned.lattice);
         let mut is_reached: Vec<bool> = sample.tiles.iter().map(|tile| tiles.contains(tile)).collect();
         let mut queue: VecDeque<_> =
             (0..grid.sites()).filter(|&site| is_reached[site]).map(|site| (site, 0.0)).collect();

@@ -23,7 +23,8 @@ pub fn grounds(model: &Model) -> Vec<TileId> {
         }
         None => {
             let repeats = |value, way: &Direction| rules.neighbours(value, *way).any(|next| next == value);
-            let fills = |&value: &usize| Direction::within(rules.axes().min(2)).iter().all(|way| repeats(value, way));
+            let fills =
+                |&value: &usize| rules.lattice().directions(rules.axes().min(2)).iter().all(|way| repeats(value, way));
             (0..rules.values()).filter(fills).map(|value| rules.tiles_of(value)[0]).collect()
         }
     };

@@ -58,9 +58,10 @@ impl Carve {
         self.joined.extend(0..regions.sizes().len() as u32);
         self.tries.clear();
         let (layer, sites) = (editor.map.size[0] * editor.map.size[1], editor.map.tiles.len());
+        let sides = editor.model.tileset.walk_sides();
         let keep = |site: usize, tile: &Tile| {
             let is_support = site + layer < sites && regions.of(site + layer).is_some();
-            if tile.walkable || is_support { Passability::of(tile) } else { Passability::Any }
+            if tile.walkable || is_support { Passability::of(tile, sides) } else { Passability::Any }
         };
         let mut any = false;
         // Force comes last, so that it is used only between regions that nothing else has joined.
@@ -123,9 +124,11 @@ impl Carve {
                 continue;
             }
             let at = grid.position(from as usize);
-            for (direction, [dx, dy]) in Direction::ALL.into_iter().zip([[1, 0], [-1, 0], [0, 1], [0, -1]]) {
+            let axial = grid.lattice().axial(at);
+            for &direction in grid.lattice().directions(2) {
+                let [dx, dy, _] = grid.lattice().step(direction);
                 for &rise in rises.iter().filter(|&&rise| at[2].wrapping_add_signed(rise) < grid.size()[2]) {
-                    if let Some(to) = grid.shifted(at, [dx, dy, rise]) {
+                    if let Some(to) = grid.site_from(axial, [dx, dy, rise]) {
                         self.consider(editor, Step { from, to: to as u32, direction });
                     }
                 }
@@ -172,7 +175,10 @@ impl Carve {
         for step in back(meeting.from).chain([meeting]).chain(back(meeting.to)) {
             each_edit(editor, step, |(site, target), _| {
                 // A tile that is replaced keeps the sides that it had open.
-                edits.push((site, target.and(Passability::of(editor.tile(site))).unwrap_or(target)));
+                edits.push((
+                    site,
+                    target.and(Passability::of(editor.tile(site), editor.model.tileset.walk_sides())).unwrap_or(target),
+                ));
             });
         }
         edits.sort_by_key(|edit| edit.0);

@@ -42,7 +42,8 @@ impl Fill {
         self.is_doomed.clear();
         self.is_doomed.resize(editor.map.tiles.len(), false);
         pockets.iter().flatten().for_each(|&(site, _)| self.is_doomed[site] = true);
-        let keep = |site: usize, tile: &_| match Passability::of(tile) {
+        let sides = editor.model.tileset.walk_sides();
+        let keep = |site: usize, tile: &_| match Passability::of(tile, sides) {
             Passability::Open(_) if self.is_doomed[site] => Passability::Any,
             passability => passability,
         };

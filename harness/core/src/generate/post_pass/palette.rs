@@ -9,9 +9,6 @@ use crate::constraints::{ConstraintSet, End};
 use crate::model::Model;
 use crate::tiles::Tile;
 
-/// The bits of [`Tile::opens`] that a walk uses: east, west, south and north.
-const SIDES: u8 = 0b1111;
-
 /// What a site's tile has to be.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Passability {
@@ -23,9 +20,9 @@ pub enum Passability {
 }
 
 impl Passability {
-    /// What keeps every walk over this tile, or keeps it solid.
-    pub fn of(tile: &Tile) -> Self {
-        if tile.walkable { Self::Open(tile.opens & SIDES) } else { Self::Solid }
+    /// What keeps every walk over this tile, or keeps it solid. `sides` are those that walks use.
+    pub fn of(tile: &Tile, sides: u8) -> Self {
+        if tile.walkable { Self::Open(tile.opens & sides) } else { Self::Solid }
     }
 
     #[inline]
@@ -46,11 +43,11 @@ impl Passability {
         }
     }
 
-    fn bit(self) -> u32 {
+    fn bit(self) -> u128 {
         match self {
             Self::Open(sides) => 1 << sides,
-            Self::Solid => 1 << 16,
-            Self::Any => 1 << 17,
+            Self::Solid => 1 << 64,
+            Self::Any => 1 << 65,
         }
     }
 }
@@ -60,7 +57,7 @@ struct Class {
     /// In rising order.
     tiles: Vec<TileId>,
     /// A bit for each target that one of them meets.
-    meets: u32,
+    meets: u128,
 }
 
 /// The tiles allowed at each site. A tile that its own site's class lacks is never changed: it has
@@ -121,7 +118,8 @@ impl Palette {
     }
 
     fn add_class(&mut self, tiles: Vec<TileId>) -> u32 {
-        let targets = (0..=SIDES).map(Passability::Open).chain([Passability::Solid, Passability::Any]);
+        let targets =
+            (0..=self.model.tileset.walk_sides()).map(Passability::Open).chain([Passability::Solid, Passability::Any]);
         let met = targets.filter(|target| tiles.iter().any(|&tile| target.is_met_by(&self.model.tileset[tile])));
         self.classes.push(Class { meets: met.map(Passability::bit).sum(), tiles });
         self.classes.len() as u32 - 1

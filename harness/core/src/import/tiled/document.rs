@@ -101,9 +101,7 @@ impl Document {
     /// `resources` has the map's tilesets.
     fn new(origin: Origin, mut map: Element, mut resources: Resources<'_>) -> Result<Self> {
         let mut geometry = geometry(&origin, &mut map)?;
-        if geometry.lattice().is_hex() {
-            return Err(origin.blame(&map, format!("{} maps are not supported", map.string("orientation"))));
-        }
+
         if map.find_all(&["layer", "imagelayer"]).len() > MAX_LAYERS {
             let error = origin.blame(&map, format!("the map is past the limit of {MAX_LAYERS} layers"));
             return Err(error.help("merge or remove some"));
