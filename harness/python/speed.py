@@ -1,4 +1,4 @@
-"""Measures the figures in docs/python.md and docs/clusters.md: `python speed.py command|call|stream|cluster|driver`.
+"""Measures the figures in docs/python.md and docs/clusters.md: `python -P speed.py command|call|stream|cluster|driver`.
 
 It wants a release build of the package, and for `command` a release `wavemill` first on the PATH.
 """
@@ -37,12 +37,12 @@ def command() -> None:
 
 def call() -> None:
     cases: list[tuple[str, dict[str, Any], int]] = [
-        ("terrain", {"size": 10}, 50_000),
-        ("beach", {"size": (40, 20)}, 5000),
-        ("island", {"size": (40, 20)}, 1000),
-        ("dungeon", {"size": (40, 24)}, 500),
-        ("terrain", {"size": (40, 20), "origin": (0, 0)}, 500),
-        ("town", {}, 200),
+        ("terrain", {"size": 10}, 5000),
+        ("beach", {"size": (40, 20)}, 1000),
+        ("island", {"size": (40, 20)}, 200),
+        ("dungeon", {"size": (40, 24)}, 100),
+        ("terrain", {"size": (40, 20), "origin": (0, 0)}, 20),
+        ("town", {}, 20),
     ]
     for source, options, jobs in cases:
         generator = wavemill.Generator(source, **options)
@@ -56,8 +56,8 @@ def call() -> None:
             ways["with a pin"] = partial(loop, generator, jobs, pin={(5, 5): str(cells[5, 5])})
             cells[:, cells.shape[1] // 2 :] = "?"
             ways["with paint"] = partial(loop, generator, jobs, paint=cells)
-        times = {way: statistics.median(timed(work)[1] for _ in range(5)) / jobs for way, work in ways.items()}
-        times["generate"] = timed(partial(loop, partial(generate, source, options), 100))[1] / 100
+        times = {way: statistics.median(timed(work)[1] for _ in range(3)) / jobs for way, work in ways.items()}
+        times["generate"] = timed(partial(loop, partial(generate, source, options), 20))[1] / 20
         print(source, options, ", ".join(f"{way} {1e6 * seconds:.1f} µs" for way, seconds in times.items()))
 
 
@@ -76,7 +76,7 @@ def drain(generator: wavemill.Generator, jobs: int) -> None:
 
 
 def stream() -> None:
-    for seeds, _ in wavemill.Generator("terrain", size=10).stream(1000, jobs=10_000_000):
+    for seeds, _ in wavemill.Generator("terrain", size=4).stream(1000, jobs=10_000_000):
         if (maps := int(seeds[-1]) + 1) % 1_000_000 == 0:
             peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
             print(f"{maps:,} maps: {time.process_time():.1f} s of CPU, a peak of {peak:.1f} MB")

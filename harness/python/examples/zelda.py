@@ -6,6 +6,7 @@ steps from the player to the key, and from the key to the door, and must come wi
 Run it as `python zelda.py [LEVELS]`.
 """
 
+import math
 import random
 import sys
 from collections import deque
@@ -13,24 +14,28 @@ from collections import deque
 import wavemill
 
 TILES = {
-    "wall": ("#", 3),
+    "wall": ("#", 4),
     "floor": (".", 6),
     "player": ("@", 0.1),
     "key": ("k", 0.1),
     "door": ("D", 0.1),
     "enemy": ("e", 0.3),
 }
+COUNTS = {"player": 1, "key": 1, "door": 1, "enemy": 3}
 RECIPE = {
     "size": (11, 7),
     "tiles": {
-        name: {"glyph": glyph, "weight": weight, "walkable": name != "wall", "neighbours": list(TILES)}
-        for name, (glyph, weight) in TILES.items()
+        name: {"glyph": glyph, "weight": weight, "neighbours": list(TILES)} for name, (glyph, weight) in TILES.items()
     },
-    "count": {"player": 1, "key": 1, "door": 1, "enemy": 3},
+    "count": COUNTS,
+    "walkable": [name for name in TILES if name != "wall"],
     "connect": True,
 }
 TARGETS = range(11, 19)
 TOLERANCE = 2
+MAX_MISS = 24
+# The seeds of one level share its targets, and are tried until one meets them.
+SEEDS_PER_LEVEL = 100
 # More steps than any walk on the map has.
 UNREACHABLE = 11 * 7
 
@@ -39,7 +44,7 @@ Cell = tuple[int, int]
 
 def targets(seed: int) -> tuple[int, int]:
     """The steps that this seed's level should have to its key, and from there to its door."""
-    draw = random.Random(seed)
+    draw = random.Random(seed // SEEDS_PER_LEVEL)
     return draw.choice(TARGETS), draw.choice(TARGETS)
 
 
@@ -67,17 +72,26 @@ def walks(level: wavemill.Map) -> tuple[int, int]:
     return steps(free - {place["door"]}, place["player"], place["key"]), steps(free, place["key"], place["door"])
 
 
-def miss(level: wavemill.Map) -> int:
-    """By how many steps the two walks miss their targets, beyond the tolerance."""
+def miss(level: wavemill.Map) -> float:
+    """How far the two walks are from their targets, beyond the tolerance."""
+    # A change is scored before the constraints have seen it, and may have lost the key.
+    names, tiles = level.names, level.tiles.ravel().tolist()
+    if any(tiles.count(names.index(name)) != count for name, count in COUNTS.items()):
+        return math.log1p(MAX_MISS)
     pairs = zip(walks(level), targets(level.seed), strict=True)
-    return sum(max(0, abs(walk - target) - TOLERANCE) for walk, target in pairs)
+    missed = sum(max(0, abs(walk - target) - TOLERANCE) for walk, target in pairs)
+    # The search scales to a score's typical change, so one ruined map must not dwarf a step toward the target.
+    return math.log1p(min(missed, MAX_MISS))
 
 
 def main(levels: int) -> None:
-    run = wavemill.batch(RECIPE, metrics=miss, improve="miss=0", require="miss=0", jobs=levels, quiet=True)
-    for level in run:
-        print(f"seed {level.seed}: targets {targets(level.seed)}, walks {walks(level)}\n{level}\n")
-    print(f"{len(run)} of {levels} levels meet their targets")
+    generator = wavemill.Generator(RECIPE, metrics=miss, improve="miss=0", quiet=True)
+    for number in range(levels):
+        seeds = range(number * SEEDS_PER_LEVEL, (number + 1) * SEEDS_PER_LEVEL)
+        level = next((level for level in map(generator, seeds) if level.metrics["miss"] == 0), None)
+        if level is None:
+            sys.exit(f"no seed met the targets of level {number}")
+        print(f"seed {level.seed}: targets {targets(level.seed)}, walks {walks(level)}\n{level}\n", flush=True)
 
 
 if __name__ == "__main__":

@@ -141,6 +141,10 @@ impl Keywords<'_> {
     pub fn group<T: Args + Default + Serialize + DeserializeOwned>(&mut self) -> Result<T> {
         let (flags, mut taken) = (T::augment_args(Command::new("")), Map::new());
         let Value::Object(mut fields) = json!(T::default()) else { unreachable!("a group is a struct") };
+        // A field may be left out of the JSON while it is not set.
+        for flag in flags.get_arguments() {
+            fields.entry(flag.get_id().as_str().replace('_', "-")).or_insert(Value::Null);
+        }
         fields.retain(|key, _| key != "source" || self.within.is_some());
         for (key, unset) in fields {
             let Some(value) = self.one::<Value>(&key)? else { continue };

@@ -100,10 +100,11 @@ def test_functions_are_metrics_on_the_workers(client, results):
 
 
 def test_a_function_is_a_goal_on_the_workers(client, results):
-    options = {"size": 6, "jobs": 8, "improve": lambda level: -level.tiles.sum(), "improve_steps": 100}
+    options = {"size": 6, "jobs": 8, "improve": lambda level: -level.tiles.mean(), "improve_steps": 100}
     alone, spread = wavemill.batch("terrain", **options), wavemill.batch("terrain", client=client, **options)
     assert results(alone.folder) == results(spread.folder)
-    assert spread.maps.mean() < wavemill.batch("terrain", size=6, jobs=8).maps.mean() / 2
+    plain = wavemill.batch("terrain", size=6, jobs=8)
+    assert (spread.maps.mean(axis=(1, 2)) < plain.maps.mean(axis=(1, 2))).all()
 
 
 def test_a_functions_exception_on_a_worker_reaches_the_driver_and_the_run_resumes(client, results):

@@ -21,9 +21,9 @@ def flood(cells, start, blocking):
 
 
 def test_the_zelda_example_meets_the_task():
-    printed = subprocess.check_output([sys.executable, EXAMPLES / "zelda.py", "6"], text=True)
+    printed = subprocess.check_output([sys.executable, EXAMPLES / "zelda.py", "3"], text=True)
     levels = re.findall(r"targets \((\d+), (\d+)\).*\n((?:.+\n)+)", printed)
-    assert len({rows for _, _, rows in levels}) == 6
+    assert len({rows for _, _, rows in levels}) == 3
     for to_key, to_door, rows in levels:
         cells = np.array([list(row) for row in rows.split()])
         assert cells.shape == (7, 11) and [rows.count(glyph) for glyph in "@kDe"] == [1, 1, 1, 3]

@@ -70,7 +70,8 @@ def _is_several(value: object) -> bool:
 
 def _array(value: Any, role: str) -> _arrays.Array:
     try:
-        return np.asanyarray(value)
+        array: _arrays.Array = np.asanyarray(value)
+        return array
     except ValueError as error:
         cure = "give all rows the same number of cells; of several samples, make each a NumPy array"
         raise InputError(f"{role}: {error}\nhelp: {cure}") from None
