@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use wavemill::engine::Vectors;
+use wavemill::engine::{Recover, Vectors};
 use wavemill::{Generator, Recipe, Result, Source};
 
-/// A source with options, solved with one attempt per seed.
+/// A source with options.
 pub struct Workload {
     pub name: String,
     source: PathBuf,
@@ -14,11 +14,13 @@ pub struct Workload {
 
 impl Workload {
     pub fn new(name: &str, source: impl Into<PathBuf>, options: &str) -> Self {
-        Self { name: name.to_owned(), source: source.into(), options: format!("recover = 'none'\n{options}") }
+        Self { name: name.to_owned(), source: source.into(), options: options.to_owned() }
     }
 
-    pub fn generator(&self, vectors: Vectors) -> Result<Generator> {
-        let mut source = Source::open(&self.source, Recipe::from_toml(&self.options)?)?;
+    pub fn generator(&self, recover: Recover, vectors: Vectors) -> Result<Generator> {
+        let mut options = Recipe::from_toml(&self.options)?;
+        options.solving.recover = Some(recover);
+        let mut source = Source::open(&self.source, options)?;
         // The other crates get the rules alone, so we must too.
         source.recipe.constraints = Default::default();
         Generator::with(source, |_, problem| problem.tuning.vectors = vectors)

@@ -1,6 +1,9 @@
-//! Runs wavemill beside other crates on the same rules, on one thread, and prints the ratios.
+//! Runs wavemill beside other crates on the same rules, on one thread, and prints the ratios:
+//! per attempt of the textbook algorithm, and per valid map.
 
 mod crates;
+mod score;
+mod tables;
 
 use std::error::Error;
 use std::path::PathBuf;
@@ -8,8 +11,10 @@ use std::time::{Duration, Instant};
 
 use clap::Parser;
 use crates::{Contender, PEERS};
+use score::Score;
+use tables::Row;
 use wavemill::Generator;
-use wavemill::engine::{Status, Vectors};
+use wavemill::engine::{Recover, Status, Vectors};
 use wavemill::verify::verify;
 use wavemill_benches::{Workload, datasets, suite};
 
@@ -25,40 +30,12 @@ struct Options {
     /// Milliseconds for each contender on each workload
     #[arg(long, default_value_t = 1000)]
     milliseconds: u64,
-    /// Keep wavemill to AVX2, as on a processor without AVX-512
+    /// Time wavemill only with AVX2, and not also with the widest instructions
     #[arg(long)]
     avx2: bool,
     /// Run only the workloads whose name holds this text
     #[arg(long, default_value = "")]
     only: String,
-}
-
-#[derive(Default)]
-struct Score {
-    attempts: u32,
-    failed: u32,
-    time: Duration,
-}
-
-impl Score {
-    /// Runs attempts with fresh seeds for about `time`.
-    fn extend(&mut self, contender: &mut Contender, time: Duration) {
-        let until = self.time + time;
-        while self.time < until {
-            let (solved, took) = contender(self.attempts.into());
-            (self.attempts, self.failed, self.time) =
-                (self.attempts + 1, self.failed + u32::from(!solved), self.time + took);
-        }
-    }
-
-    fn milliseconds(&self) -> f64 {
-        self.time.as_secs_f64() * 1e3 / f64::from(self.attempts)
-    }
-
-    fn cell(&self) -> String {
-        let digits = (2.0 - self.milliseconds().log10().floor()).max(0.0) as usize;
-        format!("{:.digits$} ({:.0}%)", self.milliseconds(), 100.0 * f64::from(self.failed) / f64::from(self.attempts))
-    }
 }
 
 fn ours(generator: &Generator) -> Contender {
@@ -80,50 +57,52 @@ fn check_our_maps(generator: &Generator, timed: u32) -> Result<(), Box<dyn Error
     Ok(())
 }
 
-fn table(title: &str, workloads: &[Workload], options: &Options) -> Result<(), Box<dyn Error>> {
-    let names: Vec<&str> = PEERS.iter().map(|peer| peer.0).collect();
-    println!("\n{title}: ms per attempt (share that met a contradiction)\n");
-    println!(
-        "| Workload | Values | wavemill | {} | Ratio |\n|---|{}",
-        names.join(" | "),
-        "---:|".repeat(names.len() + 3)
-    );
-    let mut ratios = Vec::new();
-    for workload in workloads.iter().filter(|workload| workload.name.contains(&options.only)) {
-        let generator = workload.generator(if options.avx2 { Vectors::UpTo256Bits } else { Vectors::Widest })?;
-        let contenders = [Some(ours(&generator))].into_iter().chain(PEERS.iter().map(|peer| peer.1(&generator)));
-        let mut scored: Vec<_> = contenders.map(|contender| Some((contender?, Score::default()))).collect();
-        for _ in 0..ROUNDS {
-            for (contender, score) in scored.iter_mut().flatten() {
-                score.extend(contender, Duration::from_millis(options.milliseconds) / ROUNDS);
-            }
+/// Times all contenders on a workload.
+fn measure(workload: &Workload, vectors: &[Vectors], time: Duration) -> Result<Row, Box<dyn Error>> {
+    let generators = |recover| -> wavemill::Result<Vec<Generator>> {
+        vectors.iter().map(|&vectors| workload.generator(recover, vectors)).collect()
+    };
+    let (textbook, default) = (generators(Recover::None)?, generators(Recover::Auto)?);
+    let own = textbook.iter().chain(&default).map(|generator| Some(ours(generator)));
+    let contenders = own.chain(PEERS.iter().map(|peer| peer.1(&textbook[0])));
+    let mut scored: Vec<_> = contenders.map(|contender| Some((contender?, Score::default()))).collect();
+    for _ in 0..ROUNDS {
+        for (contender, score) in scored.iter_mut().flatten() {
+            score.extend(contender, time / ROUNDS);
         }
-        let scores: Vec<&Score> = scored.iter().flatten().map(|(_, score)| score).collect();
-        check_our_maps(&generator, scores[0].attempts)?;
-        let ratio =
-            scores[1..].iter().map(|score| score.milliseconds()).fold(f64::NAN, f64::min) / scores[0].milliseconds();
-        let cells: Vec<String> =
-            scored.iter().map(|entry| entry.as_ref().map_or("–".into(), |(_, score)| score.cell())).collect();
-        println!("| {} | {} | {} | {ratio:.1}× |", workload.name, generator.model().rules.values(), cells.join(" | "));
-        ratios.push(ratio);
     }
-    let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
-    println!(
-        "\nAgainst the fastest peer: geometric mean {mean:.1}×, least {:.1}×",
-        ratios.iter().copied().fold(f64::NAN, f64::min)
-    );
-    Ok(())
+    let mut scores = scored.into_iter().map(|entry| entry.map(|(_, score)| score));
+    let mut checked_scores = |generators: &[Generator]| -> Result<Vec<Score>, Box<dyn Error>> {
+        let scores: Vec<Score> = scores.by_ref().take(generators.len()).flatten().collect();
+        for (generator, score) in generators.iter().zip(&scores) {
+            check_our_maps(generator, score.attempts)?;
+        }
+        Ok(scores)
+    };
+    Ok(Row {
+        name: workload.name.clone(),
+        values: textbook[0].model().rules.values(),
+        textbook: checked_scores(&textbook)?,
+        default: checked_scores(&default)?,
+        peers: scores.collect(),
+    })
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
     let options = Options::parse();
-    let solid = [Workload::new("buildings 16³", "buildings", "size = 16")];
-    let tables = [("Built-in datasets", datasets()), ("3D", solid.into())];
-    for (title, workloads) in
-        tables.into_iter().chain(options.corpus.as_deref().map(|folder| ("The suite", suite(folder))))
-    {
-        if workloads.iter().any(|workload| workload.name.contains(&options.only)) {
-            table(title, &workloads, &options)?;
+    let vectors = &[Vectors::Widest, Vectors::UpTo256Bits][usize::from(options.avx2)..];
+    let mut own = datasets();
+    own.push(Workload::new("buildings 16³", "buildings", "size = 16"));
+    let mut groups = vec![("Built-in datasets", own)];
+    groups.extend(options.corpus.as_deref().map(|folder| ("The suite", suite(folder))));
+    for (title, workloads) in groups {
+        let mut rows = Vec::new();
+        for workload in workloads.iter().filter(|workload| workload.name.contains(&options.only)) {
+            eprintln!("timing {}", workload.name);
+            rows.push(measure(workload, vectors, Duration::from_millis(options.milliseconds))?);
+        }
+        if !rows.is_empty() {
+            tables::print(title, vectors, &rows);
         }
     }
     Ok(())
