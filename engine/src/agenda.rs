@@ -16,6 +16,7 @@ use crate::rank::{LEVELS, SETTLED};
 use crate::unchecked::{at, at_mut};
 
 const SCRATCH: u32 = 1024;
+const LAST_BIT: u64 = 1 << 63;
 
 /// What the solver knows of a cell besides its domain.
 #[derive(Clone, Copy)]
@@ -129,64 +130,17 @@ impl Agenda {
         self.items.resize(self.limits[level] as usize, 0);
     }
 
-    /// Records the new level of each of the cells `changed`.
-    ///
-    /// # Safety
-    /// Each is below `cells.len()`, no level is above `SETTLED`, and `cells` is the array that was admitted.
-    #[inline(always)]
-    pub unsafe fn update(&mut self, cells: &mut [Cell], changed: &[u32], levels: &[u16]) {
-        let changes = changed.iter().zip(levels).map(|(&cell, &level)| (cell as usize, level));
-        if !self.ranked {
-            return changes.for_each(|(cell, level)| cells[cell].level = level);
-        }
-        let (horizon, mut used_words) = (self.horizon, self.used_words);
-        for (cell, level) in changes {
-            // SAFETY: the caller's promise covers `cell` and `level`, and the module's invariant the rest.
-            unsafe {
-                let Cell { slot, level: old, .. } = *at(cells, cell);
-                if old != SETTLED {
-                    let old = usize::from(old);
-                    let end = *at(&self.ends, old) - 1;
-                    *at_mut(&mut self.ends, old) = end;
-                    let last = *at(&self.items, end as usize);
-                    *at_mut(&mut self.items, slot as usize) = last;
-                    at_mut(cells, last as usize).slot = slot;
-                    let word = at_mut(&mut self.used, old / 64);
-                    *word ^= u64::from(end == *at(&self.starts, old)) << (old % 64);
-                    used_words ^= u64::from(*word == 0) << (old / 64);
-                }
-                let level = std::hint::select_unpredictable(cell < horizon, level, SETTLED);
-                let new = usize::from(level);
-                if at(&self.ends, new) == at(&self.limits, new) {
-                    self.make_room(cells, new, 1);
-                }
-                let slot = *at(&self.ends, new);
-                *at_mut(&mut self.ends, new) = slot + 1;
-                *at_mut(&mut self.items, slot as usize) = cell as u32;
-                *at_mut(&mut self.used, new / 64) |= 1 << (new % 64);
-                used_words |= 1 << (new / 64);
-                let state = at_mut(cells, cell);
-                (state.slot, state.level) = (slot, level);
-            }
-        }
-        self.used_words = used_words;
-    }
-
     /// Tells a fixed order that a cell may need deciding again.
     pub fn revisit(&mut self, cell: usize) {
         self.cursor = self.cursor.min(self.tour.as_ref().map_or(cell, |tour| tour.places[cell] as usize));
     }
 
     /// The next cell to decide; `draw` breaks ties uniformly.
-    #[inline(always)]
     pub fn next(&mut self, cells: &[Cell], draw: u32) -> Option<usize> {
-        if self.ranked {
-            let word = self.used_words.trailing_zeros() as usize % 64;
-            let level = (word * 64 + self.used[word].trailing_zeros() as usize) % LEVELS;
-            let (start, end) = (self.starts[level], self.ends[level]);
-            return (level != usize::from(SETTLED))
-                .then(|| self.items[(start + scale(draw, end - start)) as usize] as usize);
-        }
+        Ranking::new(self, false).next(cells, draw)
+    }
+
+    fn next_in_order(&mut self, cells: &[Cell]) -> Option<usize> {
         while self.cursor < self.horizon {
             let cell = self.tour.as_ref().map_or(self.cursor, |tour| tour.cells[self.cursor] as usize);
             if cells[cell].level != SETTLED {
@@ -195,5 +149,103 @@ impl Agenda {
             self.cursor += 1;
         }
         None
+    }
+}
+
+/// An agenda in the hands of the propagation loop, with the top of its bitmap in a register.
+pub struct Ranking<'a> {
+    agenda: &'a mut Agenda,
+    used: u64,
+    /// Whether every level but `SETTLED` is below 63. `used` is then the whole bitmap, and its last
+    /// bit stands for `SETTLED`.
+    has_few_levels: bool,
+}
+
+impl<'a> Ranking<'a> {
+    #[inline(always)]
+    pub fn new(agenda: &'a mut Agenda, has_few_levels: bool) -> Self {
+        let used = if has_few_levels { agenda.used[0] | LAST_BIT } else { agenda.used_words };
+        Self { agenda, used, has_few_levels }
+    }
+
+    /// Records a cell's new level.
+    ///
+    /// # Safety
+    /// `cell` is below `cells.len()`, `level` is at most `SETTLED`, and `cells` is the array that was admitted.
+    #[inline(always)]
+    pub unsafe fn update(&mut self, cells: &mut [Cell], cell: usize, level: u16) {
+        let agenda = &mut *self.agenda;
+        // SAFETY: the caller's promise covers `cell` and `level`, and the module's invariant the rest.
+        unsafe {
+            if !agenda.ranked {
+                at_mut(cells, cell).level = level;
+                return;
+            }
+            let Cell { slot, level: old, .. } = *at(cells, cell);
+            if old != SETTLED {
+                let old = usize::from(old);
+                let end = *at(&agenda.ends, old) - 1;
+                *at_mut(&mut agenda.ends, old) = end;
+                let last = *at(&agenda.items, end as usize);
+                *at_mut(&mut agenda.items, slot as usize) = last;
+                at_mut(cells, last as usize).slot = slot;
+                let emptied = u64::from(end == *at(&agenda.starts, old)) << (old % 64);
+                if self.has_few_levels {
+                    self.used ^= emptied;
+                } else {
+                    let word = at_mut(&mut agenda.used, old / 64);
+                    *word ^= emptied;
+                    self.used ^= u64::from(*word == 0) << (old / 64);
+                }
+            }
+            let level = std::hint::select_unpredictable(cell < agenda.horizon, level, SETTLED);
+            let new = usize::from(level);
+            if at(&agenda.ends, new) == at(&agenda.limits, new) {
+                agenda.make_room(cells, new, 1);
+            }
+            let slot = *at(&agenda.ends, new);
+            *at_mut(&mut agenda.ends, new) = slot + 1;
+            *at_mut(&mut agenda.items, slot as usize) = cell as u32;
+            if self.has_few_levels {
+                self.used |= 1 << (new % 64);
+            } else {
+                *at_mut(&mut agenda.used, new / 64) |= 1 << (new % 64);
+                self.used |= 1 << (new / 64);
+            }
+            let state = at_mut(cells, cell);
+            (state.slot, state.level) = (slot, level);
+        }
+    }
+
+    /// The next cell to decide; `draw` breaks ties uniformly.
+    #[inline(always)]
+    pub fn next(&mut self, cells: &[Cell], draw: u32) -> Option<usize> {
+        let agenda = &mut *self.agenda;
+        if !agenda.ranked {
+            return agenda.next_in_order(cells);
+        }
+        let first = self.used.trailing_zeros() as usize % 64;
+        let level = if self.has_few_levels {
+            first
+        } else {
+            (first * 64 + agenda.used[first].trailing_zeros() as usize) % LEVELS
+        };
+        if level == if self.has_few_levels { 63 } else { usize::from(SETTLED) } {
+            return None;
+        }
+        let (start, end) = (agenda.starts[level], agenda.ends[level]);
+        Some(agenda.items[(start + scale(draw, end - start)) as usize] as usize)
+    }
+}
+
+impl Drop for Ranking<'_> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        if self.has_few_levels {
+            self.agenda.used[0] = self.used & !LAST_BIT;
+            self.agenda.used_words = LAST_BIT | u64::from(self.agenda.used[0] != 0);
+        } else {
+            self.agenda.used_words = self.used;
+        }
     }
 }

@@ -37,7 +37,7 @@ impl Plan {
         let cells = layout.cells.sites();
         let level = problem.tuning.vectors.level();
         let lazy_threshold = lazy::threshold(&search, rules);
-        let kind = KernelKind::choose(rules, cells, level, problem.tuning.kernel);
+        let kind = KernelKind::choose(rules, cells, level, lazy_threshold.is_some(), problem.tuning.kernel);
         let overlaps = (!layout.outline.overlaps.is_empty()).then(|| Overlaps::new(&layout.outline.overlaps));
         memory::check(&problem, &layout, kind)?;
         let weights = integer_weights(rules.weights());
@@ -49,7 +49,7 @@ impl Plan {
             zone.sites.iter().for_each(|&site| zone_of[layout.place(site).0] = zone_weights.len() as u16);
             zone_weights.push(integer_weights(&zone.weights));
         }
-        let tables = Arc::new(Tables::new(rules, kind, ranker, pick_weights, level));
+        let tables = Arc::new(Tables::new(rules, kind, ranker, pick_weights, level, lazy_threshold.is_some()));
         let start = Start::new(&problem, &layout, &tables);
         let tour = search.heuristic.tour(&layout.cells).map(Arc::new);
         Ok(Arc::new(Self { problem, layout, tables, tour, start, overlaps, lazy_threshold, zone_of, zone_weights }))

@@ -5,11 +5,12 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u64x2, u64x4, u64x8};
 
-use crate::agenda::{Agenda, Cell};
+use crate::agenda::{Agenda, Cell, Ranking};
 use crate::kernel::{Kernel, Supports, Tables, is_narrow, permutes_whole_registers};
 use crate::layout::Steps;
 use crate::queue::{FAN_OUT, Queue};
 use crate::rank::SETTLED;
+use crate::rules::MAX_TINY_VALUES;
 use crate::unchecked::{at, at_mut, span, span_mut};
 use crate::{Random, Wave, bits};
 
@@ -29,6 +30,9 @@ struct State<'a> {
     words: usize,
     directions: usize,
     lazy_threshold: Option<u32>,
+    /// Whether revisions go in batches, and not one by one. That can change their order, so it never depends on the kernel.
+    is_batched: bool,
+    has_few_levels: bool,
     domains: &'a mut [u64],
     cells: &'a mut [Cell],
     steps_of_kind: &'a Steps,
@@ -92,7 +96,11 @@ impl Wave {
     /// `None` when the queue has run out of room.
     fn run(&mut self, deciding: Option<(&mut Random, u64)>) -> Option<Stop> {
         let tables = &*self.tables;
+        // Where revisions are short and few follow a decision, the loops of a batch cost more than they hide.
+        let is_brief = self.rules().values() <= MAX_TINY_VALUES || (self.words == 1 && self.lazy_threshold.is_some());
         let state = State {
+            is_batched: !is_brief,
+            has_few_levels: tables.ranker.has_few_levels(),
             words: self.words,
             directions: tables.directions,
             lazy_threshold: self.lazy_threshold,
@@ -113,20 +121,28 @@ impl Wave {
 
 /// Picks the version of the loop for the kernel and the shape of a domain.
 #[inline(always)]
-fn specialise<S: Simd>(simd: S, state: State<'_>, kernel: &mut Kernel, tables: &Tables) -> Option<Stop> {
+fn specialise<S: Simd>(simd: S, mut state: State<'_>, kernel: &mut Kernel, tables: &Tables) -> Option<Stop> {
+    // Stating what is already so lets the compiler drop the other branch.
     macro_rules! search {
-        ($words:literal, $directions:literal, $kernel:expr) => {
+        ($words:literal, $directions:literal, $kernel:expr $(, $field:ident = $known:literal)*) => {
             simd.vectorize(
                 #[inline(always)]
-                || search::<S, _, $words, $directions>(simd, state, $kernel),
+                || {
+                    $(state.$field = $known;)*
+                    search::<S, _, $words, $directions>(simd, state, $kernel)
+                },
             )
         };
     }
     let shape = if is_narrow(simd.level()) { (0, 0) } else { (state.words, state.directions) };
     match (kernel, shape) {
-        (Kernel::Direct(table), (_, 4)) => search!(1, 4, table.view()),
-        (Kernel::Direct(table), _) => search!(1, 0, table.view()),
-        (Kernel::Memo(memo), (1, 4)) => search!(1, 4, memo.view(tables)),
+        (Kernel::Direct(table), (_, 4)) if state.has_few_levels => {
+            search!(1, 4, table.view(), is_batched = false, has_few_levels = true)
+        }
+        (Kernel::Direct(table), (_, 4)) => search!(1, 4, table.view(), is_batched = false, has_few_levels = false),
+        (Kernel::Direct(table), _) => search!(1, 0, table.view(), is_batched = false, has_few_levels = false),
+        (Kernel::Memo(memo), (1, 4)) if state.is_batched => search!(1, 4, memo.view(tables), is_batched = true),
+        (Kernel::Memo(memo), (1, 4)) => search!(1, 4, memo.view(tables), is_batched = false),
         (Kernel::Memo(memo), (2, 4)) => search!(2, 4, memo.view(tables)),
         (Kernel::Memo(memo), (4, 4)) => search!(4, 4, memo.view(tables)),
         (Kernel::Memo(memo), (8, 4)) => search!(8, 4, memo.view(tables)),
@@ -145,17 +161,19 @@ fn search<S: Simd, K: Supports, const WORDS: usize, const DIRECTIONS: usize>(
     state: State<'_>,
     mut kernel: K,
 ) -> Option<Stop> {
-    let State { domains, cells, steps_of_kind, queue, agenda, mut deciding, .. } = state;
+    let State { domains, cells, steps_of_kind, queue, mut deciding, .. } = state;
     let words = if WORDS == 0 { state.words } else { WORDS };
     let directions = if DIRECTIONS == 0 { state.directions } else { DIRECTIONS };
-    let lazy_threshold = if K::IS_EVER_LAZY { state.lazy_threshold } else { None };
+    let lazy_threshold = if K::IS_TINY { None } else { state.lazy_threshold };
+    let is_batched = WORDS > 1 || state.is_batched;
+    let mut agenda = Ranking::new(state.agenda, K::IS_TINY && state.has_few_levels);
     let (line, waiting, mut head, mut tail) = (&mut queue.cells[..], &mut queue.waiting[..], queue.head, queue.tail);
-    let (levels, mut neighbours, room) = (&mut queue.levels[..line.len()], [0; FAN_OUT], line.len() - FAN_OUT);
+    let (mut levels, mut neighbours, room) = ([0; FAN_OUT], [0; FAN_OUT], line.len() - FAN_OUT);
     assert!(waiting.len() == 2 * cells.len() && domains.len() == waiting.len() * words && directions <= 6);
     *state.steps = state.steps.wrapping_sub(head as u64);
 
     let stop = loop {
-        let (first, mut dead) = (head, None);
+        let mut dead = None;
         // SAFETY: only real cells are queued, because the stand-ins past them are empty and so never
         // narrow. A step leads to a real cell or a stand-in, for which `domains` and `waiting` have
         // entries. A batch looks at no more than `FAN_OUT` neighbours, for which the queue has room.
@@ -164,50 +182,60 @@ fn search<S: Simd, K: Supports, const WORDS: usize, const DIRECTIONS: usize>(
             while head != tail && tail <= room && dead.is_none() {
                 // A batch has no branches on its data and no stores to addresses that depend on it,
                 // so the processor overlaps its revisions. The queue and the agenda hear afterwards.
-                let (last, mut changed, mut seen) = (tail.min(head + FAN_OUT / directions), 0u64, 0);
-                while head != last {
-                    let (cell, level) = (*at(line, head) as usize, at_mut(levels, head));
+                let (first, last, mut changed, mut seen) = (head, tail.min(head + FAN_OUT / directions), 0u64, 0);
+                let mut level;
+                loop {
+                    let cell = *at(line, head) as usize;
                     head += 1;
                     *at_mut(waiting, cell) = false;
                     let steps = at(steps_of_kind, at(cells, cell).kind.into());
                     let domain = span(domains, cell * words, words);
                     if is_empty(simd, domain) {
-                        (*level, dead) = (SETTLED, Some(cell));
+                        *at_mut(&mut levels, head - 1 - first) = SETTLED;
+                        if !is_batched {
+                            agenda.update(cells, cell, SETTLED);
+                        }
+                        dead = Some(cell);
                         break;
                     }
                     let supports;
-                    (supports, *level) = kernel.supports(simd, cell, domain, directions);
+                    (supports, level) = kernel.supports(simd, cell, domain, directions);
                     let mut own = 0;
-                    for direction in (0..directions).rev() {
+                    for direction in 0..directions {
                         let neighbour = cell.wrapping_add_signed(*at(steps, direction));
-                        let narrowed = narrow(
-                            simd,
-                            span_mut(domains, neighbour * words, words),
-                            span(supports, direction * words, words),
-                        );
-                        own = 2 * own + u64::from(narrowed);
-                        *at_mut(&mut neighbours, seen + direction) = neighbour as u32;
+                        let domain = span_mut(domains, neighbour * words, words);
+                        let narrowed = narrow(simd, domain, span(supports, direction * words, words));
+                        if is_batched {
+                            own |= u64::from(narrowed) << direction;
+                            *at_mut(&mut neighbours, seen + direction) = neighbour as u32;
+                        } else {
+                            tail = enqueue(line, waiting, tail, neighbour, narrowed & is_due(domain, lazy_threshold));
+                        }
                     }
+                    if !is_batched {
+                        agenda.update(cells, cell, level);
+                        break;
+                    }
+                    *at_mut(&mut levels, head - 1 - first) = level;
                     changed |= own << seen;
                     seen += directions;
+                    if head == last {
+                        break;
+                    }
                 }
-                for index in bits::ones(changed) {
-                    let neighbour = *at(&neighbours, index);
-                    *at_mut(line, tail) = neighbour;
-                    let domain = span(domains, neighbour as usize * words, words);
-                    let is_due = match lazy_threshold {
-                        Some(threshold) => bits::count(domain) <= threshold,
-                        None => {
-                            kernel.expect(domain, directions);
-                            true
-                        }
-                    };
-                    let waits = at_mut(waiting, neighbour as usize);
-                    tail += usize::from(is_due & !*waits);
-                    *waits |= is_due;
+                if is_batched {
+                    for index in bits::ones(changed) {
+                        let neighbour = *at(&neighbours, index) as usize;
+                        let domain = span(domains, neighbour * words, words);
+                        let is_due = is_due(domain, lazy_threshold);
+                        kernel.expect(domain, directions, is_due);
+                        tail = enqueue(line, waiting, tail, neighbour, is_due);
+                    }
+                    for index in first..head {
+                        agenda.update(cells, *at(line, index) as usize, *at(&levels, index - first));
+                    }
                 }
             }
-            agenda.update(cells, span(line, first, head - first), span(levels, first, head - first));
         }
         if dead.is_some() || head != tail {
             break dead.map(Stop::Dead);
@@ -230,6 +258,26 @@ fn search<S: Simd, K: Supports, const WORDS: usize, const DIRECTIONS: usize>(
     *state.steps = state.steps.wrapping_add(head as u64);
     (queue.head, queue.tail) = (head, tail);
     stop
+}
+
+/// Whether a cell that was narrowed to this domain is to be revised.
+#[inline(always)]
+fn is_due(domain: &[u64], lazy_threshold: Option<u32>) -> bool {
+    lazy_threshold.is_none_or(|threshold| bits::count(domain) <= threshold)
+}
+
+/// Adds a cell to the queue if it is due and not yet there, without a branch. Returns the new tail.
+///
+/// # Safety
+/// `tail < line.len()` and `cell < waiting.len()`.
+#[inline(always)]
+unsafe fn enqueue(line: &mut [u32], waiting: &mut [bool], tail: usize, cell: usize, is_due: bool) -> usize {
+    // SAFETY: the caller's promise.
+    let (place, waits) = unsafe { (at_mut(line, tail), at_mut(waiting, cell)) };
+    let is_new = is_due & !*waits;
+    *place = cell as u32;
+    *waits |= is_due;
+    tail + usize::from(is_new)
 }
 
 /// [`bits::is_empty`], a vector at a time.

@@ -6,8 +6,6 @@ pub const FAN_OUT: usize = 64;
 /// `cells[head..tail]` wait. Those before `head` have been revised since the queue last began anew.
 pub struct Queue {
     pub cells: Vec<u32>,
-    /// The level that each revision found.
-    pub levels: Vec<u16>,
     pub head: usize,
     pub tail: usize,
     /// Whether each cell waits, with as many entries again for the neighbours that the grid lacks.
@@ -16,13 +14,7 @@ pub struct Queue {
 
 impl Queue {
     pub fn new(cells: usize) -> Self {
-        Self {
-            cells: vec![0; 2 * cells + 4096],
-            levels: vec![0; 2 * cells + 4096],
-            head: 0,
-            tail: 0,
-            waiting: vec![false; 2 * cells],
-        }
+        Self { cells: vec![0; 2 * cells + 4096], head: 0, tail: 0, waiting: vec![false; 2 * cells] }
     }
 
     pub fn is_empty(&self) -> bool {

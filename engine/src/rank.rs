@@ -2,6 +2,7 @@
 //!
 //! Only integers and correctly rounded operations are used, so every platform ranks alike.
 
+use crate::rules::MAX_TINY_VALUES;
 use crate::unchecked::opaque;
 use crate::{Heuristic, bits};
 
@@ -36,6 +37,8 @@ pub struct Ranker {
     /// log(1 + i / 256), between which [`Self::log`] interpolates.
     logs: [u32; 257],
     levels_per_bit: u64,
+    /// Every level that a domain can have, if they are few. A level is then given as its index here.
+    few_levels: Vec<u16>,
 }
 
 impl Ranker {
@@ -43,7 +46,8 @@ impl Ranker {
         let logs = std::array::from_fn(|i| (libm::log2(1.0 + i as f64 / 256.0) * f64::from(1u32 << FRACTION)) as u32);
         // As fine as the highest possible entropy allows.
         let levels_per_bit = (4000.0 / libm::log2(weights.len() as f64 + 1.0)).min(512.0) as u64;
-        let mut ranker = Self { heuristic, terms: Vec::new(), byte_sums: Vec::new(), logs, levels_per_bit };
+        let mut ranker =
+            Self { heuristic, terms: Vec::new(), byte_sums: Vec::new(), logs, levels_per_bit, few_levels: Vec::new() };
         let term = |weight: u32| {
             let surprise = u64::from(weight) * u64::from((WEIGHT_BITS << FRACTION).saturating_sub(ranker.log(weight)));
             (surprise >> (FRACTION + SURPRISE_SHIFT - 1)).div_ceil(2) << 32 | u64::from(weight)
@@ -58,6 +62,14 @@ impl Ranker {
         };
         ranker.byte_sums = ranker.terms.chunks(8).map(table).collect();
         ranker.byte_sums.resize(8 * weights.len().div_ceil(64), [0; 256]);
+        if weights.len() <= MAX_TINY_VALUES {
+            let mut levels: Vec<u16> = (0..1 << weights.len()).map(|domain| ranker.level_of(&[domain])).collect();
+            levels.sort_unstable();
+            levels.dedup();
+            if levels.len() <= 64 {
+                ranker.few_levels = levels;
+            }
+        }
         ranker
     }
 
@@ -84,7 +96,17 @@ impl Ranker {
                 (entropy * self.levels_per_bit + (1 << (FRACTION - 1))) >> FRACTION
             }
         };
-        std::hint::select_unpredictable(count > 1, level.min(u64::from(SETTLED) - 1) as u16, SETTLED)
+        let mut level = level.min(u64::from(SETTLED) - 1) as u16;
+        if self.has_few_levels() {
+            level = self.few_levels.partition_point(|&other| other < level) as u16;
+        }
+        std::hint::select_unpredictable(count > 1, level, SETTLED)
+    }
+
+    /// Whether every level but `SETTLED` is below 63.
+    #[inline(always)]
+    pub fn has_few_levels(&self) -> bool {
+        !self.few_levels.is_empty()
     }
 
     /// One value's share of the sums.

@@ -15,6 +15,8 @@ use crate::{Direction, Error, Lattice, TileId, bits};
 
 /// The most values (tiles or patterns) that rules may have.
 pub const MAX_VALUES: usize = 16_384;
+/// Rules of up to this many values have so few domains that all can be listed. They always propagate fully.
+pub(crate) const MAX_TINY_VALUES: usize = 12;
 
 /// What may stand in one direction. Values with the same row of the relation form a class.
 #[derive(Debug, Clone)]

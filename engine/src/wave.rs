@@ -35,6 +35,7 @@ pub struct Wave {
     /// While propagation is lazy, the most values that a narrowed cell may have and still be queued.
     pub(crate) lazy_threshold: Option<u32>,
     pub(crate) lenient: bool,
+    pub(crate) is_balancing: bool,
     pub(crate) steps: u64,
     pub(crate) decisions: u64,
     /// The cell of the last decision, and the values that were passed over there.
@@ -69,6 +70,7 @@ impl Wave {
             log: Vec::new(),
             lazy_threshold: None,
             lenient: false,
+            is_balancing: false,
             steps: 0,
             decisions: 0,
             last_decided: 0,
@@ -177,6 +179,12 @@ impl Wave {
     /// Whether any valid map will do, so that a conflict which is not firm must not be reported.
     pub fn is_lenient(&self) -> bool {
         self.lenient
+    }
+
+    /// Whether a constraint that has a [`shortfall`](crate::constraints::Constraint::shortfall) is
+    /// only to keep track of it, and neither narrow the wave nor report a conflict.
+    pub fn is_balancing(&self) -> bool {
+        self.is_balancing
     }
 
     /// Counts a constraint's own work against the job's budget. A step is about one site visited.

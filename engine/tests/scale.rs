@@ -3,7 +3,7 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
-use wavemill_engine::{Grid, Heuristic, Plan, Problem, Recover, Rules, Solver, Status};
+use wavemill_engine::{Direction, Grid, Heuristic, Plan, Problem, Recover, Rules, Solver, Status};
 
 thread_local!(static HELD_BYTES: Cell<isize> = const { Cell::new(0) });
 
@@ -55,4 +55,17 @@ fn backtracking_holds_no_more_memory_than_the_plan_says() {
     // A vector that grows reserves up to twice what it touches.
     let held = (HELD_BYTES.get() - before) as u64;
     assert!((plan.solver_bytes() / 2..2 * plan.solver_bytes()).contains(&held), "{held} of {}", plan.solver_bytes());
+}
+
+#[test]
+fn a_large_torus_of_corner_pieces_is_closed() {
+    // Each piece is blank, or joins one side of east and west to one of south and north.
+    let sides: [u8; 5] = [0b0000, 0b0101, 0b0110, 0b1001, 0b1010];
+    let opens = |value: usize, way: Direction| sides[value] >> way.index() & 1;
+    let rules = Rules::from_fn(2, &[1.0; 5], |a, way, b| opens(a, way) == opens(b, way.opposite())).unwrap();
+    let problem = Problem::new(rules, Grid::flat(120, 120).unwrap().wrapping([true; 3]));
+    let mut solver = Solver::new(Plan::new(problem).unwrap());
+    for seed in 0..5 {
+        assert_eq!(solver.solve(seed).status, Status::Solved, "seed {seed}");
+    }
 }

@@ -101,7 +101,9 @@ impl Constraint for Count {
         changed.iter().for_each(|&site| self.read(wave, site as usize));
         let (most, last) = (self.counted + self.open.len(), changed.last().map_or(0, |&site| site as usize));
         let mut open = self.open.iter().map(|&site| site as usize);
-        if self.counted > self.max {
+        if wave.is_balancing() {
+            Ok(())
+        } else if self.counted > self.max {
             Err(Conflict::at(self.culprit(wave, COUNTED, last)))
         } else if most < self.min {
             Err(Conflict { mend: Some(self.tiles.clone()), ..Conflict::at(self.culprit(wave, PASSED_OVER, last)) })
@@ -112,6 +114,10 @@ impl Constraint for Count {
         } else {
             Ok(())
         }
+    }
+
+    fn shortfall(&self) -> Option<usize> {
+        Some(self.min.saturating_sub(self.counted) + self.counted.saturating_sub(self.max))
     }
 
     fn steers(&mut self) -> bool {

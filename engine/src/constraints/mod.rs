@@ -69,6 +69,12 @@ pub trait Constraint: Send + Sync {
     /// maps are likely, and never which are possible.
     fn steer(&mut self, _wave: &Wave, _site: usize, _odds: &mut [(usize, f64)]) {}
 
+    /// For a constraint that a finished map can miss by more or less: by how much, with 0 if it
+    /// holds. Such a constraint must heed [`Wave::is_balancing`].
+    fn shortfall(&self) -> Option<usize> {
+        None
+    }
+
     /// A distant site that would at once force this one back to what it was, so that repair must
     /// reopen both.
     fn twin(&self, _site: usize) -> Option<usize> {

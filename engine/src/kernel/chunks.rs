@@ -2,7 +2,7 @@
 //! all directions side by side in one aligned row. A domain's supports are the OR of its rows.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x64, u64x4, u64x8};
+use fearless_simd::{u8x32, u8x64, u64x4, u64x8};
 
 use crate::Rules;
 use crate::bits::{self, Lines};
@@ -55,29 +55,27 @@ impl ChunkTables {
         size_of_val(&self.rows[..])
     }
 
-    /// Writes the supports of `domain` to `out`, which is one [`stride`] long.
+    /// Writes the supports of `domain` to `out`, which is one [`stride`] long. `is_sparse` is a hint that it has few values.
     #[inline(always)]
-    pub fn gather<S: Simd>(&self, simd: S, domain: &[u64], out: &mut [u64]) {
+    pub fn gather<S: Simd>(&self, simd: S, domain: &[u64], is_sparse: bool, out: &mut [u64]) {
         // Short domains always have byte tables, and saying so unrolls the loop over them.
-        if domain.len() <= 2 || (domain.len() == 4 && self.chunk_bits == 8) {
-            self.gather_by(simd, 8, domain, out);
-        } else if domain.len() == 4 {
-            self.gather_by(simd, self.chunk_bits, domain, out);
+        if domain.len() <= 2 || (domain.len() == 4 && self.chunk_bits == 8 && !is_sparse) {
+            self.gather_bytes(simd, domain, out);
         } else {
             self.gather_sparse(simd, domain, out);
         }
     }
 
-    /// For a long domain: reads only the rows of the bytes that hold values, so few values take few rows.
+    /// Reads only the rows of the bytes that hold values, so few values take few rows.
     #[inline(always)]
     fn gather_sparse<S: Simd>(&self, simd: S, domain: &[u64], out: &mut [u64]) {
         let (rows, stride) = (&*self.rows, out.len());
+        // In blocks that fit the vector registers.
         for (block, out) in out.chunks_exact_mut(stride.min(32)).enumerate() {
             let mut unions = [u64x4::splat(simd, 0); 8];
             let row = |entry: usize| &rows[entry * stride + 32 * block..][..stride.min(32)];
-            for (line, words) in domain.as_chunks::<8>().0.iter().enumerate() {
-                let bytes: u8x64<S> = u64x8::load_array_ref(simd, words).bitcast();
-                for place in bits::ones(bytes.simd_ne(0).to_bitmask()) {
+            for (line, words) in domain.chunks(8).enumerate() {
+                for place in bits::ones(used_bytes(simd, words)) {
                     let byte = usize::from((words[place / 8] >> (place % 8 * 8)) as u8);
                     let place = 64 * line + place;
                     match self.chunk_bits {
@@ -101,25 +99,31 @@ impl ChunkTables {
     }
 
     #[inline(always)]
-    fn gather_by<S: Simd>(&self, simd: S, bits: usize, domain: &[u64], out: &mut [u64]) {
-        let (rows, stride, per_word) = (&*self.rows, out.len(), 64 >> bits.trailing_zeros());
-        assert!(rows.len() == ((per_word * self.used_words) << bits) * stride);
-        // In blocks that fit the vector registers.
-        for (block, out) in out.chunks_exact_mut(stride.min(32)).enumerate() {
-            let mut unions = [u64x4::splat(simd, 0); 8];
-            for (index, &word) in domain.iter().enumerate().take(self.used_words) {
-                for chunk in 0..per_word {
-                    let entry =
-                        (index * per_word + chunk) << bits | (word >> (chunk * bits)) as usize & ((1 << bits) - 1);
-                    // SAFETY: by the assertion, each state of each chunk of a used word has a row.
-                    let row = unsafe { span(rows, entry * stride + 32 * block, out.len()) };
-                    unite(simd, &mut unions, row);
-                }
-            }
-            for (union, out) in unions.iter().zip(out.as_chunks_mut().0) {
-                union.store_array(out);
+    fn gather_bytes<S: Simd>(&self, simd: S, domain: &[u64], out: &mut [u64]) {
+        let (rows, stride) = (&*self.rows, out.len());
+        assert!(rows.len() == 8 * self.used_words * 256 * stride && stride <= 32);
+        let mut unions = [u64x4::splat(simd, 0); 8];
+        for (index, word) in domain.iter().enumerate().take(self.used_words) {
+            for (place, byte) in (8 * index..).zip(word.to_le_bytes()) {
+                // SAFETY: by the assertion, each state of each byte of a used word has a row.
+                unite(simd, &mut unions, unsafe { span(rows, (256 * place + usize::from(byte)) * stride, stride) });
             }
         }
+        for (union, out) in unions.iter().zip(out.as_chunks_mut().0) {
+            union.store_array(out);
+        }
+    }
+}
+
+/// A bit for each byte of four or eight words that is not zero.
+#[inline(always)]
+fn used_bytes<S: Simd>(simd: S, words: &[u64]) -> u64 {
+    if words.len() == 4 {
+        let bytes: u8x32<S> = u64x4::from_slice(simd, words).bitcast();
+        bytes.simd_ne(0).to_bitmask()
+    } else {
+        let bytes: u8x64<S> = u64x8::from_slice(simd, words).bitcast();
+        bytes.simd_ne(0).to_bitmask()
     }
 }
 

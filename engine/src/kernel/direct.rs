@@ -8,8 +8,6 @@ use crate::rank::Ranker;
 use crate::unchecked::at;
 use crate::{Rules, bits};
 
-pub const MOST_VALUES: usize = 12;
-
 #[derive(Clone, Default)]
 #[repr(C, align(64))]
 struct Row {
@@ -53,7 +51,7 @@ impl DirectTable {
 }
 
 impl Supports for &[Row] {
-    const IS_EVER_LAZY: bool = false;
+    const IS_TINY: bool = true;
 
     #[inline(always)]
     fn supports<S: Simd>(&mut self, _: S, _: usize, domain: &[u64], _: usize) -> (&[u64], u16) {

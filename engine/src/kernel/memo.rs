@@ -18,6 +18,9 @@ use crate::unchecked::{prefetch, span_mut};
 /// More than a core's own cache holds, so an entry is fetched while its cell waits in the queue.
 pub const MOST_BYTES: usize = 4 << 20;
 
+/// The domains that lazy propagation revises, are of so few kinds that a memo in the cache does better.
+const FEW_ENTRIES: usize = 8192;
+
 /// What works out the supports that the memo lacks.
 #[derive(Clone)]
 pub enum Backing {
@@ -56,9 +59,13 @@ fn hash(domain: &[u64]) -> u64 {
 }
 
 impl Memo {
-    pub fn new(backing: Backing, words: usize, directions: usize) -> Self {
+    pub fn new(backing: Backing, words: usize, directions: usize, is_lazy: bool) -> Self {
         let stride = stride(words, directions);
-        let index_bits = (MOST_BYTES / 8 / stride).ilog2();
+        let mut entries = MOST_BYTES / 8 / stride;
+        if is_lazy {
+            entries = entries.min(FEW_ENTRIES);
+        }
+        let index_bits = entries.ilog2();
         Self { backing, entries: Lines::zeroed(stride << index_bits), shift: 64 - index_bits }
     }
 
@@ -88,7 +95,7 @@ impl Supports for View<'_> {
         if forgets || !bits::equal(key, domain) {
             key.copy_from_slice(domain);
             match self.backing {
-                Backing::Chunks(tables) => tables.gather(simd, domain, supports),
+                Backing::Chunks(tables) => tables.gather(simd, domain, self.tables.is_lazy, supports),
                 // The test is a constant, which keeps this code out of the loops that never need it.
                 Backing::Shuffles(shuffles) if words > 1 && permutes_whole_registers(simd.level()) => {
                     shuffles.gather(simd, domain, directions, supports)
@@ -101,10 +108,11 @@ impl Supports for View<'_> {
     }
 
     #[inline(always)]
-    fn expect(&self, domain: &[u64], directions: usize) {
+    fn expect(&self, domain: &[u64], directions: usize, is_due: bool) {
         if domain.len() < 8 {
             let stride = stride(domain.len(), directions);
-            let entry = self.entries.as_ptr().wrapping_add((hash(domain) >> self.shift) as usize * stride);
+            let index = (hash(domain) >> self.shift) as usize * usize::from(is_due);
+            let entry = self.entries.as_ptr().wrapping_add(index * stride);
             (0..stride).step_by(8).for_each(|line| prefetch(entry.wrapping_add(line)));
         }
     }

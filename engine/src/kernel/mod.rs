@@ -14,6 +14,7 @@ use fearless_simd::{Level, Simd};
 
 use crate::Rules;
 use crate::rank::Ranker;
+use crate::rules::MAX_TINY_VALUES;
 use chunks::ChunkTables;
 use counters::{Classes, Counters};
 use direct::DirectTable;
@@ -21,6 +22,8 @@ use memo::{Backing, Memo};
 use shuffle::Shuffles;
 pub use vectors::{Vectors, is_narrow, permutes_whole_registers};
 
+/// With this many values, the short lists that lazy propagation revises are quickest to look up row by row.
+const SPARSE_VALUES: std::ops::RangeInclusive<usize> = 257..=1024;
 /// From this many values, counters beat the tables, which have outgrown the cache.
 const COUNTERS_FROM: usize = 513;
 /// Counters are kept per cell, so large grids go back to the tables.
@@ -41,15 +44,16 @@ pub enum KernelKind {
 }
 
 impl KernelKind {
-    pub(crate) fn choose(rules: &Rules, cells: usize, level: Level, wanted: Option<Self>) -> Self {
+    pub(crate) fn choose(rules: &Rules, cells: usize, level: Level, is_lazy: bool, wanted: Option<Self>) -> Self {
         let suits = |kind: &Self| match kind {
-            Self::Direct => rules.values() <= direct::MOST_VALUES,
+            Self::Direct => rules.values() <= MAX_TINY_VALUES,
             Self::Tables => true,
             Self::Shuffle => shuffle::VALUES.contains(&rules.values()) && vectors::permutes_whole_registers(level),
             Self::Counters => kind.solver_bytes(rules, cells) <= COUNTER_BYTES && Classes::are_disjoint(rules),
         };
         let fastest = match rules.values() {
-            ..=direct::MOST_VALUES => Self::Direct,
+            ..=MAX_TINY_VALUES => Self::Direct,
+            values if is_lazy && SPARSE_VALUES.contains(&values) => Self::Tables,
             COUNTERS_FROM.. if !suits(&Self::Shuffle) => Self::Counters,
             _ => Self::Shuffle,
         };
@@ -67,16 +71,16 @@ impl KernelKind {
 
 /// What the propagation loop asks of a kernel.
 pub trait Supports {
-    /// False if the kernel's rules are too small for lazy propagation, so that its loop need not ask.
-    const IS_EVER_LAZY: bool = true;
+    /// Whether the kernel serves only rules of up to [`MAX_TINY_VALUES`].
+    const IS_TINY: bool = false;
 
     /// The union of the rows of a domain that is not empty, one direction after another, and the
     /// domain's level.
     fn supports<S: Simd>(&mut self, simd: S, cell: usize, domain: &[u64], directions: usize) -> (&[u64], u16);
 
-    /// A hint that the supports of this domain will soon be asked for.
+    /// A hint that the supports of this domain will soon be asked for, if it is due.
     #[inline(always)]
-    fn expect(&self, _domain: &[u64], _directions: usize) {}
+    fn expect(&self, _domain: &[u64], _directions: usize, _is_due: bool) {}
 
     /// Leaves only the value that [`weighted_pick`](crate::heuristics::weighted_pick) gives.
     fn decide<S: Simd>(&self, simd: S, domain: &mut [u64], draw: u32);
@@ -95,20 +99,38 @@ pub struct Tables {
     pub ranker: Ranker,
     /// The vector instructions to use.
     pub level: Level,
+    /// Whether most domains that are asked about have few values.
+    is_lazy: bool,
     words: usize,
     pick_weights: Vec<u32>,
     shared: Shared,
 }
 
 impl Tables {
-    pub fn new(rules: &Rules, kind: KernelKind, ranker: Ranker, pick_weights: Vec<u32>, level: Level) -> Self {
+    pub fn new(
+        rules: &Rules,
+        kind: KernelKind,
+        ranker: Ranker,
+        pick_weights: Vec<u32>,
+        level: Level,
+        is_lazy: bool,
+    ) -> Self {
         let shared = match kind {
             KernelKind::Direct => Shared::Direct(Arc::new(DirectTable::new(rules, &ranker, &pick_weights))),
             KernelKind::Tables => Shared::Memo(Backing::Chunks(Arc::new(ChunkTables::new(rules)))),
             KernelKind::Shuffle => Shared::Memo(Backing::Shuffles(Arc::new(Shuffles::new(rules)))),
             KernelKind::Counters => Shared::Classes(Arc::new(Classes::new(rules, &ranker))),
         };
-        Self { kind, directions: rules.directions().len(), ranker, level, words: rules.words(), pick_weights, shared }
+        Self {
+            kind,
+            directions: rules.directions().len(),
+            ranker,
+            level,
+            is_lazy,
+            words: rules.words(),
+            pick_weights,
+            shared,
+        }
     }
 
     pub fn bytes(&self) -> u64 {
@@ -132,7 +154,9 @@ impl Kernel {
     pub fn new(tables: &Tables, cells: usize) -> Self {
         match &tables.shared {
             Shared::Direct(table) => Self::Direct(table.clone()),
-            Shared::Memo(backing) => Self::Memo(Memo::new(backing.clone(), tables.words, tables.directions)),
+            Shared::Memo(backing) => {
+                Self::Memo(Memo::new(backing.clone(), tables.words, tables.directions, tables.is_lazy))
+            }
             Shared::Classes(classes) => Self::Counters(Counters::new(classes.clone(), cells)),
         }
     }

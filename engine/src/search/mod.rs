@@ -1,5 +1,7 @@
 //! A job from its seed to its outcome: observe, propagate, recover.
 
+mod balance;
+mod ladder;
 mod observe;
 mod recover;
 mod repair;
@@ -15,6 +17,7 @@ use crate::constraints::Conflict;
 use crate::heuristics::LeastUsed;
 use crate::propagate::Stop;
 use crate::{CellOrder, Map, Pick, Picker, Plan, Propagation, Random, TileMask, Wave};
+use balance::Balance;
 use recover::Attempt;
 pub use recover::Tactic;
 use repair::Repair;
@@ -95,6 +98,7 @@ pub struct Solver {
     picker: Option<Box<dyn Picker>>,
     trail: Trail,
     repair: Repair,
+    balance: Balance,
 }
 
 impl Solver {
@@ -117,6 +121,7 @@ impl Solver {
             picker: problem.picker.as_ref().map(|picker| picker.fork()).or_else(least_used),
             trail: Trail::default(),
             repair: Repair::default(),
+            balance: Balance::default(),
             plan,
         };
         solver.map.size = solver.wave.grid().size();
@@ -188,12 +193,17 @@ impl Solver {
     /// Makes up to `decisions` decisions, stopping early after a recovery, and returns the outcome
     /// if the job has ended. How a job is cut into calls never changes it.
     pub fn advance(&mut self, decisions: u64) -> Option<Outcome> {
-        let last = self.wave.decisions.saturating_add(decisions);
+        let last = self.decisions().saturating_add(decisions);
         while !self.finished {
-            match self.observe(last - self.wave.decisions) {
+            match self.observe(last - self.decisions()) {
                 Ok(Stop::Done) if self.widen_sweep() => {}
-                Ok(Stop::Done) => self.finish(Status::Solved),
+                Ok(Stop::Done) => match self.balance() {
+                    Ok(true) => {}
+                    Ok(false) => self.finish(Status::Solved),
+                    Err(status) => self.finish(status),
+                },
                 Ok(_) => return None,
+                Err(_) if self.undo_move() => {}
                 Err(trouble) => match self.recover(trouble) {
                     Ok(()) => return None,
                     Err(status) => self.finish(status),
@@ -201,6 +211,11 @@ impl Solver {
             }
         }
         Some(self.outcome)
+    }
+
+    /// How many decisions the job has made, with those before it fell back to full propagation.
+    fn decisions(&self) -> u64 {
+        self.outcome.decisions + self.wave.decisions
     }
 
     fn finish(&mut self, status: Status) {

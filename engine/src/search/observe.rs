@@ -9,6 +9,7 @@ use crate::{Choice, bits};
 impl Solver {
     /// Settles the wave, then makes up to `allowed` decisions, settling after each.
     pub(super) fn observe(&mut self, allowed: u64) -> Result<Stop, Trouble> {
+        let allowed = allowed.min(self.attempt.backoff.relax(&mut self.wave));
         if !self.wave.logging && self.picker.is_none() && self.plan.problem().zones.is_empty() {
             return match self.wave.decide(&mut self.random, allowed) {
                 Stop::Dead(cell) => Err(Trouble::Dead(cell)),

@@ -1,18 +1,26 @@
-//! What follows a contradiction: the recovery modes, and the order in which `auto` tries them.
+//! What follows a contradiction: the recovery modes.
 
 use serde::{Deserialize, Serialize};
 
 use super::{Solver, Status, Trouble};
-use crate::lazy::Backoff;
+use crate::lazy::{self, Backoff};
 use crate::{Heuristic, Plan, Propagation, Random, Recover, bits};
 
 /// Rows in the band that a sweep decides before it admits more.
 const SWEEP_ROWS: usize = 2;
 /// After this many repairs in one place, a sweep covers the reopened rows again.
-const SWEEP_BACK_HEAT: u8 = 8;
+const SWEEP_BACK_HEAT: u8 = 16;
 
 /// Under `auto`, lazy attempts may spend the budget divided by this, before the job that has all of it.
 const LAZY_BUDGET_DIVISOR: u64 = 4;
+
+/// Under `auto`, an attempt that needs this many repairs leaves its counts to balancing.
+const REPAIRS_BEFORE_BALANCING: u64 = 32;
+
+/// A box grows by a ring after this many repairs in one place.
+const REPAIRS_PER_RING: u8 = 2;
+/// The same for a gentle sweep.
+const GENTLE_REPAIRS_PER_RING: u8 = 8;
 
 /// How one attempt deals with contradictions.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -50,16 +58,18 @@ impl Tactic {
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Attempt {
     /// Counted from 0 in each job. It picks the random stream.
-    number: u64,
-    tactic: Tactic,
+    pub number: u64,
+    pub tactic: Tactic,
     /// How many times `auto` has been through its tactics. Each round is more patient.
-    round: u32,
+    pub round: u32,
     /// How many more conflicts that are not firm the job will heed, before it lets poor maps pass.
     refusals: usize,
     /// Whether this attempt has left out maps that are valid, so that it can prove nothing.
     pruned: bool,
-    first_step: u64,
-    backoff: Backoff,
+    pub first_step: u64,
+    /// How many contradictions it has repaired.
+    repairs: u64,
+    pub backoff: Backoff,
     /// While propagation is lazy, the most values that a narrowed cell may have and still be queued.
     lazy_threshold: Option<u32>,
 }
@@ -89,9 +99,13 @@ impl Attempt {
         self.tactic = Tactic::Stop;
     }
 
-    /// The next attempt, which is half as lazy.
-    fn then(self, tactic: Tactic) -> Self {
-        let lazy_threshold = self.lazy_threshold.map(|threshold| threshold.saturating_mul(2));
+    pub fn next_round(self) -> Self {
+        Self { round: self.round + 1, ..self.then(Tactic::Repair) }
+    }
+
+    /// The next attempt, which is less lazy.
+    pub fn then(self, tactic: Tactic) -> Self {
+        let lazy_threshold = self.lazy_threshold.map(lazy::raised);
         Self { number: self.number + 1, tactic, pruned: false, lazy_threshold, ..self }
     }
 }
@@ -101,8 +115,13 @@ impl Solver {
     pub(super) fn begin(&mut self, attempt: Attempt) -> Result<(), Status> {
         let cells = self.wave.cell_count();
         let sweeps = attempt.tactic == Tactic::Sweep;
-        self.attempt =
-            Attempt { tactic: Tactic::Stop, first_step: self.wave.steps, backoff: Backoff::new(&self.wave), ..attempt };
+        self.attempt = Attempt {
+            tactic: Tactic::Stop,
+            first_step: self.wave.steps,
+            repairs: 0,
+            backoff: Backoff::new(&self.wave),
+            ..attempt
+        };
         self.random = Random::new(self.seed, attempt.number);
         let heuristic = self.plan.problem().search.heuristic;
         // A random order encloses holes even within a band, so its sweep goes cell by cell.
@@ -112,6 +131,8 @@ impl Solver {
         // What the limits force is no choice of the search, however poor it is.
         self.wave.lenient = true;
         self.wave.lazy_threshold = None;
+        self.wave.is_balancing = false;
+        self.balance.clear();
         self.watchers.decided();
 
         let narrowed = self.watchers.any() || !self.given.is_empty();
@@ -181,12 +202,8 @@ impl Solver {
         if attempt.tactic == Tactic::Stop {
             return Err(Status::Contradiction);
         }
-        let is_auto = self.plan.problem().search.recover == Recover::Auto;
-        if is_auto && attempt.lazy_threshold.is_some() && self.wave.steps > self.plan.budget() / LAZY_BUDGET_DIVISOR {
-            return self.begin_full_job();
-        }
-        if self.wave.steps > self.plan.budget() {
-            return Err(Status::GaveUp);
+        if !self.check_budget()? {
+            return Ok(());
         }
         if let Some(next) = self.change_of_tactic(cell, conflict.is_some()) {
             self.outcome.tactic = next.tactic;
@@ -201,13 +218,21 @@ impl Solver {
             }
             Tactic::Backtrack => Err(self.exhausted()),
             Tactic::Repair | Tactic::Sweep => {
+                self.attempt.repairs += 1;
+                if self.attempt.repairs == REPAIRS_BEFORE_BALANCING
+                    && self.plan.problem().search.recover == Recover::Auto
+                {
+                    self.wave.is_balancing = self.watchers.shortfall().is_some();
+                }
                 self.attempt.backoff.note_contradiction(&mut self.wave);
-                if conflict.is_none() && self.repair.retract(&mut self.wave, &self.plan.start, &self.watchers) {
+                if conflict.is_none() && self.repair.retract(&mut self.wave, &self.plan.start, &self.watchers, cell) {
                     return Ok(());
                 }
-                self.repair.reopen(&mut self.wave, &self.plan.start, &self.watchers, cell);
+                let is_gentle = self.is_gentle_sweep();
+                let repairs_per_ring = if is_gentle { GENTLE_REPAIRS_PER_RING } else { REPAIRS_PER_RING };
+                self.repair.reopen(&mut self.wave, &self.plan.start, &self.watchers, cell, repairs_per_ring);
                 // A large box would enclose holes of its own, so the sweep goes back to its top.
-                if attempt.tactic == Tactic::Sweep && self.repair.heat(cell) >= SWEEP_BACK_HEAT {
+                if attempt.tactic == Tactic::Sweep && !is_gentle && self.repair.heat(cell) >= SWEEP_BACK_HEAT {
                     let width = self.wave.layout.cells.size()[0];
                     self.wave.agenda.horizon =
                         self.wave.agenda.horizon.min(self.repair.first_reopened() / width * width);
@@ -223,6 +248,24 @@ impl Solver {
         }
     }
 
+    /// Whether the attempt may go on. If not, either the job ends or it has begun again with full propagation.
+    pub(super) fn check_budget(&mut self) -> Result<bool, Status> {
+        let is_auto = self.plan.problem().search.recover == Recover::Auto;
+        if is_auto
+            && self.attempt.lazy_threshold.is_some()
+            && self.wave.steps > self.plan.budget() / LAZY_BUDGET_DIVISOR
+        {
+            self.begin_full_job()?;
+            return Ok(false);
+        }
+        if self.wave.steps > self.plan.budget() { Err(Status::GaveUp) } else { Ok(true) }
+    }
+
+    pub(super) fn begin_next(&mut self, tactic: Tactic) -> Result<(), Status> {
+        self.outcome.tactic = tactic;
+        self.begin(self.attempt.then(tactic))
+    }
+
     /// Gives up on lazy propagation. From here on the job is the one that full propagation makes of
     /// this seed, so it solves whatever that solves, and fails where that fails.
     fn begin_full_job(&mut self) -> Result<(), Status> {
@@ -231,34 +274,6 @@ impl Solver {
         self.lazy_dead_site = self.outcome.dead_site.take();
         self.outcome.tactic = Tactic::Restart;
         self.begin(Attempt { lazy_threshold: None, ..Attempt::first(&self.plan) })
-    }
-
-    /// Under `auto`, the attempt to make next if this one has stopped paying.
-    fn change_of_tactic(&self, dead: usize, by_constraint: bool) -> Option<Attempt> {
-        if self.plan.problem().search.recover != Recover::Auto {
-            return None;
-        }
-        let attempt = self.attempt;
-        let spent = self.wave.steps - attempt.first_step;
-        let overheated =
-            |times: u32| u32::from(self.repair.heat(dead)) >= (times * (10 + 6 * attempt.round)).min(u8::MAX.into());
-        match attempt.tactic {
-            // Failing at once is the mark of rules with no solution, which takes little to prove.
-            Tactic::Repair if attempt.number == 0 && self.wave.decisions == 1 => Some(attempt.then(Tactic::Backtrack)),
-            // A sweep cures holes in the rules, and is seldom what a constraint needs.
-            Tactic::Repair if overheated(1) && by_constraint && attempt.round.is_multiple_of(2) => {
-                Some(attempt.then(Tactic::Backtrack))
-            }
-            Tactic::Repair if overheated(1) => Some(attempt.then(Tactic::Sweep)),
-            // The larger the map, the more there is to lose by starting again.
-            Tactic::Sweep if overheated(2 + self.wave.cell_count().isqrt() as u32 / 200) => {
-                Some(attempt.then(Tactic::Backtrack))
-            }
-            Tactic::Backtrack if spent > attempt.first_step / 2 + 4 * self.wave.cell_count() as u64 + 10_000 => {
-                Some(Attempt { round: attempt.round + 1, ..attempt.then(Tactic::Repair) })
-            }
-            _ => None,
-        }
     }
 
     /// Admits the next band of a sweep. False when no cell is left outside.

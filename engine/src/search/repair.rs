@@ -8,8 +8,8 @@ use super::watch::Watchers;
 use crate::start::Start;
 use crate::{Wave, bits};
 
-/// How many decisions at one cell an attempt may take back.
-const MAX_RETRACTIONS: u8 = 4;
+/// How many decisions an attempt may take back that were made at one cell, or killed it.
+const MAX_RETRACTIONS: u8 = 6;
 
 #[derive(Default)]
 pub struct Repair {
@@ -18,7 +18,7 @@ pub struct Repair {
     /// The domains to go back to, where they are narrower than the plan's. Otherwise empty.
     floor: Vec<u64>,
     reopened: Vec<usize>,
-    /// How many decisions have been taken back at each cell. Empty until the attempt's first.
+    /// How many retractions each cell has had a part in. Empty until the attempt's first.
     retractions: Vec<u8>,
     /// How many decisions the job had made at the last contradiction.
     decisions: u64,
@@ -48,16 +48,17 @@ impl Repair {
         self.reopened.iter().copied().min().unwrap_or(0)
     }
 
-    /// Takes back the last decision and bans its value, if that is what failed and its cell has not
-    /// failed too often. False if it did nothing.
-    pub fn retract(&mut self, wave: &mut Wave, start: &Start, watchers: &Watchers) -> bool {
+    /// Takes back the last decision and bans its value, if that is what failed and neither its cell nor
+    /// the dead one has failed too often. False if it did nothing.
+    pub fn retract(&mut self, wave: &mut Wave, start: &Start, watchers: &Watchers, dead: usize) -> bool {
         let follows_decision = std::mem::replace(&mut self.decisions, wave.decisions) != wave.decisions;
         let cell = wave.last_decided;
         self.retractions.resize(wave.cell_count(), 0);
-        if !follows_decision || self.retractions[cell] >= MAX_RETRACTIONS {
+        if !follows_decision || self.retractions[cell].max(self.retractions[dead]) >= MAX_RETRACTIONS {
             return false;
         }
         self.retractions[cell] += 1;
+        self.retractions[dead] += u8::from(dead != cell);
         self.list_touched(wave);
         self.reopened.push(cell);
         self.restore(wave, start, watchers);
@@ -66,11 +67,11 @@ impl Repair {
         true
     }
 
-    /// Reopens a box round the dead cell.
-    pub fn reopen(&mut self, wave: &mut Wave, start: &Start, watchers: &Watchers, dead: usize) {
+    /// Reopens a box round the dead cell, which is a ring wider for every so many repairs there.
+    pub fn reopen(&mut self, wave: &mut Wave, start: &Start, watchers: &Watchers, dead: usize, repairs_per_ring: u8) {
         self.heat.resize(wave.cell_count(), 0);
         let heat = self.heat[dead].saturating_add(1);
-        let radius = 2 + usize::from(heat) / 2;
+        let radius = 2 + usize::from(heat / repairs_per_ring);
         let grid = wave.layout.cells;
 
         // The box, and the undecided cells near it, whose bans came from inside it.
@@ -90,16 +91,21 @@ impl Repair {
         wave.list_unqueued(&wave.queue.cells[..wave.queue.head], |cell| self.reopened.push(cell));
     }
 
-    /// Gives the listed cells their floors.
+    /// Reopens the listed cells, and those that constraints tie to them.
     fn restore(&mut self, wave: &mut Wave, start: &Start, watchers: &Watchers) {
         watchers.add_twins(wave, &mut self.reopened);
+        self.reopen_cells(wave, start, &self.reopened);
+    }
+
+    /// Gives cells their floors, and drops all else from the queue.
+    pub fn reopen_cells(&self, wave: &mut Wave, start: &Start, cells: &[usize]) {
         wave.queue.clear();
-        self.reopened.iter().for_each(|&cell| wave.domain_mut(cell).fill(0));
+        cells.iter().for_each(|&cell| wave.domain_mut(cell).fill(0));
         // The rim goes first, while the reopened cells look inert, so that they are narrowed by it
         // before they are revised.
-        for &cell in &self.reopened {
+        for &cell in cells {
             (0..wave.tables.directions).for_each(|direction| wave.refresh(wave.neighbour(cell, direction)));
         }
-        self.reopened.iter().for_each(|&cell| wave.restore(cell, self.floor(start, cell, wave.words)));
+        cells.iter().for_each(|&cell| wave.restore(cell, self.floor(start, cell, wave.words)));
     }
 }

@@ -73,6 +73,11 @@ impl Watchers {
         Ok(())
     }
 
+    /// How far off the constraints are that can say, if any can.
+    pub fn shortfall(&self) -> Option<usize> {
+        self.constraints.iter().filter_map(|(constraint, _)| constraint.shortfall()).reduce(|sum, more| sum + more)
+    }
+
     pub fn next_site(&mut self) -> Option<usize> {
         self.constraints.iter_mut().find_map(|(constraint, _)| constraint.next_site())
     }

@@ -17,6 +17,7 @@ use wavemill_core::base::text::{count, number, percent, shortened};
 use wavemill_core::base::{Error, Result};
 use wavemill_core::generate::Generator;
 use wavemill_core::recipe::Recipe;
+use wavemill_engine::Propagation;
 
 /// The most lines for winners, and for the shares of a rich tileset.
 const MAX_LINES: usize = 20;
@@ -158,6 +159,9 @@ fn counts(summary: &Summary) -> Table {
     }));
     let note = if summary.distinct.exact { "" } else { "(an estimate)" };
     table.add_row(["distinct maps", &summary.distinct.to_string(), note]);
+    if summary.propagation == Propagation::Lazy {
+        table.add_row(["propagation", "lazy", "--recover none gives the textbook contradiction rate"]);
+    }
     table
 }
 

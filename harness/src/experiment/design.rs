@@ -14,7 +14,7 @@ use wavemill_core::recipe::{Recipe, Source};
 
 const MAX_ROWS: usize = 10_000;
 /// Options of the search alone. They change fastest, so that their rows stand together.
-const SEARCH: [&str; 4] = ["heuristic", "pick", "recover", "budget"];
+const SEARCH: [&str; 5] = ["heuristic", "pick", "recover", "propagation", "budget"];
 
 /// A source under the name that its rows go by.
 #[derive(Debug, Clone)]

@@ -37,7 +37,7 @@ impl Comparison {
                 continue;
             }
             let lines = self.lines(axis);
-            // Up to its first contradiction a job is the same under every recovery mode and budget.
+            // A recovery mode or a budget is judged by the maps that it gives, whatever it meets on the way.
             let rate = if ["recover", "budget"].contains(&key) { SOLVED } else { CONTRADICTED };
             let max_cases = if findings.is_empty() { MAX_CASES } else { 1 };
             if lines.len() <= max_cases {

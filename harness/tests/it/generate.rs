@@ -1,5 +1,7 @@
 //! Making one map: every map verifies, the verifier catches damage, and seeds keep their maps.
 
+mod searching;
+
 use std::collections::BTreeSet;
 
 use wavemill::engine::{GENERATOR_VERSION, Random, Status, Vectors};
@@ -22,24 +24,24 @@ fn every_dataset_gives_verified_maps() {
 const GOLDEN: &[(&str, &str, u64)] = &[
     ("terrain", "", 0x863e577ce7de97bb),
     ("terrain", "heuristic = 'spiral'\npick = 'least-used'", 0xaff0bcabdce86a15),
-    ("beach", "heuristic = 'mrv'", 0x269eaa2cacb0891b),
-    ("beach", "heuristic = 'random'\nrecover = 'repair'\nperiodic = true", 0x7939b1f9ae0c0237),
+    ("beach", "heuristic = 'mrv'", 0x6ba4021ef344d84c),
+    ("beach", "heuristic = 'random'\nrecover = 'repair'\nperiodic = true", 0xda0fc8dc5a379f50),
     ("beach", "heuristic = 'hilbert'\nrecover = 'backtrack'\npick = 'uniform'", 0x1100ad312cb13b53),
     ("beach", "size = 100\nrecover = 'restart'", 0xa4500773adb548a4),
-    ("beach", "size = 300", 0x32c4428fe01b9779),
-    ("island", "", 0xf06a099f61ca96d3),
-    ("island", "heuristic = 'scanline'\npattern-size = 2\ncount = 'forest=100..120'", 0xe881988bd2a3e717),
-    ("island", "pattern-size = 5\nsize = 16", 0xe7e207eee494e115),
-    ("dungeon", "connect = true", 0x268b2a82cdfc0443),
-    ("dungeon", "fix = 'carve'\nsize = 24", 0x643dc0bcf88aa57f),
-    ("dungeon", "fix = 'carve'\nsize = 24\nbreak-rules = true", 0x74ceb0763f1fc942),
+    ("beach", "size = 300", 0x9f51735d35bd520c),
+    ("island", "", 0xb0efb0469ddd262f),
+    ("island", "heuristic = 'scanline'\npattern-size = 2\ncount = 'forest=100..120'", 0x4d68cb7f45efdb5c),
+    ("island", "pattern-size = 5\nsize = 16", 0x533e25fa18060186),
+    ("dungeon", "connect = true", 0x629a7f5e85f4709b),
+    ("dungeon", "fix = 'carve'\nsize = 24", 0x63d7fbdf08f48986),
+    ("dungeon", "fix = 'carve'\nsize = 24\nbreak-rules = true", 0xc87de7e27a25d0a7),
     ("roads", "", 0x65301ef06e524e88),
-    ("garden", "resemble = false\nedges = 'free'", 0xeb909f17f94734a0),
+    ("garden", "resemble = false\nedges = 'free'", 0x64749ec47dee1ff3),
     ("garden", "", 0x8529c5d76a77829f),
     ("buildings", "", 0x9aaaca604dca4a15),
     ("melody", "", 0x75aa6cd84755f8dd),
-    ("town", "", 0x15fb2b5ee7efd661),
-    ("terrain", "origin = '-1000,70'", 0x88baff66102261a5),
+    ("town", "", 0x5cd4b38328150db8),
+    ("terrain", "origin = '-1000,70'", 0xb6f96016b7fa5d09),
 ];
 
 #[test]

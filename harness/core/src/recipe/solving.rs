@@ -1,7 +1,7 @@
 //! How to search.
 
 use serde::{Deserialize, Serialize};
-use wavemill_engine::{Heuristic, Pick, Recover, Search};
+use wavemill_engine::{Heuristic, Pick, Propagation, Recover, Search};
 
 /// How to search.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -18,6 +18,9 @@ pub struct Solving {
     /// What follows a contradiction: auto (the default), none, restart, backtrack or repair
     #[cfg_attr(feature = "clap", arg(long, value_name = "MODE", value_parser = crate::base::words::word::<Recover>))]
     pub recover: Option<Recover>,
+    /// How far a decision is followed: full, or lazy (quicker; the default under --recover auto)
+    #[cfg_attr(feature = "clap", arg(long, value_name = "MODE", value_parser = crate::base::words::word::<Propagation>))]
+    pub propagation: Option<Propagation>,
     /// Steps after which a job gives up; by default 4,000,000 plus 1,000 a cell
     #[cfg_attr(feature = "clap", arg(long, value_name = "STEPS", value_parser = clap::value_parser!(u64).range(..=i64::MAX as u64)))]
     pub budget: Option<u64>,
@@ -30,7 +33,7 @@ impl Solving {
             heuristic: self.heuristic.unwrap_or_default(),
             pick: self.pick.unwrap_or_default(),
             recover: self.recover.unwrap_or_default(),
-            propagation: None,
+            propagation: self.propagation,
             budget: self.budget,
             filler: None,
         }
