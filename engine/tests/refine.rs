@@ -94,9 +94,12 @@ fn maps_come_near_the_samples_mix_however_the_work_is_cut() {
     let plan = Plan::new(Problem::new(rules(&sample, 2), Grid::flat(24, 24).unwrap())).unwrap();
     let mut solver = Solver::new(plan);
     let mut distance_before = 0.0;
+    for seed in 0..40 {
+        let (resemblance, plain) = begin(&mut solver, &sample, seed, 0);
+        distance_before += resemblance.tile_distance(plain.map()) / 40.0;
+    }
     for seed in 0..4 {
         let (resemblance, mut whole) = begin(&mut solver, &sample, seed, 200);
-        distance_before += resemblance.tile_distance(whole.map()) / 4.0;
         assert!(whole.advance(&mut solver, u64::MAX));
         assert!(resemblance.tile_distance(whole.map()) < 0.02, "seed {seed}");
 

@@ -144,8 +144,10 @@ fn solved_maps_verify_and_damaged_ones_do_so_only_if_the_rules_allow_them() {
 fn the_verifier_rejects_a_pond_in_a_wood_under_both_models() {
     for name in ["terrain", "island"] {
         let generator = generator(name, "size = 60");
-        let level = generator.generate(0).unwrap();
         let id = |name| generator.tileset().id(name).unwrap();
+        let mut levels = (0..10).map(|seed| generator.generate(seed).unwrap());
+        let level =
+            levels.find(|level| level.map.tiles.iter().filter(|&&tile| tile == id("forest")).count() > 140).unwrap();
         let woods: Vec<usize> = (60..3540).filter(|&site| level.map.tiles[site] == id("forest")).take(20).collect();
         assert_eq!(woods.len(), 20);
         for site in woods {

@@ -112,6 +112,7 @@ const OPTIONS: &[(&str, Sources, &[Use])] = &[
     ("heuristic", All, ANY_USE),
     ("pick", All, ANY_USE),
     ("recover", All, ANY_USE),
+    ("propagation", All, ANY_USE),
     ("budget", All, ANY_USE),
     ("pin", OneSearch, BOUNDED),
     ("ban", OneSearch, ANY_USE),
