@@ -240,6 +240,14 @@ fn the_post_pass_connects_hexagons_within_their_rules() {
 }
 
 #[test]
+fn a_pair_can_be_forbidden_on_a_slanted_side() {
+    let folder = Folder::new();
+    let generator = generator(folder.write("caves.toml", CAVES), "size = 16\nforbid = 'floor:floor:north-east'");
+    let met = pairs(Paper::new("odd-rows", [16, 16]), &generator.generate(0).unwrap().map);
+    assert_eq!((0..6).filter(|&side| met.contains(&(0, side, 0))).collect::<Vec<_>>(), [0, 1, 3, 4]);
+}
+
+#[test]
 fn a_run_of_hexagons_exports_what_generate_gives() {
     let folder = Folder::new();
     folder.ok("batch realm --size 10x8 --stagger even-rows --jobs 4 -o run");
@@ -272,6 +280,7 @@ fn what_cannot_apply_to_hexagons_is_refused() {
         ("islands.txt --grid hex --pattern-size 4", "choose from 2 to 3"),
         ("islands.txt --grid hex --stagger even-rows", "staggered in another way"),
         ("north.toml", "no side that faces north"),
+        ("islands.txt --grid hex --negative islands.txt", "cannot apply to hexagons"),
         ("slant.toml", "a square has no side that faces north-east"),
         ("four.toml", "north-east, east, south-east, south-west, west, north-west"),
         ("large.toml", "a hexagon covers one cell"),

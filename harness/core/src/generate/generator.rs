@@ -71,9 +71,9 @@ impl Generator {
                 Some(_) => world::admit(source, &model)?,
                 None => source.clone(),
             };
+            grid = grid.on(model.tileset.lattice);
             let figures = ConstraintSet::negative_figures(source, &model, &grid)?;
             model.make_exceptions(&source.recipe.constraints, figures, &grid)?;
-            grid = grid.on(model.tileset.lattice);
             let constraints = ConstraintSet::new(source, &mut model, &mut grid)?;
             check_seam(&grid, "periodic", "--size")?;
             model.tileset.complete_glyphs();

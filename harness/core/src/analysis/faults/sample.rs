@@ -93,8 +93,19 @@ pub fn windows(learned: &Learned) -> usize {
     learned.samples.iter().map(corners).sum::<usize>() * windows.symmetry
 }
 
+/// How many patterns lie wholly in a sample, and how many tiles each has.
+fn whole_patterns(model: &Model) -> (usize, usize) {
+    match model.rules.hex_patterns() {
+        Some((windows, patterns)) => {
+            let volume = windows.sides.len() + 1;
+            (patterns.iter().filter(|pattern| pattern.tiles().count() == volume).count(), volume)
+        }
+        None => (model.rules.values(), model.rules.tiles_of(0).len()),
+    }
+}
+
 fn sparse(model: &Model, learned: &Learned) -> Option<Finding> {
-    let (patterns, windows) = (model.rules.values(), windows(learned));
+    let (patterns, windows) = (whole_patterns(model).0, windows(learned));
     // Shapes that are drawn on a background, which wraps, are laid out anew however seldom they repeat.
     let is_drawing = matches!(model.tileset.native, Native::Text | Native::Csv) && model.rules.axes() == 2;
     if is_drawing && learned.windows.wrap[0] && learned.samples.iter().all(wrapping::has_background) {
@@ -114,13 +125,8 @@ fn sparse(model: &Model, learned: &Learned) -> Option<Finding> {
 
 fn noisy_windows(model: &Model) -> Option<Finding> {
     let tiles = model.tileset.tiles.len();
-    let (found, volume) = match model.rules.hex_patterns() {
-        Some((windows, patterns)) => {
-            let volume = windows.sides.len() + 1;
-            (patterns.iter().filter(|pattern| pattern.tiles().count() == volume).count(), volume)
-        }
-        None => (model.rules.values(), model.rules.tiles_of(0).len()),
-    };
+    let (found, volume) = whole_patterns(model);
+
     let share = found as f64 / libm::pow(tiles as f64, volume as f64);
     (tiles > 1 && share >= NOISY_WINDOWS).then(|| {
         let message =
