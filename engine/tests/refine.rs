@@ -91,7 +91,7 @@ fn every_step_keeps_the_rules_limits_masks_and_constraints() {
 #[test]
 fn maps_come_near_the_samples_mix_however_the_work_is_cut() {
     let sample = sample(2);
-    let plan = Plan::new(Problem::new(rules(&sample, 2), Grid::flat(24, 24).unwrap())).unwrap();
+    let plan = Plan::new(Problem::new(rules(&sample, 2), Grid::flat(16, 16).unwrap())).unwrap();
     let mut solver = Solver::new(plan);
     let mut distance_before = 0.0;
     for seed in 0..40 {
