@@ -152,7 +152,7 @@ impl FromStr for Rank {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let refusal = || format!("`{}` is not a rank: write METRIC, METRIC:lowest or METRIC=V", text.trim());
-        let MetricGoal { metric, aim } = text.parse().map_err(|_| refusal())?;
+        let MetricGoal { metric, aim } = MetricGoal::parse(text, &[("=", Comparison::Equal)]).map_err(|_| refusal())?;
         let best = match aim {
             Aim::Highest => Best::Highest,
             Aim::Lowest => Best::Lowest,

@@ -76,7 +76,11 @@ impl Comparison {
 
     /// Reads `METRIC>=V` and its like. A tile's name may hold a sign too, so the last one counts.
     pub fn split(text: &str) -> Option<(&str, Self, f64)> {
-        Self::SIGNS.iter().find_map(|&(sign, comparison)| {
+        Self::split_by(text, &Self::SIGNS)
+    }
+
+    fn split_by<'a>(text: &'a str, signs: &[(&str, Self)]) -> Option<(&'a str, Self, f64)> {
+        signs.iter().find_map(|&(sign, comparison)| {
             let (metric, bound) = text.rsplit_once(sign)?;
             Some((metric_before_sign(metric)?, comparison, parse_number(bound)?))
         })
@@ -109,13 +113,20 @@ impl FromStr for MetricGoal {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
+        Self::parse(text, &Comparison::SIGNS)
+    }
+}
+
+impl MetricGoal {
+    /// Reads a goal in which only these signs compare. Any other may be part of a tile's name.
+    pub fn parse(text: &str, signs: &[(&str, Comparison)]) -> Result<Self, String> {
         let text = text.trim();
         let (metric, aim) = if let Some((metric, low, high)) = split_range(text) {
             if low > high || !(high - low).is_finite() {
                 return Err(format!("`{text}` has no values in its range: write the lower end first"));
             }
             (metric, Aim::Range(low, high))
-        } else if let Some((metric, comparison, bound)) = Comparison::split(text) {
+        } else if let Some((metric, comparison, bound)) = Comparison::split_by(text, signs) {
             (metric, Aim::Compared(comparison, bound))
         } else {
             match text.rsplit_once(':') {
