@@ -62,7 +62,8 @@ fn requirements_and_ranks_take_arithmetic() {
     let folder = Folder::new();
     let batch = "batch terrain --size 10 --jobs 60 --json";
     let all = folder.ok(&format!("{batch} --top 60"));
-    let chosen = folder.ok(&format!("{batch} --require 'share.water>share.sand' --rank 'share.grass/regions' --top 60"));
+    let chosen =
+        folder.ok(&format!("{batch} --require 'share.water>share.sand' --rank 'share.grass/regions' --top 60"));
     let winners = |json: &str| serde_json::from_str::<wavemill::batch::Summary>(json).unwrap().winners;
     let mut expected = winners(&all);
     expected.retain(|map| map.metrics["share.water"] > map.metrics["share.sand"]);

@@ -39,12 +39,13 @@ fn each_form_of_goal_is_met_under_stated_rules_and_constraints() {
         ("--improve 'loops>1' --connect", "loops>1"),
         ("--improve regions:lowest", "connected"),
         ("--improve 'share.sand-share.grass>=0.3'", "share.sand-share.grass>=0.3"),
-        ("--improve share.forest=10% --improve path_length=16", "abs(share.forest-0.1)+abs(path_length-16)=0"),
+        ("--improve share.forest=10% --improve regions=2", "abs(share.forest-0.1)+abs(regions-2)=0"),
     ];
     for (index, (goals, test)) in cases.into_iter().enumerate() {
         folder.ok(&format!("{batch} {goals} --require '{test}' --accept 3 --out run{index}"));
     }
-    let improved = generator("terrain", "size = 10\nborder = 'water'\nconnect = true\nimprove = 'loops'\nimprove-steps = 900");
+    let improved =
+        generator("terrain", "size = 10\nborder = 'water'\nconnect = true\nimprove = 'loops'\nimprove-steps = 900");
     assert_eq!(wavemill::verify::verify(&improved, &improved.generate(0).unwrap()), Ok(()));
 }
 
@@ -52,7 +53,9 @@ fn each_form_of_goal_is_met_under_stated_rules_and_constraints() {
 fn a_goal_is_measured_after_the_post_pass() {
     let folder = Folder::new();
     let batch = "batch terrain --size 10 --jobs 3 --accept 3 --improve-steps 2500";
-    folder.ok(&format!("{batch} --start-goal --marker orc=1 --improve distance.start:orc=3 --require distance.start:orc=3"));
+    folder.ok(&format!(
+        "{batch} --start-goal --marker orc=1 --improve distance.start:orc=3 --require distance.start:orc=3"
+    ));
     folder.ok(&format!("{batch} --fix fill --improve share.water=60% --require share.water=60% --require connected"));
 }
 
@@ -151,10 +154,8 @@ fn longest_path(cells: &[u8]) -> Option<usize> {
 fn the_binary_example_meets_the_pcg_benchmarks_task() {
     let folder = Folder::new();
     folder.write("binary.toml", include_str!("../../examples/binary.toml"));
-    folder.ok(
-        "batch binary.toml --jobs 200 --out run --require connected \
-         --require 'abs(path_length-target.path_length)<=7' --spread target.path_length --top 100 --min-distance 0.4",
-    );
+    folder.ok("batch binary.toml --jobs 200 --out run --require connected \
+         --require 'abs(path_length-target.path_length)<=7' --spread target.path_length --top 100 --min-distance 0.4");
     folder.ok("export run --top 100 --format txt --out maps");
     let mut targets = Vec::new();
     let mut maps: Vec<Vec<u8>> = Vec::new();

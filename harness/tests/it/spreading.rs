@@ -17,7 +17,8 @@ fn values(summary: &Summary, metric: &str) -> Vec<f64> {
 #[test]
 fn each_winner_is_the_map_nearest_to_an_even_step_from_the_least_to_the_most() {
     let folder = Folder::new();
-    let all = values(&summary(&folder, &format!("{BATCH} --jobs 300 --rank share.grass:lowest --top 300")), "share.grass");
+    let all =
+        values(&summary(&folder, &format!("{BATCH} --jobs 300 --rank share.grass:lowest --top 300")), "share.grass");
     let spread = values(&summary(&folder, &format!("{BATCH} --jobs 300 --spread share.grass --top 5")), "share.grass");
     assert_eq!(spread.len(), 5);
     for (step, value) in spread.into_iter().enumerate() {

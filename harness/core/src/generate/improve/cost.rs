@@ -16,9 +16,11 @@ use crate::recipe::{Aim, Comparison};
 use crate::tiles::Level;
 
 /// What a usual change of a metric costs when its goal is open-ended. It trades against the look.
-const OPEN_WEIGHT: f64 = 4.0;
+const OPEN_WEIGHT: f64 = 300.0;
 /// The same at the first step and at the last for a goal that can be met, which in the end outweighs the look.
 const BOUND_WEIGHTS: [f64; 2] = [2.0, 60.0];
+/// The same beside an open-ended goal, which it must outweigh too.
+const BOUND_WEIGHTS_BESIDE_OPEN: [f64; 2] = [300.0, 10_000.0];
 
 pub struct GoalCost {
     generator: Generator,
@@ -33,6 +35,7 @@ pub struct GoalCost {
     level: Level,
     aims: Vec<Aim>,
     units: Vec<Unit>,
+    bound_weights: [f64; 2],
     bound_weight: f64,
     look: Vec<Box<dyn Cost>>,
     /// The goals' metrics now and before the last change. Empty for a map that would give no level.
@@ -73,6 +76,7 @@ impl GoalCost {
             level: Level::default(),
             aims: Vec::new(),
             units: Vec::new(),
+            bound_weights: if goals.is_open_ended { BOUND_WEIGHTS_BESIDE_OPEN } else { BOUND_WEIGHTS },
             bound_weight: 0.0,
             look: Vec::new(),
             values: Vec::new(),
@@ -96,7 +100,7 @@ impl GoalCost {
 
     /// Sets the weights for this share of the steps.
     pub fn weigh(&mut self, progress: f64) {
-        let [first, last] = BOUND_WEIGHTS;
+        let [first, last] = self.bound_weights;
         self.bound_weight = first * libm::pow(last / first, progress);
     }
 

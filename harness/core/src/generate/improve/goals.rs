@@ -11,6 +11,8 @@ use crate::recipe::{Aim, Comparison, MetricGoal, RefineSettings};
 const TARGET_PREFIX: &str = "target.";
 /// By default a map gets this many steps for each cell...
 const DEFAULT_STEPS_PER_CELL: u64 = 50;
+/// ...or this many if a goal is open-ended...
+const DEFAULT_OPEN_STEPS_PER_CELL: u64 = 150;
 /// ...a small one no fewer than this...
 const MIN_DEFAULT_STEPS: u64 = 20_000;
 /// ...and a large one only as many as measure this many cells in all.
@@ -22,6 +24,8 @@ pub struct Goals {
     /// A metric for each goal.
     pub(super) metrics: Metrics,
     pub(super) steps: u64,
+    /// Whether some metric is to be as high or as low as it can.
+    pub(super) is_open_ended: bool,
     /// What each job records: the goals' metrics and the targets that are drawn.
     pub recorded: Vec<Box<dyn Metric>>,
 }
@@ -60,9 +64,11 @@ impl Goals {
             list.push(goal);
         }
         let cells = inputs.grid.sites() as u64;
-        let default_steps = (DEFAULT_STEPS_PER_CELL * cells).max(MIN_DEFAULT_STEPS);
+        let is_open_ended = list.iter().any(|goal| matches!(goal.aim, Aim::Highest | Aim::Lowest));
+        let per_cell = if is_open_ended { DEFAULT_OPEN_STEPS_PER_CELL } else { DEFAULT_STEPS_PER_CELL };
+        let default_steps = (per_cell * cells).max(MIN_DEFAULT_STEPS);
         let steps = settings.goal_steps.unwrap_or(default_steps.min(MAX_DEFAULT_CELLS_MEASURED.div_ceil(cells)));
-        Ok(Some(Self { list, metrics: Metrics::from_list(inputs, metrics), steps, recorded }))
+        Ok(Some(Self { list, metrics: Metrics::from_list(inputs, metrics), steps, is_open_ended, recorded }))
     }
 }
 

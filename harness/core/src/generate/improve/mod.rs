@@ -15,6 +15,8 @@ const IMPROVE_STREAM: u64 = 14 << 32;
 const TARGET_STREAM: u64 = IMPROVE_STREAM + 1;
 /// The temperature at the first step and at the last, in refinement's units of cost.
 const TEMPERATURES: [f64; 2] = [2.0, 0.1];
+/// The same with an open-ended goal. The map has to melt, or its first layout would bound how far it gets.
+const OPEN_TEMPERATURES: [f64; 2] = [60.0, 4.0];
 /// A step measures the whole map. One over this many cells takes about as long as a decision of the search.
 const CELLS_PER_DECISION: u64 = 32;
 
@@ -22,6 +24,7 @@ const CELLS_PER_DECISION: u64 = 32;
 pub(super) struct Improver {
     grid: Grid,
     steps: u64,
+    temperatures: [f64; 2],
     /// If the rules come from no sample, the look to keep is that of each map as it was solved:
     /// this has a factor of 1 for each tile.
     own_look: Option<Vec<f64>>,
@@ -42,6 +45,7 @@ impl Improver {
         Some(Self {
             grid: *generator.grid(),
             steps: goals.steps,
+            temperatures: if goals.is_open_ended { OPEN_TEMPERATURES } else { TEMPERATURES },
             own_look: has_own_look.then(|| vec![1.0; generator.tileset().tiles.len()]),
             void: generator.constraints().void_tile(),
             has_look: settings.resemble,
@@ -76,7 +80,7 @@ impl Improver {
         while self.step < pause {
             self.step += 1;
             let progress = self.step as f64 / self.steps as f64;
-            let [first, last] = TEMPERATURES;
+            let [first, last] = self.temperatures;
             let temperature = first * libm::pow(last / first, progress);
             let position = self.grid.position(self.random.below(self.grid.sites()));
             self.cost.weigh(progress);
