@@ -54,7 +54,7 @@ fn a_goal_is_measured_after_the_post_pass() {
     let folder = Folder::new();
     let batch = "batch terrain --size 10 --jobs 3 --accept 3 --improve-steps 2500";
     folder.ok(&format!(
-        "{batch} --start-goal --marker orc=1 --improve distance.start:orc=3 --require distance.start:orc=3"
+        "{batch} --start-goal --marker orc=1 --improve distance.start:orc=20 --require distance.start:orc=20"
     ));
     folder.ok(&format!("{batch} --fix fill --improve share.water=60% --require share.water=60% --require connected"));
 }

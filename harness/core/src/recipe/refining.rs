@@ -52,7 +52,7 @@ pub struct Refining {
     #[cfg_attr(feature = "clap", arg(long, value_name = "GOAL"))]
     #[serde(deserialize_with = "crate::base::words::one_or_many")]
     pub improve: Vec<MetricGoal>,
-    /// How many changes --improve tries on each map; by default 50 to 150 a cell, but fewer on a large map
+    /// How many changes --improve tries on each map; by default 50 to 180 a cell, but fewer on a large map
     #[cfg_attr(feature = "clap", arg(long, value_name = "N"))]
     pub improve_steps: Option<u64>,
     /// Whether a level sample's maps are left as the search makes them, unless an option asks for refinement.

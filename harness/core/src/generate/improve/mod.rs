@@ -17,6 +17,8 @@ const TARGET_STREAM: u64 = IMPROVE_STREAM + 1;
 const TEMPERATURES: [f64; 2] = [2.0, 0.1];
 /// The same with an open-ended goal. The map has to melt, or its first layout would bound how far it gets.
 const OPEN_TEMPERATURES: [f64; 2] = [60.0, 4.0];
+/// Melting blurs the look, so one step in this many is kept for the end, and cools as far as refinement does.
+const STEPS_PER_RESTORING_STEP: u64 = 6;
 /// A step measures the whole map. One over this many cells takes about as long as a decision of the search.
 const CELLS_PER_DECISION: u64 = 32;
 
@@ -24,7 +26,7 @@ const CELLS_PER_DECISION: u64 = 32;
 pub(super) struct Improver {
     grid: Grid,
     steps: u64,
-    temperatures: [f64; 2],
+    is_open_ended: bool,
     /// If the rules come from no sample, the look to keep is that of each map as it was solved:
     /// this has a factor of 1 for each tile.
     own_look: Option<Vec<f64>>,
@@ -45,7 +47,7 @@ impl Improver {
         Some(Self {
             grid: *generator.grid(),
             steps: goals.steps,
-            temperatures: if goals.is_open_ended { OPEN_TEMPERATURES } else { TEMPERATURES },
+            is_open_ended: goals.is_open_ended,
             own_look: has_own_look.then(|| vec![1.0; generator.tileset().tiles.len()]),
             void: generator.constraints().void_tile(),
             has_look: settings.resemble,
@@ -80,15 +82,26 @@ impl Improver {
         while self.step < pause {
             self.step += 1;
             let progress = self.step as f64 / self.steps as f64;
-            let [first, last] = self.temperatures;
-            let temperature = first * libm::pow(last / first, progress);
             let position = self.grid.position(self.random.below(self.grid.sites()));
             self.cost.weigh(progress);
-            refinement.step_at(solver, position, temperature, &mut self.cost);
+            refinement.step_at(solver, position, self.temperature(), &mut self.cost);
             if !self.has_look && self.cost.is_met() {
                 self.step = self.steps;
             }
         }
         self.step == self.steps
+    }
+
+    fn temperature(&self) -> f64 {
+        let restoring_steps = self.steps / STEPS_PER_RESTORING_STEP;
+        let hot_steps = self.steps - restoring_steps;
+        let ([first, last], step, steps) = if !self.is_open_ended {
+            (TEMPERATURES, self.step, self.steps)
+        } else if self.step <= hot_steps {
+            (OPEN_TEMPERATURES, self.step, hot_steps)
+        } else {
+            ([OPEN_TEMPERATURES[1], TEMPERATURES[1]], self.step - hot_steps, restoring_steps)
+        };
+        first * libm::pow(last / first, step as f64 / steps as f64)
     }
 }
