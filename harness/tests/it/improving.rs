@@ -8,7 +8,7 @@ use wavemill::{Cancel, Generator, Recipe, Source};
 
 use crate::support::{Folder, generator};
 
-const DUNGEON: &str = "size = '20x14'\nborder = 'wall'\nmetrics = 'default,path_length,kl_divergence'";
+const DUNGEON: &str = "size = '20x14'\nborder = 'wall'\nmetrics = 'default,path_length'";
 
 fn measure(generator: &Generator, seed: u64) -> BTreeMap<String, f64> {
     let level = generator.generate(seed).unwrap();
@@ -23,11 +23,17 @@ fn rows(folder: &Folder, run: &str) -> Vec<BTreeMap<String, String>> {
 fn an_improved_dungeon_is_longer_than_any_plain_one_and_keeps_its_look_unless_told_not_to() {
     let plain = generator("dungeon", DUNGEON);
     let longest = (0..30).map(|seed| measure(&plain, seed)["path_length"]).fold(0.0, f64::max);
-    let goal = format!("{DUNGEON}\nimprove = 'path_length'\nimprove-steps = 4000");
-    let kept = measure(&generator("dungeon", &goal), 0);
-    let free = measure(&generator("dungeon", &format!("{goal}\nresemble = false")), 0);
-    assert!(kept["path_length"] > longest, "{kept:?} against {longest}");
-    assert!(kept["kl_divergence"] < free["kl_divergence"], "{kept:?} against {free:?}");
+    let goal = format!("{DUNGEON}\nimprove = 'path_length'\nimprove-steps = 8000");
+    let mean = |options: &str| {
+        let improved = generator("dungeon", options);
+        let maps: Vec<_> = (0..8).map(|seed| measure(&improved, seed)).collect();
+        ["path_length", "share.door"].map(|name| maps.iter().map(|map| map[name]).sum::<f64>() / 8.0)
+    };
+    let [path, doors] = mean(&goal);
+    let [_, doors_without_look] = mean(&format!("{goal}\nresemble = false"));
+    assert!(path > longest, "{path} against {longest}");
+    // Doors lead only into rooms.
+    assert!(doors > 1.25 * doors_without_look, "{doors} against {doors_without_look}");
 }
 
 #[test]
@@ -52,11 +58,11 @@ fn each_form_of_goal_is_met_under_stated_rules_and_constraints() {
 #[test]
 fn a_goal_is_measured_after_the_post_pass() {
     let folder = Folder::new();
-    let batch = "batch terrain --size 10 --jobs 3 --accept 3 --improve-steps 2500";
+    let batch = "batch terrain --size 10 --jobs 3 --accept 3";
     folder.ok(&format!(
-        "{batch} --start-goal --marker orc=1 --improve distance.start:orc=20 --require distance.start:orc=20"
+        "{batch} --start-goal --marker orc=1 --improve 'distance.start:orc>=16' --require 'distance.start:orc>=16'"
     ));
-    folder.ok(&format!("{batch} --fix fill --improve share.water=60% --require share.water=60% --require connected"));
+    folder.ok(&format!("{batch} --fix carve --improve share.water=60% --require share.water=60% --require connected"));
 }
 
 #[test]

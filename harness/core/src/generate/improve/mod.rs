@@ -2,12 +2,14 @@
 
 mod cost;
 mod goals;
+mod shortage;
 
 use wavemill_engine::refine::{Refinement, Resemblance};
 use wavemill_engine::{Grid, Map, Random, Solver, TileId};
 
 use self::cost::GoalCost;
 pub(super) use self::goals::Goals;
+use self::shortage::Shortage;
 use super::Generator;
 
 /// The seed's random streams for the places of changes, and from the next on for each goal's target.
@@ -25,6 +27,7 @@ const CELLS_PER_DECISION: u64 = 32;
 /// One thread's improvement of map after map.
 pub(super) struct Improver {
     grid: Grid,
+    tile_count: usize,
     steps: u64,
     is_open_ended: bool,
     /// If the rules come from no sample, the look to keep is that of each map as it was solved:
@@ -46,6 +49,7 @@ impl Improver {
         let has_own_look = settings.resemble && generator.model().learned.is_none();
         Some(Self {
             grid: *generator.grid(),
+            tile_count: generator.tileset().tiles.len(),
             steps: goals.steps,
             is_open_ended: goals.is_open_ended,
             own_look: has_own_look.then(|| vec![1.0; generator.tileset().tiles.len()]),
@@ -69,6 +73,9 @@ impl Improver {
         if let Some(factors) = &self.own_look {
             let is_side_view = map.size[2] > 1;
             look = Resemblance::new(std::slice::from_ref(map), factors, is_side_view, self.grid, self.void).costs(map);
+        }
+        if self.has_look && self.is_open_ended {
+            look.push(Box::new(Shortage::new(map, self.tile_count)));
         }
         self.cost.begin(map, filled, look);
         self.step = if self.cost.is_met() { self.steps } else { 0 };
