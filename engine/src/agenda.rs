@@ -11,6 +11,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::bits;
+use crate::heuristics::Tour;
 use crate::random::scale;
 use crate::rank::{LEVELS, SETTLED};
 use crate::unchecked::{at, at_mut};
@@ -30,12 +31,6 @@ impl Cell {
     pub fn new(kind: u8) -> Self {
         Self { slot: 0, level: SETTLED, kind }
     }
-}
-
-/// A fixed order of cells, and each cell's place in it.
-pub struct Tour {
-    pub cells: Vec<u32>,
-    pub places: Vec<u32>,
 }
 
 /// The arrays lie in the struct itself, so that the propagation loop needs one register for them all.

@@ -1,7 +1,6 @@
 //! Why rules, a grid or a plan could not be made.
 
-use crate::patterns::MOST_COUNTED;
-use crate::{MAX_SITES, MAX_VALUES};
+use crate::limits::{MAX_SITES, MAX_VALUES, MOST_COUNTED};
 
 /// Input that the engine refuses.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]

@@ -4,10 +4,7 @@ mod lattice;
 
 pub use lattice::{Lattice, Stagger};
 
-use crate::Error;
-
-/// The most sites that a grid may have: 8192 × 8192.
-pub const MAX_SITES: usize = 1 << 26;
+use crate::{Error, MAX_SITES};
 
 /// A step along one axis. x grows east, y south and z up. On hexagons it is one of the six sides, which
 /// [`Lattice::name`] tells.

@@ -1,11 +1,10 @@
-//! Which cell to decide next and which value to give it: the built-in choices, and traits for more.
+//! Which cell to decide next and which value to give it: the built-in choices.
 
 use serde::{Deserialize, Serialize};
 
-use crate::agenda::Tour;
 use crate::grid::positions;
 use crate::random::scale;
-use crate::{Grid, Random, Rules, Wave, bits};
+use crate::{Grid, bits};
 
 /// The order in which cells are decided.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -24,6 +23,12 @@ pub enum Heuristic {
     Spiral,
     /// Along a Hilbert curve, layer by layer.
     Hilbert,
+}
+
+/// A fixed order of cells, and each cell's place in it.
+pub struct Tour {
+    pub cells: Vec<u32>,
+    pub places: Vec<u32>,
 }
 
 impl Heuristic {
@@ -90,49 +95,6 @@ pub enum Pick {
     LeastUsed,
 }
 
-/// A cell order of your own. Each solver works on a copy.
-pub trait CellOrder: Send + Sync {
-    /// A copy for one solver.
-    fn fork(&self) -> Box<dyn CellOrder>;
-
-    /// Called when an attempt begins.
-    fn start(&mut self, _wave: &Wave) {}
-
-    /// The site to decide next. `changed` lists the sites whose options changed since the last
-    /// call. After `None`, or a site that is decided, the plan's [`Heuristic`] makes this choice.
-    fn next(&mut self, wave: &Wave, changed: &[u32], random: &mut Random) -> Option<usize>;
-}
-
-/// A value picker of your own. Each solver works on a copy.
-pub trait Picker: Send + Sync {
-    /// A copy for one solver.
-    fn fork(&self) -> Box<dyn Picker>;
-
-    /// Called when an attempt begins.
-    fn start(&mut self, _rules: &Rules) {}
-
-    /// One of `choice.values()`. Anything else is replaced by a weighted draw.
-    fn pick(&mut self, choice: &Choice<'_>, random: &mut Random) -> usize;
-}
-
-/// A decision that is about to be made.
-pub struct Choice<'a> {
-    /// The wave as it stands.
-    pub wave: &'a Wave,
-    /// The site being decided.
-    pub site: usize,
-    /// By value, its weight at this site, as a whole number of 1 or more. Only the entries of
-    /// [`Self::values`] mean anything.
-    pub weights: &'a [u32],
-}
-
-impl Choice<'_> {
-    /// The values still possible: two or more.
-    pub fn values(&self) -> impl Iterator<Item = usize> + Clone {
-        self.wave.values(self.site)
-    }
-}
-
 /// The value on which `draw` falls when the domain's values lie end to end by weight.
 #[inline(always)]
 pub(crate) fn weighted_pick(domain: &[u64], weights: &[u32], draw: u32) -> usize {
@@ -151,31 +113,4 @@ pub(crate) fn weighted_pick(domain: &[u64], weights: &[u32], draw: u32) -> usize
         }
     }
     picked
-}
-
-#[derive(Clone, Default)]
-pub(crate) struct LeastUsed {
-    uses: Vec<u32>,
-}
-
-impl Picker for LeastUsed {
-    fn fork(&self) -> Box<dyn Picker> {
-        Box::new(self.clone())
-    }
-
-    fn start(&mut self, rules: &Rules) {
-        self.uses.clear();
-        self.uses.resize(rules.values(), 0);
-    }
-
-    fn pick(&mut self, choice: &Choice<'_>, random: &mut Random) -> usize {
-        // Counting half a use ahead keeps rare values from all going first.
-        let load = |a: usize, b: usize| (2 * u64::from(self.uses[a]) + 1) * u64::from(choice.weights[b]);
-        let compare = |&a: &usize, &b: &usize| load(a, b).cmp(&load(b, a));
-        let least = choice.values().min_by(compare).unwrap_or(0);
-        let mut tied = choice.values().filter(|value| compare(value, &least).is_eq());
-        let picked = tied.nth(random.below(tied.clone().count())).unwrap_or(least);
-        self.uses[picked] += 1;
-        picked
-    }
 }

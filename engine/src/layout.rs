@@ -9,7 +9,7 @@ use outline::Outline;
 pub use outline::{Overlap, Place};
 
 use crate::grid::positions;
-use crate::{Error, Grid, Lattice, Problem};
+use crate::{Error, Grid, Lattice, Rules};
 
 /// For each kind of cell, what to add to its number to step in each direction. Where the grid has no
 /// neighbour, the step is the number of cells, which leads to a stand-in past the last.
@@ -55,13 +55,19 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn new(problem: &Problem) -> Result<Self, Error> {
-        let (sites, footprint, overhang) = (problem.grid, problem.rules.footprint(), problem.overhang);
+    pub fn new(
+        rules: &Rules,
+        sites: Grid,
+        overhang: [bool; 3],
+        void: Option<&[usize]>,
+        has_filler: bool,
+    ) -> Result<Self, Error> {
+        let footprint = rules.footprint();
         let side = |axis: usize| match sites.wrap()[axis] || overhang[axis] {
             true => sites.size()[axis],
             false => sites.size()[axis].saturating_sub(footprint[axis] - 1).max(1),
         };
-        if problem.rules.lattice().is_hex() != sites.lattice().is_hex() {
+        if rules.lattice().is_hex() != sites.lattice().is_hex() {
             return Err(Error::Mismatch("the rules and the grid differ in the shape of their cells"));
         } else if sites.broken_seam().is_some() {
             return Err(Error::Mismatch("hexagons wrap only over an even number of staggered rows or columns"));
@@ -71,10 +77,10 @@ impl Layout {
         let steps = steps(&cells);
         let mut layout =
             Self { sites, cells, footprint, same_grid: cells == sites, outline: Outline::default(), steps };
-        if let Some((void, _)) = &problem.void
+        if let Some(void) = void
             && footprint != [1; 3]
         {
-            layout.outline = Outline::new(&layout, void, overhang, problem.search.filler.is_some())?;
+            layout.outline = Outline::new(&layout, void, overhang, has_filler)?;
             layout.same_grid &= layout.outline.moved.is_empty();
         }
         Ok(layout)

@@ -24,6 +24,8 @@
 
 mod agenda;
 mod bits;
+mod choice;
+mod conflict;
 pub mod constraints;
 mod error;
 mod grid;
@@ -31,6 +33,7 @@ mod heuristics;
 mod kernel;
 mod layout;
 mod lazy;
+mod limits;
 mod map;
 mod patterns;
 mod plan;
@@ -46,16 +49,18 @@ mod start;
 mod unchecked;
 mod wave;
 
+pub use choice::{CellOrder, Choice, Picker};
 pub use error::Error;
-pub use grid::{Direction, Grid, Lattice, MAX_SITES, Stagger};
-pub use heuristics::{CellOrder, Choice, Heuristic, Pick, Picker};
+pub use grid::{Direction, Grid, Lattice, Stagger};
+pub use heuristics::{Heuristic, Pick};
 pub use kernel::{KernelKind, Vectors};
+pub use limits::{MAX_SITES, MAX_VALUES};
 pub use map::{Map, TileId};
 pub use patterns::{Patterns, Windows};
 pub use plan::Plan;
 pub use problem::{CellConstraint, Problem, Propagation, Recover, Search, Tuning, Zone};
 pub use random::Random;
-pub use rules::{HexPattern, HexWindows, MAX_VALUES, Rules, TileMask};
+pub use rules::{HexPattern, HexWindows, Rules, TileMask};
 pub use search::{Outcome, Solver, Status, Tactic};
 pub use wave::Wave;
 

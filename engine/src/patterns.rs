@@ -3,10 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use crate::grid::positions;
-use crate::{Direction, Error, MAX_VALUES, Map, Rules, TileId};
-
-/// Counting stops here, so that a photograph is refused before it fills the memory.
-pub const MOST_COUNTED: usize = 16 * MAX_VALUES;
+use crate::limits::MOST_COUNTED;
+use crate::{Direction, Error, Map, Rules, TileId};
 
 /// Which windows of a sample count.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -4,8 +4,8 @@ mod memory;
 
 use std::sync::Arc;
 
-use crate::agenda::Tour;
 use crate::constraints::Overlaps;
+use crate::heuristics::Tour;
 use crate::kernel::Tables;
 use crate::layout::Layout;
 use crate::rank::{Ranker, integer_weights};
@@ -33,7 +33,8 @@ impl Plan {
     pub fn new(problem: Problem) -> Result<Arc<Self>, Error> {
         validate(&problem)?;
         let (rules, search) = (&problem.rules, problem.search);
-        let layout = Arc::new(Layout::new(&problem)?);
+        let void = problem.void.as_ref().map(|(sites, _)| sites.as_slice());
+        let layout = Arc::new(Layout::new(rules, problem.grid, problem.overhang, void, search.filler.is_some())?);
         let cells = layout.cells.sites();
         let level = problem.tuning.vectors.level();
         let lazy_threshold = lazy::threshold(&search, rules);

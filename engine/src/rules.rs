@@ -11,10 +11,8 @@ use rustc_hash::FxHashMap;
 
 pub use self::hex_patterns::{HexPattern, HexWindows};
 
-use crate::{Direction, Error, Lattice, TileId, bits};
+use crate::{Direction, Error, Lattice, MAX_VALUES, TileId, bits};
 
-/// The most values (tiles or patterns) that rules may have.
-pub const MAX_VALUES: usize = 16_384;
 /// Rules of up to this many values have so few domains that all can be listed. They always propagate fully.
 pub(crate) const MAX_TINY_VALUES: usize = 12;
 

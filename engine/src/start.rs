@@ -42,7 +42,14 @@ impl Start {
             return start;
         }
 
-        let mut wave = Wave::new(problem, layout.clone(), tables.clone(), None);
+        let mut wave = Wave::new(
+            problem.rules.clone(),
+            problem.void.as_ref(),
+            problem.search.filler,
+            layout.clone(),
+            tables.clone(),
+            None,
+        );
         (0..cells).for_each(|cell| wave.domain_mut(cell).copy_from_slice(&all));
         problem.limits.iter().for_each(|limit| start.apply(limit, problem, &mut wave));
         for cell in 0..cells {

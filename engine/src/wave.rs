@@ -5,18 +5,19 @@
 //! can narrow it, so it is never queued and constrains nothing. As many inert cells again lie past the
 //! last, and stand in for the neighbours that the grid lacks; few of their pages are ever touched.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use bitvec::vec::BitVec;
 
-use crate::agenda::{Agenda, Cell, Tour};
+use crate::agenda::{Agenda, Cell};
 use crate::bits::{self, Lines};
-use crate::constraints::Conflict;
+use crate::conflict::Conflict;
+use crate::heuristics::Tour;
 use crate::kernel::{Kernel, Tables};
 use crate::layout::Layout;
 use crate::queue::Queue;
-use crate::start::Start;
-use crate::{Grid, Map, Problem, Rules, TileId, TileMask};
+use crate::{Grid, Map, Rules, TileId, TileMask};
 
 /// What each site of a job may still be. Constraints narrow it; heuristics and animations read it.
 pub struct Wave {
@@ -47,17 +48,24 @@ pub struct Wave {
 }
 
 impl Wave {
-    pub(crate) fn new(problem: &Problem, layout: Arc<Layout>, tables: Arc<Tables>, tour: Option<Arc<Tour>>) -> Self {
-        let (count, words) = (layout.cells.sites(), problem.rules.words());
+    pub(crate) fn new(
+        rules: Arc<Rules>,
+        void_sites: Option<&(Vec<usize>, TileId)>,
+        filler: Option<TileId>,
+        layout: Arc<Layout>,
+        tables: Arc<Tables>,
+        tour: Option<Arc<Tour>>,
+    ) -> Self {
+        let (count, words) = (layout.cells.sites(), rules.words());
         let mut cells = Vec::with_capacity(count);
         layout.kinds().for_each(|kind| cells.push(Cell::new(kind)));
         let mut void = BitVec::new();
-        if let Some((sites, _)) = &problem.void {
-            void.resize(problem.grid.sites(), false);
+        if let Some((sites, _)) = void_sites {
+            void.resize(layout.sites.sites(), false);
             sites.iter().for_each(|&site| void.set(site, true));
         }
         Self {
-            rules: problem.rules.clone(),
+            rules,
             kernel: Kernel::new(&tables, count),
             layout,
             tables,
@@ -76,8 +84,8 @@ impl Wave {
             last_decided: 0,
             passed_over: vec![0; words],
             void,
-            void_tile: problem.void.as_ref().map_or(0, |(_, tile)| *tile),
-            filler: problem.search.filler,
+            void_tile: void_sites.map_or(0, |(_, tile)| *tile),
+            filler,
         }
     }
 
@@ -249,10 +257,15 @@ impl Wave {
         cell.wrapping_add_signed(self.layout.steps[usize::from(self.cells[cell].kind)][direction])
     }
 
-    /// Begins an attempt. Cells from `horizon` on wait to be admitted.
-    pub(crate) fn reset(&mut self, start: &Start, ranked: bool, horizon: usize) {
+    /// Begins an attempt from runs of cells, each with its domain and level. Cells from `horizon` on wait to be admitted.
+    pub(crate) fn reset<'a>(
+        &mut self,
+        runs: impl Iterator<Item = (Range<usize>, &'a [u64], u16)>,
+        ranked: bool,
+        horizon: usize,
+    ) {
         self.agenda.clear(ranked, horizon);
-        for (run, domain, level) in start.runs() {
+        for (run, domain, level) in runs {
             let domains = &mut self.domains[run.start * self.words..run.end * self.words];
             match *domain {
                 [word] => domains.fill(word),

@@ -32,9 +32,8 @@ pub use run::Run;
 pub use spacing::Spacing;
 pub(crate) use steering::Steering;
 
-use std::sync::Arc;
-
-use crate::{TileMask, Wave};
+use crate::Wave;
+pub use crate::conflict::Conflict;
 
 /// A condition on the whole map. Each solver works on a copy.
 ///
@@ -79,24 +78,5 @@ pub trait Constraint: Send + Sync {
     /// reopen both.
     fn twin(&self, _site: usize) -> Option<usize> {
         None
-    }
-}
-
-/// A constraint's report that the search has gone wrong.
-#[derive(Debug, Clone)]
-pub struct Conflict {
-    /// Where repair should reopen the map.
-    pub site: usize,
-    /// Tiles that would mend it: repair puts one of them at the site if it can.
-    pub mend: Option<Arc<TileMask>>,
-    /// False if valid maps remain, but only poor ones. A complete search that runs out of other
-    /// options comes back for them: see [`Wave::is_lenient`].
-    pub firm: bool,
-}
-
-impl Conflict {
-    /// A firm conflict with no advice.
-    pub fn at(site: usize) -> Self {
-        Self { site, mend: None, firm: true }
     }
 }

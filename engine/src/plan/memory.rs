@@ -1,7 +1,7 @@
 //! How much memory a solver takes, and refusing a problem that would take too much.
 
 use crate::layout::Layout;
-use crate::search::MAX_TRAIL_BYTES;
+use crate::limits::MAX_TRAIL_BYTES;
 use crate::{Error, KernelKind, Problem, Recover};
 
 /// The most memory that one solver may need.

@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::patterns::MOST_COUNTED;
+use crate::limits::MOST_COUNTED;
 use crate::{Direction, Error, Grid, Lattice, Map, Rules, TileId};
 
 /// Which windows of a sample of hexagons count.

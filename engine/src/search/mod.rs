@@ -13,15 +13,14 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::choice::LeastUsed;
 use crate::constraints::Conflict;
-use crate::heuristics::LeastUsed;
 use crate::propagate::Stop;
 use crate::{CellOrder, Map, Pick, Picker, Plan, Propagation, Random, TileMask, Wave};
 use balance::Balance;
 use recover::Attempt;
 pub use recover::Tactic;
 use repair::Repair;
-pub(crate) use trail::MAX_TRAIL_BYTES;
 use trail::Trail;
 use watch::Watchers;
 
@@ -107,7 +106,14 @@ impl Solver {
         let problem = plan.problem();
         let least_used = || (problem.search.pick == Pick::LeastUsed).then(|| LeastUsed::default().fork());
         let mut solver = Self {
-            wave: Wave::new(problem, plan.layout.clone(), plan.tables.clone(), plan.tour.clone()),
+            wave: Wave::new(
+                problem.rules.clone(),
+                problem.void.as_ref(),
+                problem.search.filler,
+                plan.layout.clone(),
+                plan.tables.clone(),
+                plan.tour.clone(),
+            ),
             map: Map::default(),
             seed: 0,
             random: Random::new(0, 0),

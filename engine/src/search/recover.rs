@@ -126,7 +126,7 @@ impl Solver {
         let heuristic = self.plan.problem().search.heuristic;
         // A random order encloses holes even within a band, so its sweep goes cell by cell.
         let ranked = if sweeps { heuristic != Heuristic::Random } else { heuristic.is_ranked() };
-        self.wave.reset(&self.plan.start, ranked, if sweeps { 0 } else { cells });
+        self.wave.reset(self.plan.start.runs(), ranked, if sweeps { 0 } else { cells });
         self.wave.logging = self.watchers.any();
         // What the limits force is no choice of the search, however poor it is.
         self.wave.lenient = true;

@@ -5,12 +5,11 @@
 //!
 //! The trail is bounded: when it is full it forgets its older half, whose decisions then stand.
 
+use crate::limits::MAX_TRAIL_BYTES;
 use crate::{Wave, bits};
 
 /// How many cells at which decisions failed are remembered.
 const SUSPECTS: usize = 16;
-/// The size at which the trail is full.
-pub const MAX_TRAIL_BYTES: usize = 16 << 20;
 /// The bytes of an entry besides its domain, and of a level. Fixed, so that all platforms forget alike.
 const ENTRY_BYTES: usize = 4;
 const LEVEL_BYTES: usize = 24;
