@@ -17,7 +17,7 @@ use crate::calls::{interruptibly, lock, raise, warn, warn_of_faults, without_gil
 use crate::functions::{self, Function};
 use crate::keywords::{self, Arrays, Given, Keywords};
 use crate::level::Level;
-use crate::rules::{self, Rules};
+use crate::level::rules::{self, Rules};
 
 /// After a job that took less, the next runs on the caller's thread. Starting another would cost more than a small
 /// map, and Ctrl-C is then seen between slices of the search.

@@ -1,5 +1,7 @@
 //! One map: its cells and metrics, and saving or drawing it.
 
+pub mod rules;
+
 use std::io::Cursor;
 use std::path::PathBuf;
 
@@ -13,8 +15,8 @@ use wavemill::single::Finished;
 use wavemill::store::{self, Stored};
 use wavemill::{Error, Generator, Result};
 
+use self::rules::Rules;
 use crate::calls::{raise, without_gil};
-use crate::rules::Rules;
 
 /// A picture for a notebook is scaled up or down by a whole factor, toward this many pixels a side.
 const SHOWN_SIDES: std::ops::Range<u32> = 480..1280;

@@ -9,7 +9,6 @@ mod functions;
 mod generator;
 mod keywords;
 mod level;
-mod rules;
 mod run;
 
 use std::ffi::OsString;
@@ -30,8 +29,8 @@ mod _native {
         compare::{Compare, Study, run_row},
         generator::{Generator, Stream, generate},
         level::Level,
+        level::rules::Rules,
         main,
-        rules::Rules,
         run::{Index, Levels, Run},
     };
 

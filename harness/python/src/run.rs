@@ -9,7 +9,7 @@ use wavemill::{Generator, store};
 
 use crate::calls::{interruptibly, lock, raise, without_gil};
 use crate::level::Level;
-use crate::rules::Rules;
+use crate::level::rules::Rules;
 
 #[pyclass(frozen)]
 pub struct Run(store::Run);

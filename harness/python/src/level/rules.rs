@@ -6,8 +6,8 @@ use serde_json::json;
 use wavemill::store::{self, Snapshot, Stored};
 use wavemill::{Error, Generator, Result};
 
+use super::Level;
 use crate::calls::{raise, without_gil};
-use crate::level::Level;
 
 #[pyclass(frozen)]
 pub struct Rules {
