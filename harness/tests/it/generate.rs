@@ -145,11 +145,11 @@ fn the_verifier_rejects_a_pond_in_a_wood_under_both_models() {
     for name in ["terrain", "island"] {
         let generator = generator(name, "size = 60");
         let id = |name| generator.tileset().id(name).unwrap();
+        let woods_of =
+            |tiles: &[u16]| -> Vec<usize> { (60..3540).filter(|&site| tiles[site] == id("forest")).take(20).collect() };
         let mut levels = (0..10).map(|seed| generator.generate(seed).unwrap());
-        let level =
-            levels.find(|level| level.map.tiles.iter().filter(|&&tile| tile == id("forest")).count() > 140).unwrap();
-        let woods: Vec<usize> = (60..3540).filter(|&site| level.map.tiles[site] == id("forest")).take(20).collect();
-        assert_eq!(woods.len(), 20);
+        let level = levels.find(|level| woods_of(&level.map.tiles).len() == 20).unwrap();
+        let woods = woods_of(&level.map.tiles);
         for site in woods {
             let mut damaged = level.clone();
             damaged.map.tiles[site] = id("water");
