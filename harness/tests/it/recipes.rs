@@ -1,6 +1,7 @@
 //! Recipes: what their tiles and rules mean, and how their faults are reported.
 
 mod large_tiles;
+mod pictures;
 
 use std::collections::BTreeSet;
 
