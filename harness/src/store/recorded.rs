@@ -29,6 +29,7 @@ const MODEL_KEYS: &[&str] = &[
     "pattern-size",
     "symmetry",
     "periodic-input",
+    "sample-weights",
     "header",
     "subset",
     "track",

@@ -12,7 +12,7 @@ use wavemill_core::generate::Generator;
 use wavemill_core::tiles::{Level, Tileset};
 
 /// The metrics that compare a map with its source's sample or weights.
-const METRICS_OF_RULES: [&str; 3] = ["kl_divergence", "copied", "bias"];
+const METRICS_OF_RULES: [&str; 4] = ["tile_distance", "kl_divergence", "copied", "bias"];
 
 /// A run folder, opened for reading.
 pub struct Run {

@@ -26,7 +26,7 @@ pub fn sample_kind(format: &Native) -> SourceKind {
         Native::Melody(_) => SourceKind::Midi,
         Native::Voxels(_) => SourceKind::Voxels,
         Native::Pixels => SourceKind::Texture,
-        Native::Picture => SourceKind::Grid, //SHOT
+        Native::Picture => SourceKind::Screenshot,
         Native::Text | Native::Csv => SourceKind::Grid,
     }
 }
@@ -40,6 +40,12 @@ pub fn model(source: &Source, samples: Samples) -> Result<Model> {
     }
     if source_kind.is_level_sample() && refine.resemble && tileset.tiles.len() >= MANY_TILES {
         defaults.model = Some(ModelKind::Adjacent);
+    }
+    let is_square_drawing = source_kind == SourceKind::Grid && axes == 2 && !tileset.lattice.is_hex();
+    let has_ground = source.recipe.learning.ground.is_some();
+    if is_square_drawing && !has_ground && refine.resemble && looks_alike_turned(&samples) {
+        // Unturned, a small drawing has too few windows to give anything but itself.
+        defaults.symmetry = Some(8);
     }
     if source.recipe.moving.is_platformer() {
         // Up is up in a side view, so the sample is neither turned nor wrapped.
@@ -102,6 +108,18 @@ pub fn model(source: &Source, samples: Samples) -> Result<Model> {
         learned: Some(Learned { samples, weights, kind, lattice, windows, factors, ground, upright }),
         default_size,
     })
+}
+
+/// Whether the samples have each of their pairs of neighbours in all four directions, so that no tile has one of its own.
+fn looks_alike_turned(samples: &[Map]) -> bool {
+    let mut pairs = [FxHashSet::default(), FxHashSet::default()];
+    for sample in samples {
+        for row in sample.tiles.chunks(sample.size[0]) {
+            pairs[0].extend(row.windows(2).map(|pair| (pair[0], pair[1])));
+        }
+        pairs[1].extend(sample.tiles.iter().copied().zip(sample.tiles[sample.size[0]..].iter().copied()));
+    }
+    pairs[0] == pairs[1] && pairs[0].iter().all(|&(first, second)| pairs[0].contains(&(second, first)))
 }
 
 /// How many times each sample counts.

@@ -121,7 +121,7 @@ impl Model {
             (native, Some(_)) => learned::sample_kind(native),
             (Native::Tiled(_), None) => SourceKind::WangSet,
             (Native::Melody(_), None) => SourceKind::Harmony,
-            (_, None) if recipe.only_source().is_some_and(|path| files::extension(path) == "png") => SourceKind::Tiles, //SHEET
+            (_, None) if recipe.only_source().is_some_and(|path| files::extension(path) == "png") => SourceKind::Sheet,
             (_, None) if !recipe.source.is_empty() => SourceKind::Gumin,
             (_, None) => SourceKind::Tiles,
         }

@@ -18,6 +18,10 @@ pub enum SourceKind {
     WangSet,
     /// A PNG with a pixel per tile.
     Texture,
+    /// A PNG of a level, cut into tiles.
+    Screenshot,
+    /// A PNG of tiles, which are matched by their edges.
+    Sheet,
     /// A text or CSV file, or an array of tiles.
     Grid,
     /// A Tiled map.
@@ -33,7 +37,7 @@ pub enum SourceKind {
 impl SourceKind {
     /// Whether it is a game's level, of which more are wanted that look like it. A texture is not.
     pub fn is_level_sample(self) -> bool {
-        matches!(self, Self::Grid | Self::TiledMap)
+        matches!(self, Self::Grid | Self::TiledMap | Self::Screenshot)
     }
 
     fn noun(self) -> &'static str {
@@ -43,6 +47,8 @@ impl SourceKind {
             Self::Gumin => "an .xml tileset",
             Self::WangSet => "a Wang set",
             Self::Texture => "a .png sample",
+            Self::Screenshot => "a screenshot cut by --tile-size",
+            Self::Sheet => "a sprite sheet cut by --tile-size",
             Self::Grid => "a text or CSV sample",
             Self::TiledMap => "a Tiled map",
             Self::Voxels => "a .vox sample",
@@ -71,12 +77,14 @@ enum Sources {
     OneSearch,
     /// Those that rules are learned from.
     Samples,
+    /// Those, and one other kind.
+    SamplesAnd(SourceKind),
     Only(&'static [SourceKind]),
     Except(&'static [SourceKind]),
 }
 
-use SourceKind::{Grid, Gumin, Harmony, Midi, Stages, Texture, TiledMap, Voxels, WangSet};
-use Sources::{All, Except, OneSearch, Only, Samples};
+use SourceKind::{Screenshot, Sheet, Grid, Gumin, Harmony, Midi, Stages, Texture, TiledMap, Voxels, WangSet};
+use Sources::{All, Except, OneSearch, Only, Samples, SamplesAnd};
 
 const HEXAGONS: Sources = Only(&[SourceKind::Tiles, Grid, TiledMap]);
 
@@ -99,7 +107,7 @@ const OPTIONS: &[(&str, Sources, &[Use])] = &[
     ("axes", All, ANY_USE),
     ("model", Samples, ANY_USE),
     ("pattern-size", Samples, ANY_USE),
-    ("symmetry", Samples, ANY_USE),
+    ("symmetry", SamplesAnd(Sheet), ANY_USE),
     ("periodic-input", Samples, ANY_USE),
     ("ground", Samples, ANY_USE),
     ("sample-weights", Samples, ANY_USE),
@@ -107,6 +115,11 @@ const OPTIONS: &[(&str, Sources, &[Use])] = &[
     ("air", OneSearch, ANY_USE),
     ("subset", Only(&[Gumin]), ANY_USE),
     ("track", Only(&[Midi]), ANY_USE),
+    ("tile-size", Only(&[Texture, Screenshot, Sheet]), ANY_USE),
+    ("tile-margin", Only(&[Screenshot, Sheet]), ANY_USE),
+    ("tile-spacing", Only(&[Screenshot, Sheet]), ANY_USE),
+    ("picture", Only(&[Screenshot, Sheet]), ANY_USE),
+    ("seam-tolerance", Only(&[SourceKind::Tiles, Sheet]), ANY_USE),
     ("wang-set", Only(&[WangSet]), ANY_USE),
     ("blocking", All, ANY_USE),
     ("heuristic", All, ANY_USE),
@@ -180,7 +193,8 @@ impl Sources {
         match self {
             All => true,
             OneSearch => kind != Stages,
-            Samples => matches!(kind, Texture | Grid | TiledMap | Voxels | Midi),
+            Samples => matches!(kind, Texture | Screenshot | Grid | TiledMap | Voxels | Midi),
+            SamplesAnd(other) => kind == other || Samples.include(kind),
             Only(kinds) => kinds.contains(&kind),
             Except(kinds) => !kinds.contains(&kind),
         }
@@ -190,7 +204,7 @@ impl Sources {
     fn help(self, kind: SourceKind) -> String {
         match self {
             _ if kind == Stages => "leave it out, or put it in the recipe of the layout or of a room".to_owned(),
-            Samples => "leave it out: it is for learning from a sample, and this source states its rules".to_owned(),
+            Samples | SamplesAnd(_) => "leave it out: it is for learning from a sample, and this source states its rules".to_owned(),
             Only(kinds) => {
                 let nouns: Vec<&str> = kinds.iter().map(|kind| kind.noun()).collect();
                 format!("leave it out: it is for {}", nouns.join(" or "))

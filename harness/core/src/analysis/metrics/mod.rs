@@ -19,6 +19,7 @@ mod platformer;
 mod regions;
 mod share;
 mod survey;
+mod tile_distance;
 mod west_east;
 
 use std::sync::Arc;
@@ -87,6 +88,7 @@ const BUILT_IN: &[(&str, bool, Maker)] = &[
     ("path_length", false, path_length::new),
     ("dead_ends", false, dead_ends::new),
     ("loops", false, loops::new),
+    ("tile_distance", false, tile_distance::new),
     ("kl_divergence", false, divergence::new),
     ("copied", false, copied::new),
     ("bias", false, bias::new),
