@@ -25,6 +25,7 @@ mod options;
 mod oracles;
 mod platformers;
 mod recipes;
+mod resemblance;
 mod resuming;
 mod runs;
 mod samples;

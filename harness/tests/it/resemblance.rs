@@ -25,13 +25,16 @@ fn kinds(map: &Map) -> HashSet<TileId> {
 }
 
 fn distance(map: &Map, sample: &Map) -> f64 {
-    (&kinds(map) | &kinds(sample)).iter().map(|&tile| (share(map, &[tile]) - share(sample, &[tile])).abs()).sum::<f64>() / 2.0
+    (&kinds(map) | &kinds(sample)).iter().map(|&tile| (share(map, &[tile]) - share(sample, &[tile])).abs()).sum::<f64>()
+        / 2.0
 }
 
 /// Of the cells that are not the sample's commonest tile in both maps, the share that differ.
 fn novelty(one: &Map, other: &Map, sample: &Map) -> f64 {
-    let commonest = kinds(sample).into_iter().max_by(|&a, &b| share(sample, &[a]).total_cmp(&share(sample, &[b]))).unwrap();
-    let telling: Vec<_> = one.tiles.iter().zip(&other.tiles).filter(|&(&a, &b)| (a, b) != (commonest, commonest)).collect();
+    let commonest =
+        kinds(sample).into_iter().max_by(|&a, &b| share(sample, &[a]).total_cmp(&share(sample, &[b]))).unwrap();
+    let telling: Vec<_> =
+        one.tiles.iter().zip(&other.tiles).filter(|&(&a, &b)| (a, b) != (commonest, commonest)).collect();
     telling.iter().filter(|(a, b)| a != b).count() as f64 / telling.len() as f64
 }
 
@@ -75,7 +78,10 @@ fn a_text_level_keeps_its_size_and_its_wall_unless_the_search_is_the_textbooks()
         assert_eq!([map[0].len(), map.len()], size);
         let is_wall = |row: &Vec<char>| row.iter().all(|&tile| tile == '#');
         assert!(is_wall(&map[0]) && is_wall(&map[size[1] - 1]), "{map:?}");
-        assert!(map.iter().all(|row| row[0] == '#' && row[size[0] - 1] == '#') && map.concat().contains(&'.'), "{map:?}");
+        assert!(
+            map.iter().all(|row| row[0] == '#' && row[size[0] - 1] == '#') && map.concat().contains(&'.'),
+            "{map:?}"
+        );
     }
     let textbook = generator(folder.path("cave.txt"), "recover = 'none'");
     assert_eq!((textbook.grid().size(), textbook.settings().refine.follows_sample()), ([48, 48, 1], false));
@@ -116,7 +122,9 @@ fn a_mirrored_garden_keeps_its_ponds() {
 
 #[test]
 fn a_stated_share_is_met_under_any_rules() {
-    for (source, tile, wanted) in [("terrain", "water", 0.6), ("terrain", "grass", 0.1), ("island", "water", 0.25), ("garden", "has:Water", 0.2)] {
+    for (source, tile, wanted) in
+        [("terrain", "water", 0.6), ("terrain", "grass", 0.1), ("island", "water", 0.25), ("garden", "has:Water", 0.2)]
+    {
         let made = generator(source, &format!("size = '24x20'\nshare = '{tile}={}%'", 100.0 * wanted));
         let found = share(&verified(&made, 1).map, &made.tileset().select(tile).unwrap());
         assert!((found - wanted).abs() < 0.02, "{source}: {found}");
@@ -130,11 +138,15 @@ fn a_stated_share_is_met_under_any_rules() {
 fn a_level_follows_a_sketch_in_text_or_in_rough_colours() {
     let folder = Folder::new();
     folder.write("sketch.txt", "wg\n");
-    let colours = image::RgbaImage::from_fn(600, 9, |x, _| image::Rgba(if x < 300 { [0, 0, 255, 255] } else { [90, 220, 60, 255] }));
+    let colours = image::RgbaImage::from_fn(600, 9, |x, _| {
+        image::Rgba(if x < 300 { [0, 0, 255, 255] } else { [90, 220, 60, 255] })
+    });
     colours.save(folder.path("sketch.png")).unwrap();
     for command in ["terrain --guide sketch.txt", "terrain --guide sketch.png", "island --guide sketch.txt"] {
         let map = rows(&folder.ok(&format!("generate {command} --size 30x12")));
-        let water = |columns: std::ops::Range<usize>| map.iter().flat_map(|row| &row[columns.clone()]).filter(|&&tile| tile == 'w').count();
+        let water = |columns: std::ops::Range<usize>| {
+            map.iter().flat_map(|row| &row[columns.clone()]).filter(|&&tile| tile == 'w').count()
+        };
         assert!(water(0..12) >= 12 * 12 * 9 / 10 && water(18..30) <= 12 * 12 / 10, "{command}: {map:?}");
     }
     folder.write("typo.txt", "wq\n");

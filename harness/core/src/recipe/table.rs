@@ -83,7 +83,7 @@ enum Sources {
     Except(&'static [SourceKind]),
 }
 
-use SourceKind::{Screenshot, Sheet, Grid, Gumin, Harmony, Midi, Stages, Texture, TiledMap, Voxels, WangSet};
+use SourceKind::{Grid, Gumin, Harmony, Midi, Screenshot, Sheet, Stages, Texture, TiledMap, Voxels, WangSet};
 use Sources::{All, Except, OneSearch, Only, Samples, SamplesAnd};
 
 const HEXAGONS: Sources = Only(&[SourceKind::Tiles, Grid, TiledMap]);
@@ -204,7 +204,9 @@ impl Sources {
     fn help(self, kind: SourceKind) -> String {
         match self {
             _ if kind == Stages => "leave it out, or put it in the recipe of the layout or of a room".to_owned(),
-            Samples | SamplesAnd(_) => "leave it out: it is for learning from a sample, and this source states its rules".to_owned(),
+            Samples | SamplesAnd(_) => {
+                "leave it out: it is for learning from a sample, and this source states its rules".to_owned()
+            }
             Only(kinds) => {
                 let nouns: Vec<&str> = kinds.iter().map(|kind| kind.noun()).collect();
                 format!("leave it out: it is for {}", nouns.join(" or "))

@@ -6,16 +6,8 @@ use wavemill::{Generator, Level};
 
 use crate::support::{Folder, generator};
 
-const ISLAND: [&str; 8] = [
-    "~~~~~~~~~~",
-    "~~sss~~~~~",
-    "~ssgssss~~",
-    "~sggggsss~",
-    "~sgggggss~",
-    "~~sgggss~~",
-    "~~sssss~~~",
-    "~~~~~~~~~~",
-];
+const ISLAND: [&str; 8] =
+    ["~~~~~~~~~~", "~~sss~~~~~", "~ssgssss~~", "~sggggsss~", "~sgggggss~", "~~sgggss~~", "~~sssss~~~", "~~~~~~~~~~"];
 
 /// The island with cells of `side` pixels, each of one colour or with a grain that its kind shares.
 fn island(side: u32, has_grain: bool) -> RgbaImage {
@@ -163,8 +155,10 @@ fn a_sheet_s_tiles_are_named_by_their_places_and_can_turn() {
     let folder = Folder::new();
     let tiles = [pipe("", 200), RgbaImage::new(5, 5), pipe("ns", 200), pipe("ne", 200)];
     save(&folder, "sheet.png", &sheet(&tiles, 2, 0, 0));
-    let recipe = folder.write("pipes.toml", "source = 'sheet.png'\ntile-size = 5\n[tiles.2]\nrotate = true\ntags = 'line'");
-    let names = |generator: Generator| generator.tileset().tiles.iter().map(|tile| tile.name.clone()).collect::<Vec<_>>();
+    let recipe =
+        folder.write("pipes.toml", "source = 'sheet.png'\ntile-size = 5\n[tiles.2]\nrotate = true\ntags = 'line'");
+    let names =
+        |generator: Generator| generator.tileset().tiles.iter().map(|tile| tile.name.clone()).collect::<Vec<_>>();
     assert_eq!(names(generator(&recipe, "")), ["0", "2 0", "2 1", "3"]);
     folder.ok("generate pipes.toml --symmetry 8 --count line=20 --size 12 --seed 1 -o out.png");
     assert_eq!(broken_seams(&open(&folder, "out.png")), 0);
