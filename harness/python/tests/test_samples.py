@@ -43,9 +43,12 @@ def test_weights_shift_the_mix() -> None:
 
 
 def test_exceptions_are_keywords_and_a_negative_sample_may_be_an_array() -> None:
+    assert set(wavemill.generate([POND, ROCK], size=24, forbid=["1:1:east"]).tiles.flat) == {0, 300}
+    assert set(wavemill.generate([POND, ROCK], size=24, negative=np.array([[300, 300]])).tiles.flat) == {0, 1}
+
+
+def test_an_exception_that_strands_a_tile_at_free_edges_gives_a_warning() -> None:
     with pytest.warns(wavemill.WavemillWarning, match="`1`"):
-        tiles = wavemill.generate([POND, ROCK], size=24, forbid=["1:1:east"]).tiles
-    assert set(tiles.flat) == {0, 300}
+        wavemill.generate([POND, ROCK], size=24, edges="free", forbid=["1:1:east"])
     with pytest.warns(wavemill.WavemillWarning, match="`300`"):
-        tiles = wavemill.generate([POND, ROCK], size=24, negative=np.array([[300, 300]])).tiles
-    assert set(tiles.flat) == {0, 1}
+        wavemill.generate([POND, ROCK], size=24, edges="free", negative=np.array([[300, 300]]))
