@@ -19,7 +19,7 @@ use crate::level::tiles_of;
 /// The options in whose dicts a pair is a range. In the others, a list is a choice of tiles.
 const RANGES: [&str; 2] = ["improve", "count"];
 /// The options whose items can share one string, with commas between them.
-const COMMA_LISTS: [&str; 2] = ["metrics", "plot"];
+const COMMA_LISTS: [&str; 3] = ["metrics", "plot", "heights"];
 
 /// A source, as `_inputs.py` describes it.
 #[derive(FromPyObject)]

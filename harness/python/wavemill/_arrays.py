@@ -21,6 +21,7 @@ Array = NDArray[Any]
 _SAMPLE_NAME = re.compile(r"<(\w+) source>\.\w+")
 _CHANNELS = {"rgb": 3, "rgba": 4}
 _MAX_NAMES = 65_535
+_HEIGHT_STEPS = 10_000
 
 
 @dataclass
@@ -37,7 +38,7 @@ def is_picture(array: Array) -> bool:
 
 
 def pack(array: Array, role: str) -> tuple[str, Cells]:
-    """The name and the cells of an array for `source`, `paint` or `mask`."""
+    """The name and the cells of an array for the option `role`, such as `source` or `mask`."""
     if array.dtype == object and all(isinstance(cell, str) for cell in array.flat):
         array = array.astype(str)
     if not 1 <= array.ndim <= 3 or array.size == 0 or array.dtype.kind not in "biufU":
@@ -57,6 +58,9 @@ def pack(array: Array, role: str) -> tuple[str, Cells]:
 
     is_masked = np.ma.getmaskarray(array)
     values, indices = np.unique(np.ma.getdata(array)[~is_masked], return_inverse=True)
+    if len(values) > _MAX_NAMES and role == "guide" and array.dtype.kind != "U":
+        values, merged = np.unique(_rounded_heights(values), return_inverse=True)
+        indices = merged[indices]
     if len(values) > _MAX_NAMES:
         raise InputError(f"{role}: the array has more than {_MAX_NAMES:,} different values\nhelp: round them to fewer")
     cells = np.full(array.shape, len(values), np.uint16)
@@ -65,6 +69,14 @@ def pack(array: Array, role: str) -> tuple[str, Cells]:
     size = (*reversed(array.shape), 1, 1)[:3]
     dtype = "str" if array.dtype.kind == "U" else array.dtype.name
     return f"<{dtype} {role}>.array", Cells(size, cells.tobytes(), names)
+
+
+def _rounded_heights(heights: Array) -> Array:
+    """The heights in equal steps from the lowest to the highest, few enough to have a name each."""
+    heights = heights.astype(float)
+    finite = heights[np.isfinite(heights)]
+    steps: Array = np.round((heights - finite.min()) / np.ptp(finite) * _HEIGHT_STEPS)
+    return steps
 
 
 def name_of(value: object) -> str:

@@ -17,7 +17,9 @@ from ._errors import InputError
 Path: TypeAlias = str | os.PathLike[str]
 Source: TypeAlias = Path | Mapping[str, Any] | ArrayLike | Sequence[Path | ArrayLike]
 
-_DRAWINGS = ("source", "paint", "mask", "negative")
+_DRAWINGS = ("source", "paint", "mask", "negative", "guide", "from")
+# These name tiles of the source, which the indices in a `Map` do not.
+_TAKE_MAPS = ("paint", "guide", "from")
 _REPEATED = ("source", "negative")
 _FILE_NAME = re.compile(r".+\.(txt|csv|png|tm[xj]|ts[xj]|json|vox|midi?|toml|xml)", re.IGNORECASE)
 
@@ -87,14 +89,36 @@ def _alike(drawn: dict[int, _arrays.Array], role: str) -> dict[int, _arrays.Arra
     return {index: array.astype(dtype) for index, array in drawn.items()}
 
 
+def _areas(chosen: _arrays.Array) -> list[str]:
+    """The true cells as areas: one for each run of them in a row."""
+    if chosen.dtype != bool or not 1 <= chosen.ndim <= 3 or not chosen.any():
+        cure = 'give booleans in the shape of the level, true where it is to change, or an area such as "16..,.."'
+        raise InputError(f"--redo: the array marks no cells\nhelp: {cure}")
+    rows = np.atleast_2d(np.ma.filled(chosen, False))
+    areas = []
+    for row in np.ndindex(rows.shape[:-1]):
+        ends = np.flatnonzero(np.diff(rows[row], prepend=False, append=False))
+        for first, after in ends.reshape(-1, 2):
+            areas.append(",".join([f"{first}..{after - 1}", *map(str, reversed(row))]))
+    return areas
+
+
 def _options(options: Mapping[str, Any], arrays: dict[str, _arrays.Cells]) -> str:
     """The options as JSON. Arrays among them are put in `arrays`, and their names take their place."""
-    options = dict(options)
+    # `from` is a word of Python's own.
+    options = {"from" if key == "from_" else key: value for key, value in options.items()}
+    if isinstance(options.get("redo"), np.ndarray):
+        options["redo"] = _areas(options["redo"])
     for role in _DRAWINGS:
         if (value := options.get(role)) is None or is_path(value):
             continue
         if role == "negative" and isinstance(value, list) and not value:
             continue
+        if role not in _REPEATED and _is_several(value) and all(map(is_path, value)):
+            # Files for `compare` to span.
+            continue
+        if role in _TAKE_MAPS and hasattr(value, "_tile_names"):
+            value = value._tile_names()
         items = list(value) if role in _REPEATED and _is_several(value) else [value]
         drawn = {index: _array(item, role) for index, item in enumerate(items) if not is_path(item)}
         for index, array in _alike(drawn, role).items():

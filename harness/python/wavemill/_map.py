@@ -62,6 +62,11 @@ class Map:
         edited = self._form.with_edits(generated, self.tiles, self.indices)
         return self._level if edited == generated else self._level.edited(edited)
 
+    def _tile_names(self) -> Array:
+        """The name of each cell's tile, with any edits."""
+        names: Array = np.array(self._form.names)[self._form.indices(self._current().tiles())[0]]
+        return names
+
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Any:
         return np.array(self.tiles, dtype) if copy else np.asarray(self.tiles, dtype)
 
