@@ -115,9 +115,13 @@ fn from_memory(files: &Files, path: &Path, options: Options) -> Result<NameGrid>
 }
 
 fn pixels(files: &Files, path: &Path) -> Result<NameGrid> {
-    let (width, height) = png::dimensions(files, path)?;
-    check_cells(width as usize * height as usize)?;
+    check_pixels(png::dimensions(files, path)?)?;
     of_pixels(&png::image(files, path)?)
+}
+
+/// Refuses a picture of this size if it has too many pixels for each to be a cell.
+pub(super) fn check_pixels((width, height): (u32, u32)) -> Result<()> {
+    check_cells(width as usize * height as usize)
 }
 
 /// A picture as a grid of colours.

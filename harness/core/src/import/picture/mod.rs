@@ -13,7 +13,7 @@ use xxhash_rust::xxh3::xxh3_64;
 pub use self::cut::Cut;
 use self::detect::Tiling;
 pub use self::kind::is_blank;
-use super::{Sample, level_model, png, sample};
+use super::{Sample, grid, level_model, png, sample};
 use crate::base::{Error, Result, files};
 use crate::recipe::{PictureKind, Pixels, Source};
 use crate::tiles::{Art, Colour, Native, Tileset};
@@ -99,6 +99,10 @@ fn check_texture(source: &Source, path: &Path) -> Result<()> {
     if source.recipe.pictures.tile_size.is_some() {
         return Ok(());
     }
+    // The header alone decides, since decoding so large a picture may take more memory than there is.
+    grid::check_pixels(png::dimensions(&source.files, path)?).map_err(|error| {
+        error.in_file(path).help("use a part of it or, if it is made of tiles, give their side with --tile-size")
+    })?;
     let Some(tiling) = detect::tiling(&png::image(&source.files, path)?) else { return Ok(()) };
     let side = tiling.side;
     if source.recipe.learning.pattern_size.is_some_and(|pattern| pattern > side) {
