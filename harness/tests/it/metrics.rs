@@ -194,7 +194,8 @@ fn metrics_are_chosen_by_name_and_each_comes_once() {
     assert_eq!(names(&free(""), &[]), shares);
     assert_eq!(names(&free("walkable = 'floor'"), &[])[3..], ["regions", "largest_region", "connected", "west_east"]);
     assert_eq!(names(&free("metrics = 'all'"), &[])[3..], ["bias"]);
-    assert_eq!(names(&generator("island", "metrics = 'all'"), &[]).len(), 14);
+    let all = names(&generator("island", "metrics = 'all'"), &[]);
+    assert!(all.len() == 15 && all.iter().any(|name| name == "tile_distance"), "{all:?}");
     assert_eq!(names(&free("metrics = 'none'"), &[]), [""; 0]);
     assert_eq!(
         names(&free("metrics = ['bias, share', 'bias']"), &["share.#", "bias"]),
@@ -244,6 +245,14 @@ fn a_metric_that_is_unknown_or_cannot_apply_says_what_to_do() {
     folder.fails("generate terrain --metrics copied", 2, &["sample"]);
     folder.fails("generate free.toml --metrics loops", 2, &["`loops` needs walkable tiles", "--walkable"]);
     folder.fails("generate typo.toml", 2, &["typo.toml:2", "did you mean `loops`?"]);
+}
+
+#[test]
+fn the_help_for_an_unknown_metric_lists_each_name_once() {
+    let said = Folder::new().run("generate terrain --metrics qqq").stderr;
+    for name in ["`regions`", "`connected`", "`path_length`"] {
+        assert_eq!(said.matches(name).count(), 1, "{said}");
+    }
 }
 
 #[test]

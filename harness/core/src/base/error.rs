@@ -107,7 +107,7 @@ impl Error {
 
     /// A name that is not among `known`, with the nearest one suggested. `what` is a noun such as "tile".
     pub fn unknown(what: &str, name: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        let known: Vec<String> = known.into_iter().map(|known| known.as_ref().to_owned()).collect();
+        let known: indexmap::IndexSet<String> = known.into_iter().map(|known| known.as_ref().to_owned()).collect();
         let likeness = |known: &&String| strsim::jaro_winkler(&known.to_lowercase(), &name.to_lowercase());
         let nearest = known.iter().rev().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
         let help = match nearest.filter(|nearest| likeness(nearest) > 0.75) {
