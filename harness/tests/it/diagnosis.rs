@@ -239,7 +239,10 @@ fn generate_warns_of_a_tile_that_a_small_drawing_loses() {
     let more = ["#....#.....#", "#....####.##", "#..........#", "############"];
     folder.write("rooms.txt", [&rows[..], &more].concat().join("\n"));
     let phrases = ["`~` can stand only near an edge", "a higher --symmetry"];
-    folder.fails("generate rooms.txt --periodic-input=false", 0, &phrases);
+    // A map that keeps the sample's edges has a place for the tile, so only free edges lose it.
+    let free = "generate rooms.txt --edges free --periodic-input=false";
+    folder.fails(&format!("{free} --symmetry 1"), 0, &phrases);
+    assert_eq!(folder.run(&format!("{free} --symmetry 8")).stderr, "");
     assert_eq!(folder.run("generate rooms.txt").stderr, "");
     assert_eq!(folder.run("generate rooms.txt --symmetry 8").stderr, "");
 }

@@ -41,6 +41,8 @@ const GOLDEN: &[(&str, &str, u64)] = &[
     ("buildings", "", 0x9aaaca604dca4a15),
     ("melody", "", 0x75aa6cd84755f8dd),
     ("town", "", 0x5cd4b38328150db8),
+    ("platformer", "", 0xf94dccda9b0ec8a9),
+    ("realm", "", 0xd716ecf68815240b),
     ("terrain", "origin = '-1000,70'", 0xb6f96016b7fa5d09),
 ];
 

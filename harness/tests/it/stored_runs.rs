@@ -73,6 +73,16 @@ fn content(path: &Path, format: &str) -> Vec<u8> {
     }
 }
 
+/// A JSON map may gain keys, but each that a released build wrote keeps its value.
+#[track_caller]
+fn assert_keeps_released_keys(ours: &Path, released: &Path) {
+    let read = |path: &Path| serde_json::from_slice::<Value>(&std::fs::read(path).unwrap()).unwrap();
+    let ours = read(ours);
+    for (key, value) in read(released).as_object().unwrap() {
+        assert_eq!(&ours[key], value, "`{key}` of {}", released.display());
+    }
+}
+
 #[test]
 fn format_1_runs_open_whole() {
     for (name, _) in FORMAT_1 {
@@ -87,13 +97,9 @@ fn format_1_runs_open_whole() {
 #[test]
 fn format_1_runs_export_the_same_tiles_markers_and_metrics() {
     let folder = Folder::new();
-    let read = |path: &Path| serde_json::from_slice::<Value>(&std::fs::read(path).unwrap()).unwrap();
     for (name, _) in FORMAT_1 {
         for (ours, released) in export(&folder, name, "json") {
-            let ours = read(&ours);
-            for (key, value) in read(&released).as_object().unwrap() {
-                assert_eq!(&ours[key], value, "`{key}` of {}", released.display());
-            }
+            assert_keeps_released_keys(&ours, &released);
         }
     }
 }
@@ -118,13 +124,14 @@ fn edited_copy(folder: &Folder, name: &str, edit: impl FnOnce(&mut Value)) {
 
 #[track_caller]
 fn assert_exports_as_released(folder: &Folder, name: &str, format: &str) {
-    for format in [format, "json"] {
-        folder.ok(&format!("export run --format {format} --out maps"));
-        for seed in SEEDS {
-            let file = format!("{seed}.{format}");
-            let ours = content(&folder.path("maps").join(&file), format);
-            assert!(ours == content(&fixture(name).join("exported").join(&file), format), "{name}: {file}");
-        }
+    folder.ok(&format!("export run --format {format} --out maps"));
+    folder.ok("export run --format json --out maps");
+    let (ours, released) = (folder.path("maps"), fixture(name).join("exported"));
+    for seed in SEEDS {
+        let file = format!("{seed}.{format}");
+        assert!(content(&ours.join(&file), format) == content(&released.join(&file), format), "{name}: {file}");
+        let file = format!("{seed}.json");
+        assert_keeps_released_keys(&ours.join(&file), &released.join(&file));
     }
 }
 
@@ -134,6 +141,9 @@ fn a_run_exports_the_same_when_its_constraints_no_longer_compile() {
         let folder = Folder::new();
         edited_copy(&folder, name, |manifest| manifest["recipe"]["pin"] = serde_json::json!(["0,0=no such tile"]));
         assert_exports_as_released(&folder, name, format);
+        // The keys that JSON has gained since are those of the run as it was stored.
+        let (intact, _) = &export(&folder, name, "json")[0];
+        assert!(std::fs::read(intact).unwrap() == bytes(&folder, "maps/0.json"), "{name}");
         let error = Run::open(folder.path("run")).unwrap().generator().generate(0).unwrap_err();
         assert!(error.message().contains("no more can be made"), "{name}: {error}");
     }

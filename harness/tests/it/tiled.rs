@@ -438,7 +438,9 @@ fn options_that_cannot_apply_are_refused() {
     folder.fails("generate garden --symmetry 8", 2, &["--symmetry", "wrong way"]);
     folder.fails("generate garden --blocking Obstacels", 2, &["--blocking", "did you mean `Obstacles`"]);
     folder.fails("generate garden --wang-set Grund", 2, &["--wang-set", "did you mean `Ground`"]);
-    folder.fails("generate terrain --blocking walls", 2, &["--blocking", "it is for a Tiled map"]);
+    folder.fails("generate terrain --blocking water", 2, &["--blocking", "--clear walkable"]);
+    folder.fails("generate terrain --clear walkable --blocking walls", 2, &["--blocking", "unknown tile `walls`"]);
+    folder.fails("generate terrain --wang-set Ground", 2, &["--wang-set", "it is for a Wang set"]);
     folder.fails("generate tiles.tsx", 2, &["--wang-set: `coast`, `cave`"]);
     folder.fails("generate tiles.tsx --wang-set cave", 2, &["has no tiles"]);
 }
