@@ -73,7 +73,7 @@ fn the_tile_distance_is_a_metric() {
 fn a_text_level_keeps_its_size_and_its_wall_unless_the_search_is_the_textbooks() {
     let folder = Folder::new();
     folder.write("cave.txt", CAVE);
-    for (options, size) in [("", [10, 8]), ("--size 21x13", [21, 13])] {
+    for (options, size) in [("", [10, 8]), ("--size 22x13", [22, 13])] {
         let map = rows(&folder.ok(&format!("generate cave.txt --seed 2 {options}")));
         assert_eq!([map[0].len(), map.len()], size);
         let is_wall = |row: &Vec<char>| row.iter().all(|&tile| tile == '#');
