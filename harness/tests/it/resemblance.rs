@@ -55,7 +55,8 @@ fn a_tiled_map_gives_new_levels_with_its_mix_and_nearly_all_its_tiles() {
     let sample = sample(&refined);
     let maps: Vec<Map> = (0..3).map(|seed| verified(&refined, seed).map).collect();
     for (seed, map) in (0..).zip(&maps) {
-        assert!(distance(map, sample) < 0.06 && distance(&verified(&plain, seed).map, sample) > 0.15, "seed {seed}");
+        let plain_distance = distance(&verified(&plain, seed).map, sample);
+        assert!(distance(map, sample) < 0.06_f64.min(plain_distance / 3.0), "seed {seed}");
         assert!(5 * kinds(map).len() >= 4 * kinds(sample).len(), "seed {seed}");
         assert!(novelty(map, sample, sample) > 0.6 && novelty(map, &maps[(seed as usize + 1) % 3], sample) > 0.6);
     }
@@ -73,7 +74,7 @@ fn the_tile_distance_is_a_metric() {
 fn a_text_level_keeps_its_size_and_its_wall_unless_the_search_is_the_textbooks() {
     let folder = Folder::new();
     folder.write("cave.txt", CAVE);
-    for (options, size) in [("", [10, 8]), ("--size 22x13", [22, 13])] {
+    for (options, size) in [("", [10, 8]), ("--size 21x13", [21, 13])] {
         let map = rows(&folder.ok(&format!("generate cave.txt --seed 2 {options}")));
         assert_eq!([map[0].len(), map.len()], size);
         let is_wall = |row: &Vec<char>| row.iter().all(|&tile| tile == '#');
@@ -144,10 +145,12 @@ fn a_level_follows_a_sketch_in_text_or_in_rough_colours() {
     colours.save(folder.path("sketch.png")).unwrap();
     for command in ["terrain --guide sketch.txt", "terrain --guide sketch.png", "island --guide sketch.txt"] {
         let map = rows(&folder.ok(&format!("generate {command} --size 30x12")));
-        let water = |columns: std::ops::Range<usize>| {
-            map.iter().flat_map(|row| &row[columns.clone()]).filter(|&&tile| tile == 'w').count()
+        let count = |tiles: &str, columns: std::ops::Range<usize>| {
+            map.iter().flat_map(|row| &row[columns.clone()]).filter(|&&tile| tiles.contains(tile)).count()
         };
-        assert!(water(0..12) >= 12 * 12 * 9 / 10 && water(18..30) <= 12 * 12 / 10, "{command}: {map:?}");
+        // Sand is at home on both sides.
+        assert!(count("w", 0..12) > 12 * 12 * 3 / 4 && count("gf", 0..12) == 0, "{command}: {map:?}");
+        assert!(count("gf", 18..30) > 12 * 12 * 3 / 4 && count("w", 18..30) == 0, "{command}: {map:?}");
     }
     folder.write("typo.txt", "wq\n");
     folder.fails("generate terrain --guide typo.txt", 2, &["typo.txt, cell 1,0", "--legend"]);

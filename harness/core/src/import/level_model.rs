@@ -18,7 +18,7 @@ pub fn defaults(maps: &[Map]) -> Learning {
 /// Whether the maps have enough repeats of their windows of this side for them to be put together in
 /// new ways. Where most are seen only once, the solver can only copy the map or fill it with one tile.
 /// Windows of one tile are left out, so that a wide empty margin makes no difference.
-fn repeats(maps: &[Map], side: usize) -> bool {
+pub fn repeats(maps: &[Map], side: usize) -> bool {
     let windows = Windows { size: [side, side, 1], wrap: [false; 3], symmetry: 1 };
     patterns::learn(maps, &vec![1.0; maps.len()], windows).is_ok_and(|(found, _)| {
         let is_mixed = |pattern: &Map| pattern.tiles.iter().any(|&tile| tile != pattern.tiles[0]);

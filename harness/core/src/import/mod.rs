@@ -3,7 +3,7 @@
 pub mod array;
 pub mod grid;
 mod hex_text;
-mod level_model;
+pub(crate) mod level_model;
 #[cfg(feature = "midi")]
 pub mod midi;
 pub(crate) mod patterns;

@@ -7,7 +7,7 @@ use wavemill_engine::{Direction, Map, Rules, Windows};
 
 use super::{Bottom, Learned, Model, StatedRules, decorate, hexagons, weight_factor, wrapping};
 use crate::base::{Error, Result};
-use crate::import::{Samples, patterns};
+use crate::import::{Samples, level_model, patterns};
 use crate::recipe::{ModelKind, RefineSettings, Source, SourceKind};
 use crate::tiles::Native;
 
@@ -42,10 +42,15 @@ pub fn model(source: &Source, samples: Samples) -> Result<Model> {
         defaults.model = Some(ModelKind::Adjacent);
     }
     let is_square_drawing = source_kind == SourceKind::Grid && axes == 2 && !tileset.lattice.is_hex();
-    let has_ground = source.recipe.learning.ground.is_some();
-    if is_square_drawing && !has_ground && refine.resemble && looks_alike_turned(&samples) {
-        // Unturned, a small drawing has too few windows to give anything but itself.
-        defaults.symmetry = Some(8);
+    let has_ground = source.recipe.learning.ground.is_some() || source.recipe.moving.is_platformer();
+    if is_square_drawing && !has_ground && refine.resemble {
+        // A small drawing has too few 3x3 windows to give anything but itself.
+        if looks_alike_turned(&samples) {
+            defaults.symmetry = Some(8);
+        }
+        if !level_model::repeats(&samples, 3) {
+            defaults.pattern_size = Some(2);
+        }
     }
     if source.recipe.moving.is_platformer() {
         // Up is up in a side view, so the sample is neither turned nor wrapped.
