@@ -155,7 +155,7 @@ fn a_bad_exception_is_refused_with_its_place_and_cure() {
     folder.fails("generate typo.toml", 2, &["typo.toml", "tile `d`"]);
     folder.fails("generate t.toml --forbid a:b --allow b:a", 2, &["both forbid and allow", "narrower"]);
     folder.fails("generate s.txt --allow c:c", 2, &["--allow", "--model adjacent"]);
-    folder.fails("generate s.txt --forbid 'a:a|b|c'", 2, &["--forbid", "every window"]);
+    folder.fails("generate s.txt --pattern-size 3 --forbid 'a:a|b|c'", 2, &["--forbid", "every window"]);
     folder.fails("generate t.toml --forbid 'a|b|c:a|b|c:east'", 4, &["without --forbid"]);
     folder.fails("generate t.toml --negative big.txt", 2, &["big.txt, cell 1,1", "3x1"]);
     folder.fails("generate s.txt --pattern-size 2 --negative big.txt", 2, &["--pattern-size 3"]);

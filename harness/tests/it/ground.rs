@@ -120,7 +120,13 @@ fn neither_a_ground_nor_a_small_drawing_is_warned_of() {
 fn a_sample_is_not_wrapped_if_it_has_a_floor_or_a_cut_edge_or_room_enough() {
     let folder = Folder::new();
     let wraps = |text: &str, options: &str| {
-        generator(folder.write("s.txt", text), options).model().learned.as_ref().unwrap().windows.wrap[0]
+        generator(folder.write("s.txt", text), &format!("pattern-size = 3\n{options}"))
+            .model()
+            .learned
+            .as_ref()
+            .unwrap()
+            .windows
+            .wrap[0]
     };
     assert!(wraps(LAKE, ""));
     assert!(!wraps(LAKE, "periodic-input = false"));

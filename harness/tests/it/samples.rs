@@ -193,7 +193,11 @@ fn samples_that_do_not_go_together_are_refused_by_name() {
     std::fs::create_dir(folder.path("empty")).unwrap();
     folder.fails("generate levels a.tmx", 2, &["pond.txt", "another kind", "a.tmx"]);
     folder.fails("generate a.tmx wide.tmx", 2, &["wide.tmx", "`tilewidth` is 16"]);
-    folder.fails("generate levels small.txt --periodic-input=false", 2, &["small.txt", "--pattern-size"]);
+    folder.fails(
+        "generate levels small.txt --periodic-input=false --pattern-size 3",
+        2,
+        &["small.txt", "--pattern-size"],
+    );
     folder.fails("generate levels row.txt", 2, &["row.txt", "1D"]);
     folder.fails("generate levels terrain", 2, &["terrain", "no sample", "compare"]);
     folder.fails("generate levels lost.txt", 2, &["lost.txt", "no such file"]);

@@ -11,6 +11,7 @@ pub use memory::Memory;
 pub use crate::analysis::faults::{DeadEnd, Finding, Severity};
 use crate::analysis::faults::{placing, rules, sample};
 use crate::generate::Generator;
+use crate::model::StatedRules;
 use crate::recipe::Edges;
 
 /// What is cheap to see and worth a warning before any job runs.
@@ -20,8 +21,9 @@ pub fn warnings(generator: &Generator) -> Vec<String> {
     let findings = findings.chain(weights::findings(generator));
     let findings = findings.chain(rules::unknown_sides(model));
     let findings = findings.chain(Memory::of(generator).and_then(Memory::finding));
-    // With the sample's edges, what stands only near an edge is where it belongs.
-    let keeps_edges = generator.settings().refine.edges == Edges::Sample;
+    // With the sample's edges, what stands only near an edge is where it belongs, unless an exception drove it there.
+    let is_excepted = matches!(model.stated, StatedRules::Excepted { .. });
+    let keeps_edges = generator.settings().refine.edges == Edges::Sample && !is_excepted;
     let findings = findings.filter(|finding| !(keeps_edges && finding.kind == "edge-only"));
     findings.map(|finding| finding.to_string()).chain(misspelt_filler(generator)).collect()
 }

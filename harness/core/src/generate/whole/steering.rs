@@ -17,6 +17,8 @@ const GUIDE_COST: f64 = 3.0;
 const FAR_STEPS: f64 = 3.0;
 /// The cells along a region's outline that are left to the search, in each try.
 const GUIDE_MARGINS: [u8; 4] = [1, 2, 3, 5];
+/// On the map's rim, the cells this far within a region hold only the tiles that the guide names.
+const RIM_MARGIN: u8 = 3;
 /// The cost of a cell that is solved again and gets its old tile back, unless that is the commonest.
 const UNCHANGED_COST: f64 = 0.5;
 /// Rounds of scaling, after which overlapping groups have all come near their shares.
@@ -89,7 +91,15 @@ impl Steering {
         };
         let sites = guide.sites();
         let regions = || sites.iter().zip(self.zones[0].costs.iter());
-        GUIDE_MARGINS.iter().map(|&margin| regions().map(|region| limit(margin, region)).collect()).collect()
+        let inner = |margin: u8| regions().map(|region| limit(margin, region)).collect::<Vec<_>>();
+        // Along the rim a tile needs no neighbours outside, so refinement would put all its spare ones there.
+        let is_on_rim = |site: usize| grid.directions().iter().any(|&way| grid.neighbour(site, way).is_none());
+        let rim = sites.iter().zip(&guide.regions).map(|(sites, tiles)| CellConstraint::Tiles {
+            sites: sites.iter().copied().filter(|&site| depths[site] >= RIM_MARGIN && is_on_rim(site)).collect(),
+            tiles: tiles.clone(),
+        });
+        let strictest = inner(GUIDE_MARGINS[0]).into_iter().chain(rim).collect();
+        std::iter::once(strictest).chain(GUIDE_MARGINS.map(inner)).collect()
     }
 
     /// What each tile's amount has to be multiplied by for the mix to have the shares that are aimed at.
