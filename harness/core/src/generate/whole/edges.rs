@@ -10,9 +10,12 @@ use wavemill_engine::{CellConstraint, Direction, Grid, Lattice, Map, Plan, Probl
 
 use super::platform_ends::end_limits;
 
-/// The steps after which a job stops trying to keep some sides.
-const STEPS_PER_SITE: u64 = 200;
+/// A job stops trying to keep some sides after these steps, and those that its sites add.
 const BASE_STEPS: u64 = 50_000;
+const STEPS_PER_SITE: u64 = 40;
+/// Trouble starts at the rim, of which a small map has more, so its first sites add this many more.
+const EXTRA_STEPS_PER_SITE: u64 = 160;
+const SITES_WITH_EXTRA_STEPS: u64 = 2500;
 
 /// The plans that keep some sides, in the order in which a job tries them.
 #[derive(Default)]
@@ -89,7 +92,9 @@ impl EdgePlans {
 fn plan_with(free: &Plan, limits: &[CellConstraint]) -> Option<Arc<Plan>> {
     let mut problem = free.problem().clone();
     problem.limits.extend_from_slice(limits);
-    problem.search.budget = Some(free.budget().min(BASE_STEPS + STEPS_PER_SITE * problem.grid.sites() as u64));
+    let sites = problem.grid.sites() as u64;
+    let steps = BASE_STEPS + STEPS_PER_SITE * sites + EXTRA_STEPS_PER_SITE * sites.min(SITES_WITH_EXTRA_STEPS);
+    problem.search.budget = Some(free.budget().min(steps));
     // With a filler nothing would ever fail: the sides would be kept by filling the cells within them.
     problem.search.filler = None;
     Plan::new(problem).ok().filter(|plan| plan.dead_site().is_none())
