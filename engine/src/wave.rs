@@ -227,7 +227,7 @@ impl Wave {
         &mut self.domains[cell * self.words..][..self.words]
     }
 
-    /// Queues a cell that did not change, so that it is ranked and narrows its neighbours again.
+    /// Queues a cell unless it is inert, so that it is ranked and narrows its neighbours again.
     pub(crate) fn refresh(&mut self, cell: usize) {
         if !bits::is_empty(self.domain(cell)) {
             self.queue.push(cell);

@@ -106,7 +106,7 @@ impl Puzzle {
                 }
                 Condition::Spacing(first, second, distance) => Arc::new(Spacing::new(&rules, first, second, *distance)),
                 Condition::Mirror(axis, images) => Arc::new(Mirror::new(&rules, &self.grid, *axis, images)),
-                Condition::Connect => Arc::new(Connect::new(&self.grid, passage.clone())),
+                Condition::Connect => Arc::new(Connect::new(passage.clone())),
                 Condition::Route(sites, tiles) => Arc::new(Route::new(&rules, passage.clone(), sites, tiles)),
             });
         }

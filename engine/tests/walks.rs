@@ -67,7 +67,7 @@ impl Puzzle {
         }
         for condition in &self.conditions {
             problem.constraints.push(match condition {
-                Condition::Connect => Arc::new(Connect::new(&self.grid, passage.clone())),
+                Condition::Connect => Arc::new(Connect::new(passage.clone())),
                 Condition::Route(ends) => Arc::new(Route::new(&rules, passage.clone(), ends, &[])),
                 Condition::NoDeadEnds => Arc::new(NoDeadEnds::new(&rules, passage.clone())),
                 Condition::NoLoops => Arc::new(NoLoops::new(&rules, &self.grid, passage.clone())),

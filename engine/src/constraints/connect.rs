@@ -12,7 +12,7 @@ use self::site_queue::SiteQueue;
 use super::network::{Break, Network};
 use super::walker::{self, Walker};
 use super::{Conflict, Constraint, Passage};
-use crate::{Grid, Wave};
+use crate::Wave;
 
 /// What the odds of a walkable tile are multiplied by while there is none, so that the region begins
 /// before the walls have taken the room for it.
@@ -45,12 +45,10 @@ pub struct Connect {
 }
 
 impl Connect {
-    /// The constraint for maps of this shape.
-    pub fn new(grid: &Grid, passage: Passage) -> Self {
-        let walker = Walker::new(passage);
-        walker.neighbours(grid);
+    /// The constraint for this kind of walk.
+    pub fn new(passage: Passage) -> Self {
         Self {
-            walker,
+            walker: Walker::new(passage),
             network: Network::default(),
             possible: 0,
             certain: 0,

@@ -4,7 +4,7 @@
 //! obstacle. A walk goes round an obstacle just when that is not joined to the outside, so those faces
 //! are the ends of a [`Network`]. On a map that wraps, that also rules out a walk round the world.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::faces::Faces;
 use super::network::{Break, Network, Sides};
@@ -17,12 +17,17 @@ pub struct NoLoops {
     passage: Passage,
     /// The tiles that are closed in each direction.
     closed: Vec<Arc<TileMask>>,
-    faces: Arc<Faces>,
+    /// Built by the first job, so after the plan has checked that there is memory for it.
+    faces: Arc<OnceLock<Faces>>,
     site_sides: Vec<Sides>,
     face_sides: Vec<Sides>,
     /// The faces whose sides have changed since the last check that passed.
     changed_faces: Vec<u32>,
     network: Network,
+}
+
+fn built(faces: &OnceLock<Faces>) -> &Faces {
+    faces.get().expect("a job has started")
 }
 
 impl NoLoops {
@@ -44,7 +49,7 @@ impl NoLoops {
         Self {
             closed: closed.collect(),
             passage,
-            faces: Arc::new(Faces::new(grid)),
+            faces: Arc::default(),
             site_sides: Vec::new(),
             face_sides: Vec::new(),
             changed_faces: Vec::new(),
@@ -55,8 +60,8 @@ impl NoLoops {
     /// Brings up to date the faces on both hands of each step from the site.
     fn read_steps(&mut self, site: usize) {
         for way in 0..self.closed.len() {
-            let Some([face, across]) = self.faces.beside(site, way) else { continue };
-            let Some(next) = self.faces.site(across, way ^ 1) else { continue };
+            let Some([face, across]) = built(&self.faces).beside(site, way) else { continue };
+            let Some(next) = built(&self.faces).site(across, way ^ 1) else { continue };
             let (here, there) = (self.site_sides[site], self.site_sides[next]);
             let may_join = !(here.must >> way & there.must >> (way ^ 1)) & 1;
             let must_join = !(here.may >> way & there.may >> (way ^ 1)) & 1;
@@ -91,11 +96,11 @@ impl NoLoops {
     fn conflict(&self, failure: Break) -> Conflict {
         match failure {
             Break::Cut { node, way } | Break::Confined { node, way } => {
-                let site = self.faces.site(node, way).expect("only a way across a dart can be lost");
+                let site = built(&self.faces).site(node, way).expect("only a way across a dart can be lost");
                 Conflict { mend: Some(self.closed[way].clone()), ..Conflict::at(site) }
             }
             Break::Stranded { node } => {
-                let site = (0..self.closed.len()).find_map(|way| self.faces.site(node, way));
+                let site = (0..self.closed.len()).find_map(|way| built(&self.faces).site(node, way));
                 Conflict::at(site.expect("every face has a dart"))
             }
         }
@@ -108,16 +113,17 @@ impl Constraint for NoLoops {
     }
 
     fn start(&mut self, wave: &mut Wave) -> Result<(), Conflict> {
+        self.faces.get_or_init(|| Faces::new(wave.grid()));
         let sites = wave.grid().sites();
         self.site_sides.clear();
         self.site_sides.extend((0..sites).map(|site| self.passage.sides(wave, site)));
         self.face_sides.clear();
-        let outer_ways = (0..self.faces.count).map(|face| self.faces.outer_ways(face));
+        let outer_ways = (0..built(&self.faces).count).map(|face| built(&self.faces).outer_ways(face));
         self.face_sides.extend(outer_ways.map(|ways| Sides { may: ways, must: ways }));
         (0..sites).for_each(|site| self.read_steps(site));
         self.changed_faces.clear();
-        self.changed_faces.extend(0..self.faces.count as u32);
-        self.network.reset(&self.faces.neighbours);
+        self.changed_faces.extend(0..built(&self.faces).count as u32);
+        self.network.reset(&built(&self.faces).neighbours);
         self.rejoin(wave)
     }
 

@@ -13,6 +13,8 @@ const MIN_PROBED_BYTES: u64 = 64 << 20;
 const CELL_BYTES: u64 = 19;
 /// What a built-in constraint keeps for each site, at most.
 const CONSTRAINT_BYTES: u64 = 24;
+/// What the tables that constraints share between solvers may take for each site.
+const SHARED_CONSTRAINT_BYTES: u64 = 96;
 /// What a cell reserves and seldom touches in the queue and the agenda, and room for the caller's use of the map.
 const SPARE_CELL_BYTES: u64 = 32;
 
@@ -41,7 +43,8 @@ pub fn check(problem: &Problem, layout: &Layout, kernel: KernelKind) -> Result<(
         return Err(Error::Memory { needed, limit: MAX_BYTES });
     }
     // The stand-ins for missing neighbours reserve as much again as the domains.
-    let reserved = needed + domain_bytes(problem, layout) + layout.cells.sites() as u64 * SPARE_CELL_BYTES;
+    let spare = SPARE_CELL_BYTES + if problem.constraints.is_empty() { 0 } else { SHARED_CONSTRAINT_BYTES };
+    let reserved = needed + domain_bytes(problem, layout) + layout.cells.sites() as u64 * spare;
     if reserved >= MIN_PROBED_BYTES {
         let mut probe = Vec::<u8>::new();
         let size = usize::try_from(reserved).unwrap_or(usize::MAX);

@@ -107,6 +107,8 @@ impl Refinement {
     }
 
     fn step(&mut self, solver: &mut Solver, cell: usize, mut extra: Option<&mut dyn Cost>) {
+        // The solver's kernels index their tables unchecked, by values that it is given here.
+        assert!(Arc::ptr_eq(solver.plan(), &self.editor.plan), "the solver is of another plan");
         self.editor.work += WORK_PER_PROPOSAL;
         let Some(patch) = self.moves.propose(&mut self.editor, cell, &mut self.random) else { return };
         if !self.editor.apply(patch, solver) {

@@ -28,6 +28,7 @@ pub struct Balance {
 impl Balance {
     pub fn clear(&mut self) {
         self.cells.clear();
+        self.shortfall = 0;
         self.idle_moves = 0;
     }
 }

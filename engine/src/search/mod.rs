@@ -154,7 +154,7 @@ impl Solver {
         &self.wave
     }
 
-    /// Trades the picker for another from the next job on. `None` stands for the weighted draw.
+    /// Trades the picker for another, which is not started. `None` stands for the weighted draw.
     pub fn swap_picker(&mut self, picker: &mut Option<Box<dyn Picker>>) {
         std::mem::swap(&mut self.picker, picker);
     }

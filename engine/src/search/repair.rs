@@ -20,7 +20,7 @@ pub struct Repair {
     reopened: Vec<usize>,
     /// How many retractions each cell has had a part in. Empty until the attempt's first.
     retractions: Vec<u8>,
-    /// How many decisions the job had made at the last contradiction.
+    /// How many decisions the job had made at the last dead cell.
     decisions: u64,
 }
 

@@ -240,7 +240,7 @@ fn generate_warns_of_a_tile_that_a_small_drawing_loses() {
     folder.write("rooms.txt", [&rows[..], &more].concat().join("\n"));
     let phrases = ["`~` can stand only near an edge", "a higher --symmetry"];
     // A map that keeps the sample's edges has a place for the tile, so only free edges lose it.
-    let free = "generate rooms.txt --edges free --periodic-input=false";
+    let free = "generate rooms.txt --edges free --periodic-input=false --pattern-size 3";
     folder.fails(&format!("{free} --symmetry 1"), 0, &phrases);
     assert_eq!(folder.run(&format!("{free} --symmetry 8")).stderr, "");
     assert_eq!(folder.run("generate rooms.txt").stderr, "");

@@ -12,10 +12,10 @@ pub struct Score {
 }
 
 impl Score {
-    /// Runs attempts with fresh seeds for about `time`, and on until one has given a map.
+    /// Runs attempts with fresh seeds for about `time`, or up to 100 times as long until one has given a map.
     pub fn extend(&mut self, contender: &mut Contender, time: Duration) {
         let until = self.time + time;
-        while self.time < until || self.solved == 0 {
+        while self.time < until || self.solved == 0 && self.time < until + 100 * time {
             let (solved, took) = contender(self.attempts.into());
             self.attempts += 1;
             self.solved += u32::from(solved);

@@ -43,7 +43,7 @@ impl ConstraintSet {
                 ConstraintKind::Weight { sites, tiles, factor } => {
                     factors.push(Factor { sites, tiles, factor: *factor })
                 }
-                ConstraintKind::Connect => constraints.push(Arc::new(Connect::new(&grid, passage()))),
+                ConstraintKind::Connect => constraints.push(Arc::new(Connect::new(passage()))),
                 ConstraintKind::NoLoops => constraints.push(Arc::new(NoLoops::new(rules, &grid, passage()))),
                 ConstraintKind::NoDeadEnds => constraints.push(Arc::new(NoDeadEnds::new(rules, passage()))),
                 ConstraintKind::Count { tiles, min, max } => counts.push((tiles.clone(), *min, *max)),

@@ -1,4 +1,4 @@
-//! The other crates, each given our compiled rules, minimum entropy and one attempt per seed.
+//! The other crates, each given the same model, minimum entropy and one attempt a call.
 
 #[cfg(feature = "fastwfc")]
 mod fast_wfc;

@@ -98,8 +98,8 @@ impl Steering {
             sites: sites.iter().copied().filter(|&site| depths[site] >= RIM_MARGIN && is_on_rim(site)).collect(),
             tiles: tiles.clone(),
         });
-        let strictest = inner(GUIDE_MARGINS[0]).into_iter().chain(rim).collect();
-        std::iter::once(strictest).chain(GUIDE_MARGINS.map(inner)).collect()
+        let with_rim = GUIDE_MARGINS.map(|margin| inner(margin).into_iter().chain(rim.clone()).collect());
+        with_rim.into_iter().chain(GUIDE_MARGINS.map(inner)).collect()
     }
 
     /// What each tile's amount has to be multiplied by for the mix to have the shares that are aimed at.
