@@ -12,6 +12,7 @@ mod exceptions;
 mod experiments;
 mod expressions;
 mod finishing;
+mod from_level;
 mod generate;
 mod grids;
 mod ground;

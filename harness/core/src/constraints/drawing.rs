@@ -7,7 +7,8 @@ use std::path::Path;
 use indexmap::IndexSet;
 use wavemill_engine::{Grid, Map, TileId};
 
-use super::{ConstraintKind, Drawn, ResolvedConstraint, mask, picture, select};
+use super::picture::{self, Purpose};
+use super::{ConstraintKind, Drawn, Meanings, ResolvedConstraint, mask, select};
 use crate::base::{Error, Result, files};
 use crate::import::grid::{self, Header, NameGrid, Options, Role};
 #[cfg(feature = "tiled")]
@@ -71,7 +72,7 @@ impl<'a> Drawings<'a> {
             drawings.paint = Some((path, painting));
         }
         if !had_header {
-            refuse_idle_header(source)?;
+            refuse_idle_header(source, options(Role::Paint))?;
         }
         let drawn = drawings.paint.as_ref().map(|(_, painting)| &painting.marks);
         if let Some(drawn) = drawn.or(drawings.mask.as_ref().map(|(_, mask)| mask))
@@ -130,9 +131,6 @@ impl<'a> Drawings<'a> {
     }
 }
 
-/// The tiles that each mark allows, unless it is free.
-type Meanings = Vec<Option<Vec<TileId>>>;
-
 /// A file that is drawn as a painted one is, for another use: its marks, and what each means.
 fn marks(source: &Source, path: &Path, tileset: &Tileset, grid: &Grid) -> Result<(Map, Meanings)> {
     let options = Options { role: Role::Paint, has_layers: grid.axes() == 3, header: Header::Unknown };
@@ -162,16 +160,20 @@ fn is_inside(mask: &Map, grid: &Grid, site: usize) -> bool {
     mask.at(std::array::from_fn(|axis| centre(axis) as usize)) == 1
 }
 
-/// Refuses `header` unless the sample has one, given that no drawing has.
-fn refuse_idle_header(source: &Source) -> Result<()> {
+/// Refuses `header` unless a sample, level or guide has one, given that no mask or painted file has.
+fn refuse_idle_header(source: &Source, drawn: Options) -> Result<()> {
     let recipe = &source.recipe;
-    let samples: Vec<_> = recipe.source.iter().filter(|path| files::extension(path) == "csv").collect();
-    let message = match (Header::of(recipe), samples.first()) {
+    let samples = recipe.source.iter().map(|path| (path, sample::options(source)));
+    let others = recipe.refining.from.iter().chain(&recipe.refining.guide).map(|path| (path, drawn));
+    let tables: Vec<_> = samples.chain(others).filter(|(path, _)| files::extension(path) == "csv").collect();
+    let message = match (Header::of(recipe), tables.first()) {
         (Header::Unknown | Header::Absent, _) | (Header::Present, Some(_)) => return Ok(()),
-        (Header::Present, None) => "`header` is for .csv files, and no sample, mask or painted file is one",
+        (Header::Present, None) => {
+            "`header` is for .csv files, and no level, guide, sample, mask or painted file is one"
+        }
         (Header::Possible, _) => {
-            for path in samples {
-                if grid::read(&source.files, path, sample::options(source))?.had_header {
+            for (path, options) in tables {
+                if grid::read(&source.files, path, options)?.had_header {
                     return Ok(());
                 }
             }
@@ -200,7 +202,7 @@ fn painting(
         return Painting::of(painted.size, painted.sites, tileset);
     }
     if extension == "png"
-        && let Some((size, cells)) = picture::cells(&png::image(&source.files, path)?, tileset, grid)
+        && let Some((size, cells)) = picture::cells(&png::image(&source.files, path)?, tileset, grid, Purpose::Paint)
     {
         return Painting::of(size, cells, tileset);
     }

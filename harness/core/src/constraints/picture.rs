@@ -12,9 +12,18 @@ use crate::tiles::sprites::{cell_size, sprites};
 /// A map's size, and the tiles that each cell allows unless it is free.
 type Cells = ([usize; 3], Vec<Option<Vec<TileId>>>);
 
+/// What a picture is read as.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    /// A drawing, which often has a pixel per cell.
+    Paint,
+    /// A level that was written earlier, whose blocks of plain colour are therefore cells.
+    Level,
+}
+
 /// The cells of a picture drawn as maps of these tiles are. A cell that is partly erased is free.
-/// `None` if it is no such picture, or could as well have a pixel per cell.
-pub fn cells(image: &RgbaImage, tileset: &Tileset, grid: &Grid) -> Option<Cells> {
+/// `None` if it is no such picture, or is paint that could as well have a pixel per cell.
+pub fn cells(image: &RgbaImage, tileset: &Tileset, grid: &Grid, purpose: Purpose) -> Option<Cells> {
     let (width, height) = cell_size(tileset, grid.sites());
     if width * height == 1 || !image.width().is_multiple_of(width) || !image.height().is_multiple_of(height) {
         return None;
@@ -34,7 +43,8 @@ pub fn cells(image: &RgbaImage, tileset: &Tileset, grid: &Grid) -> Option<Cells>
         if tiles.is_none() && block.pixels().all(|pixel| pixel[3] == u8::MAX) {
             return None;
         }
-        is_certain |= tiles.is_some() && block.pixels().any(|pixel| *pixel != block[(0, 0)]);
+        is_certain |=
+            tiles.is_some() && (purpose == Purpose::Level || block.pixels().any(|pixel| *pixel != block[(0, 0)]));
         cells.push(tiles.cloned());
     }
     is_certain.then_some((size, cells))

@@ -27,6 +27,7 @@ impl Recipe {
             let groups = [
                 from_toml::<Shape>(path, text).err(),
                 from_toml::<Learning>(path, text).err(),
+                from_toml::<PictureOptions>(path, text).err(),
                 from_toml::<TiledOptions>(path, text).err(),
                 from_toml::<Solving>(path, text).err(),
                 from_toml::<Constraints>(path, text).err(),

@@ -106,7 +106,10 @@ impl Source {
         if let Some(key) = std::mem::take(&mut self.recipe.clear).iter().find(|key| !known.contains(key)) {
             return Err(self.locate(Error::unknown("key", key, &known).at_key(&["clear"])));
         }
+        // A level to start from may well be a sample too, which a mask or a guide is not.
+        let level = self.recipe.refining.from.take();
         let others = self.recipe.input_paths().into_iter().map(|path| path.clone()).collect::<Vec<_>>();
+        self.recipe.refining.from = level;
         self.recipe.source = samples::expand(&self.files, paths, &others).map_err(|error| self.locate(error))?;
         Ok(self)
     }

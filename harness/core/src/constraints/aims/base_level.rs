@@ -3,12 +3,13 @@
 use std::path::Path;
 
 use rustc_hash::FxHashSet;
-use wavemill_engine::{Direction, Grid, HexPattern, Map, Random, Rules, TileId};
+use wavemill_engine::{Direction, Grid, HexPattern, Lattice, Map, Random, Rules, TileId};
 
 use super::level_json;
 use crate::base::{Error, Result, files};
-use crate::constraints::{ConstraintSet, drawing, picture, resolve};
-use crate::import::grid::{self, Header, Options, Role};
+use crate::constraints::picture::{self, Purpose};
+use crate::constraints::{ConstraintSet, drawing, resolve};
+use crate::import::grid::{self, Header, NameGrid, Options, Role};
 use crate::import::png;
 use crate::model::Model;
 use crate::recipe::{Refining, Size, Source};
@@ -23,6 +24,17 @@ const BOX_SIDES: std::ops::Range<usize> = 6..14;
 pub struct Drawn {
     size: [usize; 3],
     tiles: Vec<Option<TileId>>,
+}
+
+impl Drawn {
+    /// From a map of marks and each mark's tile. The first `known` tiles are the source's own.
+    fn of(marks: &Map, tiles: &[Option<TileId>], known: usize) -> Result<Self> {
+        if tiles.iter().flatten().all(|&tile| usize::from(tile) >= known) {
+            let error = Error::input("this level has none of the source's tiles");
+            return Err(error.help("name a level made from this source"));
+        }
+        Ok(Self { size: marks.size, tiles: marks.tiles.iter().map(|&mark| tiles[usize::from(mark)]).collect() })
+    }
 }
 
 /// A level to start from.
@@ -59,9 +71,18 @@ pub(super) fn read(source: &Source, tileset: &mut Tileset, grid: &mut Grid) -> R
 }
 
 fn read_file(source: &Source, path: &Path, tileset: &mut Tileset, grid: &Grid) -> Result<Drawn> {
+    let known = tileset.tiles.len();
     if let Some((names, map)) = level_json::read(&source.files, path)? {
-        let tiles = names.iter().map(|name| tileset.id(name)).collect::<Vec<_>>();
-        return Ok(Drawn { size: map.size, tiles: map.tiles.iter().map(|&name| tiles[usize::from(name)]).collect() });
+        let mut tiles = vec![None; names.len()];
+        for index in map.tiles.iter().map(|&index| usize::from(index)) {
+            if tiles[index].is_none() {
+                tiles[index] = Some(match tileset.id(&names[index]) {
+                    Some(tile) => tile,
+                    None => add_tile(tileset, &names[index], &Native::Csv)?,
+                });
+            }
+        }
+        return Drawn::of(&map, &tiles, known);
     }
     #[cfg(feature = "tiled")]
     if crate::import::tiled::is_map(path) {
@@ -71,14 +92,20 @@ fn read_file(source: &Source, path: &Path, tileset: &mut Tileset, grid: &Grid) -
         let tiles = painted.sites.into_iter().map(|tiles| tiles.map(|tiles| tiles[0]).or(empty)).collect();
         return Ok(Drawn { size: painted.size, tiles });
     }
+    if files::extension(path) == "png" && grid.lattice() != Lattice::Square {
+        let error = Error::input("a picture of hexagons cannot be read back as a level");
+        return Err(error.help("write the level as .json, and start from that"));
+    }
     if files::extension(path) == "png"
-        && let Some((size, cells)) = picture::cells(&png::image(&source.files, path)?, tileset, grid)
+        && let Some((size, cells)) = picture::cells(&png::image(&source.files, path)?, tileset, grid, Purpose::Level)
     {
         return Ok(Drawn { size, tiles: cells.into_iter().map(|tiles| tiles?.first().copied()).collect() });
     }
     let options = Options { role: Role::Paint, has_layers: grid.axes() == 3, header: Header::of(&source.recipe) };
-    let drawn = grid::read(&source.files, path, options)?;
-    let known = tileset.tiles.len();
+    let mut drawn = grid::read(&source.files, path, options)?;
+    if options.header == Header::Possible && !drawn.had_header && begins_with_labels(&drawn, tileset) {
+        drawn = grid::read(&source.files, path, Options { header: Header::Present, ..options })?;
+    }
     let mut tiles = Vec::new();
     for mark in &drawn.names {
         tiles.push(match (tileset.id(mark), drawing::meaning(mark, &drawn.format, tileset, &[])) {
@@ -88,12 +115,17 @@ fn read_file(source: &Source, path: &Path, tileset: &mut Tileset, grid: &Grid) -
             (_, Err(_)) => Some(add_tile(tileset, mark, &drawn.format)?),
         });
     }
-    if tiles.iter().flatten().all(|&tile| usize::from(tile) >= known) {
-        return Err(
-            Error::input("this level has none of the source's tiles").help("name a level made from this source")
-        );
-    }
-    Ok(Drawn { size: drawn.map.size, tiles: drawn.map.tiles.iter().map(|&mark| tiles[usize::from(mark)]).collect() })
+    Drawn::of(&drawn.map, &tiles, known)
+}
+
+/// Whether a CSV file's first row gives each column a name of its own, and none is a tile.
+fn begins_with_labels(drawn: &NameGrid, tileset: &Tileset) -> bool {
+    let row = &drawn.map.tiles[..drawn.map.size[0]];
+    let is_unknown =
+        |&mark: &TileId| drawing::meaning(&drawn.names[usize::from(mark)], &drawn.format, tileset, &[]).is_err();
+    matches!(drawn.format, Native::Csv)
+        && row.iter().collect::<FxHashSet<_>>().len() == row.len()
+        && row.iter().all(is_unknown)
 }
 
 /// A tile that the designer added by hand. No rule knows it, so it stays only where it is kept.
@@ -158,7 +190,7 @@ impl BaseLevel {
     }
 }
 
-/// A few sites that between them touch every pair or pattern which the rules lack.
+/// The sites of tiles and patterns that the rules lack, and a few that between them touch every such pair.
 fn broken_sites(rules: &Rules, grid: Grid, tiles: &[Option<TileId>]) -> Vec<bool> {
     let mut allowed: FxHashSet<(usize, Vec<TileId>)> = FxHashSet::default();
     for value in 0..rules.values() {
@@ -201,10 +233,15 @@ fn broken_sites(rules: &Rules, grid: Grid, tiles: &[Option<TileId>]) -> Vec<bool
             }
         }
     }
-    // An edited cell lies in more faults than its neighbours do.
-    let mut is_broken = vec![false; tiles.len()];
+    let placeable: FxHashSet<TileId> = (0..rules.values()).flat_map(|value| rules.tiles_of(value)).copied().collect();
+    let is_foreign = |site: usize| tiles[site].is_some_and(|tile| !placeable.contains(&tile));
+    let mut is_broken: Vec<bool> = (0..tiles.len()).map(is_foreign).collect();
     for sites in faults {
-        if !sites.iter().any(|&site| is_broken[site]) {
+        if !has_pairs && !sites.iter().any(|&site| is_foreign(site)) {
+            // With one cell left out, the rest of a pattern may still fit none.
+            sites.iter().for_each(|&site| is_broken[site] = true);
+        } else if !sites.iter().any(|&site| is_broken[site]) {
+            // An edited cell lies in more faults than its neighbours do.
             let worst = sites.iter().copied().max_by_key(|&site| fault_counts[site]);
             is_broken[worst.expect("a fault has sites")] = true;
         }

@@ -44,7 +44,9 @@ impl Guide {
                 .push((&*entry.mark, select(&model.tileset, &entry.tiles).map_err(|error| error.at_key(&["legend"]))?));
         }
         let asked = &source.recipe.refining.heights;
-        let is_sketch = asked.is_empty() && (!legend.is_empty() || names_tiles(&drawn, &model.tileset));
+        // Beside a painted file, the legend may be meant for that alone.
+        let has_own_legend = !legend.is_empty() && source.recipe.constraints.paint.is_none();
+        let is_sketch = asked.is_empty() && (has_own_legend || names_tiles(&drawn, &model.tileset, &legend));
         let mut guide = match levels(&drawn).filter(|_| !is_sketch) {
             Some(levels) => Self::of_heights(&drawn.map, &levels, heights::order(asked, model)?, grid),
             None if asked.is_empty() => Self::of_sketch(&drawn, path, model, &legend, grid)?,
@@ -143,9 +145,9 @@ fn read_file(source: &Source, path: &Path, grid: &Grid) -> Result<NameGrid> {
     grid::of_pixels(&picture)
 }
 
-/// Whether every mark is a tile's own name or colour, as in a sketch of numbered tiles.
-fn names_tiles(drawn: &NameGrid, tileset: &Tileset) -> bool {
-    drawn.names.iter().all(|mark| drawing::meaning(mark, &drawn.format, tileset, &[]).is_ok())
+/// Whether every mark is in the legend or is a tile's own name or colour, as in a sketch of numbered tiles.
+fn names_tiles(drawn: &NameGrid, tileset: &Tileset, legend: &drawing::Legend<'_>) -> bool {
+    drawn.names.iter().all(|mark| drawing::meaning(mark, &drawn.format, tileset, legend).is_ok())
 }
 
 /// The height of each mark that is not blank, if all are greys or numbers.

@@ -43,6 +43,7 @@ impl Header {
     /// The files that a recipe's `header` speaks of.
     pub fn files(recipe: &Recipe) -> impl Iterator<Item = &Path> {
         let grids = recipe.source.iter().chain(&recipe.constraints.mask).chain(&recipe.constraints.paint);
+        let grids = grids.chain(&recipe.refining.from).chain(&recipe.refining.guide);
         grids.map(|path| path.as_path()).filter(|path| files::extension(path) == "csv")
     }
 }
