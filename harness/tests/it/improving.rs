@@ -178,3 +178,82 @@ fn the_binary_example_meets_the_pcg_benchmarks_task() {
     assert_eq!([targets.len(), targets[0], targets[99]], [100, 35, 97]);
     assert!((60..=72).contains(&targets[50]), "{targets:?}");
 }
+
+#[test]
+fn a_wall_built_by_hand_counts_against_a_finishable_level() {
+    let folder = Folder::new();
+    folder.write("flat.txt", "........\n........\n........\n########\n");
+    folder.write("walled.txt", "........\n...#....\n...#....\n########\n");
+    let command =
+        "generate flat.txt --move platformer --blocking '#' --jump 1x1 --model adjacent --finishable --seed 1";
+    folder.ok(&format!("{command} --from flat.txt --redo 7,0"));
+    let ran = folder.run(&format!("{command} --from walled.txt --redo 7,0"));
+    assert!(ran.code != 0 && ran.stderr.contains("could be made finishable"), "{}{}", ran.stdout, ran.stderr);
+}
+
+#[test]
+fn goals_count_the_cells_that_were_edited_by_hand() {
+    let folder = Folder::new();
+    folder.write("dots.txt", "......\n.o..o.\n......\n..o...\n......\n......\n");
+    folder.write("edited.txt", "ooo...\nooo...\n......\n......\n......\n......\n");
+    for seed in 0..3 {
+        let flags = format!("--from edited.txt --redo ..,3.. --improve share.o=0.25 --seed {seed}");
+        folder.ok(&format!("generate dots.txt --model adjacent {flags} -o {seed}.txt"));
+        assert_eq!(folder.read(&format!("{seed}.txt")).matches('o').count(), 9);
+    }
+}
+
+#[test]
+fn a_fix_never_erases_an_edit_by_hand() {
+    let folder = Folder::new();
+    folder.ok("generate dungeon --size 20x14 --border wall --seed 3 --connect -o level.txt");
+    let mut edited = folder.read("level.txt");
+    // A door in the corner breaks the rules, and nothing leads to it.
+    edited.replace_range(..1, "+");
+    folder.write("edited.txt", edited);
+    let mut fixed = 0;
+    for fix in ["fill", "carve"] {
+        let ran = folder
+            .run(&format!("generate dungeon --from edited.txt --redo 1..,.. --fix {fix} --break-rules -o {fix}.txt"));
+        if ran.code == 0 {
+            assert!(folder.read(&format!("{fix}.txt")).starts_with('+'));
+            fixed += 1;
+        } else {
+            assert!(ran.stderr.contains("--fix found no way"), "{}", ran.stderr);
+        }
+    }
+    assert!(fixed > 0);
+}
+
+#[test]
+fn a_kept_level_is_blamed_only_for_its_own_failures() {
+    let folder = Folder::new();
+    folder.ok("generate dungeon --size 20x14 --seed 3 --count door=4.. -o level.txt");
+    let command = "generate dungeon --from level.txt --change 2% --seed 1";
+    let few_doors = folder.run(&format!("{command} --count door=..1")).stderr;
+    assert!(few_doors.contains("seed 1 found no map with what is kept"), "{few_doors}");
+    let dead = folder.run(&format!("{command} --pin 3,3=door --pin 4,3=door --pin 3,4=door --pin 4,4=door")).stderr;
+    assert!(dead.contains("a map is impossible: ") && !dead.contains("what is kept"), "{dead}");
+}
+
+#[test]
+fn the_way_is_drawn_on_cells_too_small_for_markers() {
+    let folder = Folder::new();
+    let colour = |_, y| image::Rgb(if y == 3 { [0u8, 0, 0] } else { [0, 0, 255] });
+    image::RgbImage::from_fn(6, 4, colour).save(folder.path("flat.png")).unwrap();
+    folder.ok("generate flat.png --size 6x4 --move platformer --blocking '#000000' --pin '..,3=#000000' --show-way -o way.png");
+    let picture = image::open(folder.path("way.png")).unwrap().into_rgba8();
+    assert_eq!(picture.pixels().filter(|pixel| pixel.0 == [255; 4]).count(), 6);
+}
+
+#[test]
+fn a_job_from_a_level_is_not_explained_by_another_search() {
+    let folder = Folder::new();
+    folder.ok("generate dungeon --size 20x14 --seed 3 --count door=4.. -o level.txt");
+    for seed in 0..4 {
+        let ran = folder.run(&format!("explain dungeon --from level.txt --change 60% --connect --seed {seed}"));
+        let text = ran.stdout + &ran.stderr;
+        assert!(text.to_lowercase().contains(&format!("seed {seed} ")), "{text}");
+        assert!(!text.contains("at the cell") && !text.contains("in the parts"), "{text}");
+    }
+}

@@ -54,6 +54,9 @@ pub fn explain(generator: &Generator, seed: u64) -> Result<Explanation<'_>> {
         (None, Status::Solved) if contradictions == 0 => {
             format!("Seed {seed} meets no contradiction.\nhelp: {check} looks for seeds that do")
         }
+        (None, Status::Solved) if generator.plan().is_some() => {
+            format!("Seed {seed} meets {met}, and still gives a map.\nhelp: {check} examines the rules")
+        }
         (None, Status::Solved) => format!(
             "Seed {seed} meets {met} in the parts that its map is put together from, and still gives a map.\n\
              help: {check} examines their rules"

@@ -233,4 +233,9 @@ impl Generator {
     pub fn failure(&self, seed: u64, outcome: &Outcome) -> Error {
         self.0.refusal.clone().unwrap_or_else(|| faults::failure(self.request(), seed, outcome))
     }
+
+    /// Whether a job can be run again up to its first contradiction, to show the dead cell.
+    pub fn can_replay(&self) -> bool {
+        self.request().can_replay()
+    }
 }

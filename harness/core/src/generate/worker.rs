@@ -129,10 +129,10 @@ impl Worker {
         self.set_pins(pins)?;
         self.keep_base_level();
         if let Some(improver) = &mut self.improver {
-            improver.start_job(seed, &self.pins);
+            improver.start_job(seed, &self.pins, &self.trusted);
         }
         if let Runner::Whole(runner) = &mut self.runner {
-            runner.exempt = self.trusted.iter().map(|&(site, _)| site).collect();
+            runner.exempt.clone_from(&self.trusted);
             runner.start(seed, &self.pins, &self.choices)?;
         }
         self.job = Job::Running;
@@ -230,6 +230,11 @@ impl Worker {
     /// Runs the post-pass if the search has found a map. Returns the job's outcome, unless it has begun on another map.
     fn conclude(&mut self, mut outcome: Outcome, cancel: &Cancel) -> Result<Option<Outcome>> {
         add_effort(&mut outcome, &self.retries.effort);
+        // Each seed frees other boxes, so one that has no map proves nothing about the next.
+        let frees_boxes = self.generator.source().recipe.refining.change.is_some_and(|share| share.0 > 0.0);
+        if outcome.status == Status::Impossible && frees_boxes && !self.is_plan_dead() {
+            outcome.status = Status::GaveUp;
+        }
         if outcome.status != Status::Solved {
             return Ok(Some(outcome));
         }
@@ -262,6 +267,11 @@ impl Worker {
             }
         }
         Ok(Some(outcome))
+    }
+
+    /// Whether the rules and constraints leave no map, whatever a job pins or keeps.
+    fn is_plan_dead(&self) -> bool {
+        self.generator.plan().is_some_and(|plan| plan.dead_site().is_some())
     }
 
     /// Runs the job that was started to its end. Fails as [`Self::advance`] does.
@@ -345,7 +355,7 @@ impl Worker {
         {
             return error;
         }
-        if self.pins.is_empty() && self.choices.is_empty() {
+        if self.is_plan_dead() || self.pins.is_empty() && self.choices.is_empty() {
             return self.generator.failure(seed, outcome);
         }
         let place = outcome.dead_site.map(|site| self.generator.grid().position(site));

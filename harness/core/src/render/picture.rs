@@ -33,7 +33,10 @@ pub fn is_flat(tileset: &Tileset, size: [usize; 3]) -> bool {
 /// A picture of the level, with its markers. A 3D map is isometric, and a melody is a piano roll.
 pub fn draw(level: &Level, tileset: &Tileset) -> Result<RgbaImage> {
     let mut picture = draw_with_markers(level, tileset)?;
-    way::draw(level, tileset, &mut picture);
+    if way::draw(level, tileset, &mut picture) {
+        // The markers belong on top of the way.
+        markers::draw(level, &mut picture);
+    }
     Ok(picture)
 }
 

@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use image::{ImageFormat, RgbaImage};
 
-use super::picture;
+use super::{picture, way};
 use crate::base::{Error, Result};
 use crate::tiles::{Level, Native, Tileset};
 
@@ -23,7 +23,9 @@ pub fn draw(level: &Level, tileset: &Tileset) -> Result<RgbaImage> {
     if level.markers.is_empty() || has_room_for_markers(level, tileset) {
         picture::draw(level, tileset)
     } else {
-        picture::draw(&Level { markers: Vec::new(), ..level.clone() }, tileset)
+        let mut picture = picture::draw(&Level { markers: Vec::new(), ..level.clone() }, tileset)?;
+        way::draw(level, tileset, &mut picture);
+        Ok(picture)
     }
 }
 

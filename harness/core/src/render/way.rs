@@ -2,7 +2,6 @@
 
 use image::{Rgba, RgbaImage};
 
-use super::markers;
 use crate::analysis::platformer::Platforms;
 use crate::tiles::{Level, Tileset};
 
@@ -13,12 +12,14 @@ const CELLS_PER_RADIUS: i64 = 16;
 /// Smaller cells have no room for an outline.
 const MIN_OUTLINED_CELL: i64 = 6;
 
-/// Draws a line from the level's start to its goal, under its markers, if the tileset asks for it.
-pub fn draw(level: &Level, tileset: &Tileset, picture: &mut RgbaImage) {
+/// Draws a line from the level's start to its goal if the tileset asks for it, and says whether it did.
+pub fn draw(level: &Level, tileset: &Tileset, picture: &mut RgbaImage) -> bool {
     if !tileset.platformer.as_ref().is_some_and(|platformer| platformer.shows_way) {
-        return;
+        return false;
     }
-    let (Some(mut platforms), Some(leg)) = (Platforms::new(tileset), Platforms::marked_leg(level)) else { return };
+    let (Some(mut platforms), Some(leg)) = (Platforms::new(tileset), Platforms::marked_leg(level)) else {
+        return false;
+    };
     platforms.read(&level.map);
     let [width, height, _] = level.map.size.map(|side| side as i64);
     let cell = [i64::from(picture.width()) / width, i64::from(picture.height()) / height];
@@ -31,7 +32,7 @@ pub fn draw(level: &Level, tileset: &Tileset, picture: &mut RgbaImage) {
         stroke(picture, &points, side / CELLS_PER_RADIUS + 1, OUTLINE);
     }
     stroke(picture, &points, side / CELLS_PER_RADIUS, INK);
-    markers::draw(level, picture);
+    true
 }
 
 /// Joins the points with a square pen.

@@ -53,7 +53,7 @@ pub fn first_contradiction<'a>(
     seed: u64,
     outcome: &Outcome,
 ) -> Result<Option<(DeadEnd, Attempts<'a>)>> {
-    if request.plan.is_none() || outcome.contradictions == 0 {
+    if outcome.contradictions == 0 {
         return Ok(None);
     }
     replay(request, seed, outcome.propagation)
@@ -61,6 +61,9 @@ pub fn first_contradiction<'a>(
 
 /// Runs a seed up to its first contradiction, if it meets one.
 pub fn replay(request: Request<'_>, seed: u64, propagation: Propagation) -> Result<Option<(DeadEnd, Attempts<'_>)>> {
+    if !request.can_replay() {
+        return Ok(None);
+    }
     let mut attempts = Attempts::with_propagation(request, propagation)?;
     let outcome = attempts.solver.solve(seed);
     let dead_end = attempts.cause(&outcome).map(|(site, cause)| attempts.dead_end(seed, site, &cause));

@@ -39,6 +39,14 @@ pub struct Request<'a> {
     pub plan: Option<&'a Arc<Plan>>,
 }
 
+impl Request<'_> {
+    /// Whether the plan alone repeats a job's search. One from a level or with a guide searches otherwise.
+    pub fn can_replay(&self) -> bool {
+        let aims = &self.constraints.aims;
+        self.plan.is_some() && aims.base.is_none() && aims.guide.is_none()
+    }
+}
+
 /// How much a finding matters.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]

@@ -31,6 +31,7 @@ pub struct GoalCost {
     course: Option<Course>,
     never: Cancel,
     pins: Vec<(usize, TileId)>,
+    exempt: Vec<(usize, TileId)>,
     filled: usize,
     level: Level,
     aims: Vec<Aim>,
@@ -72,6 +73,7 @@ impl GoalCost {
             course: course.filter(|_| generator.settings().refine.finishable),
             never: Cancel::default(),
             pins: Vec::new(),
+            exempt: Vec::new(),
             filled: 0,
             level: Level::default(),
             aims: Vec::new(),
@@ -84,9 +86,10 @@ impl GoalCost {
         }
     }
 
-    pub fn start_job(&mut self, seed: u64, pins: &[(usize, TileId)]) {
+    pub fn start_job(&mut self, seed: u64, pins: &[(usize, TileId)], exempt: &[(usize, TileId)]) {
         self.level.seed = seed;
         self.pins = pins.to_vec();
+        self.exempt = exempt.to_vec();
         self.aims = self.goals.iter().map(|goal| goal.aim(seed)).collect();
     }
 
@@ -119,7 +122,12 @@ impl GoalCost {
         self.level.filled = self.filled;
         self.level.markers.clear();
         self.level.broken.clear();
-        if self.course.as_mut().is_none_or(|course| course.is_finishable(map)) && self.run_post_pass().is_ok() {
+        for &(site, tile) in &self.exempt {
+            self.level.map.tiles[site] = tile;
+            self.level.broken.push(site as u32);
+        }
+        let is_finishable = self.course.as_mut().is_none_or(|course| course.is_finishable(&self.level.map));
+        if is_finishable && self.run_post_pass().is_ok() {
             self.values.extend_from_slice(self.measurer.measure(&self.level));
         }
     }

@@ -62,9 +62,10 @@ impl Improver {
     }
 
     /// Turns to a job, whose seed draws the targets and places the markers.
-    pub fn start_job(&mut self, seed: u64, pins: &[(usize, TileId)]) {
+    /// `exempt` has the tiles of the sites that the search leaves out.
+    pub fn start_job(&mut self, seed: u64, pins: &[(usize, TileId)], exempt: &[(usize, TileId)]) {
         self.random = Random::new(seed, IMPROVE_STREAM);
-        self.cost.start_job(seed, pins);
+        self.cost.start_job(seed, pins, exempt);
     }
 
     /// Begins on a map of that job, in which `filled` cells hold the filler.

@@ -102,8 +102,13 @@ impl Connector {
     ) -> bool {
         self.editor.random = random;
         self.editor.cancel = cancel.clone();
-        self.editor.palette.set_pins(pins);
-        for attempt in 0..MAX_MAPS {
+        // What is broken already was edited by hand. It stays, and a new map would lack it.
+        let hand_edits = level.broken.iter().map(|&site| (site as usize, level.map.tiles[site as usize]));
+        let mut kept = Vec::from_iter(pins.iter().copied().chain(hand_edits));
+        kept.sort_unstable();
+        self.editor.palette.set_pins(&kept);
+        let maps = if level.broken.is_empty() { MAX_MAPS } else { 1 };
+        for attempt in 0..maps {
             if attempt > 0 {
                 if !self.whole_map.replace(&mut self.editor, level) {
                     continue;
@@ -130,9 +135,12 @@ impl Connector {
         if self.edit(self.fix, reach, level, walk) {
             return Status::Solved;
         }
-        let status = self.whole_map.connect(&mut self.editor, level, walk);
-        if status == Status::Solved || status == Status::Impossible && !self.may_force {
-            return status;
+        // A solve of the whole map cannot hold edits by hand, which break the rules.
+        if self.unedited.broken.is_empty() {
+            let status = self.whole_map.connect(&mut self.editor, level, walk);
+            if status == Status::Solved || status == Status::Impossible && !self.may_force {
+                return status;
+            }
         }
         // A constraint may forbid what the rules need, such as one more door. Then the rules give
         // way, if they may, or failing that, the pockets do.

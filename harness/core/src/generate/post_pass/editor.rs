@@ -76,7 +76,7 @@ pub struct Editor {
     spanned: [bool; 3],
     /// Where a ground follows a mask's outline: sites in rising order, and the values allowed there.
     outline_limits: Vec<(Vec<usize>, Vec<usize>)>,
-    /// Whether the rules leave each site alone: it is void, holds the filler, or was forced.
+    /// Whether the rules leave each site alone: it is void, holds the filler, was edited by hand, or was forced.
     exempt: Vec<bool>,
     forced: Vec<u32>,
     /// For each site of a box, the map's site there.
@@ -140,6 +140,9 @@ impl Editor {
         self.forced.clear();
         self.exempt.clear();
         self.exempt.extend(self.map.tiles.iter().map(|&tile| Some(tile) == self.void_tile));
+        for &site in &level.broken {
+            self.exempt[site as usize] = true;
+        }
         if level.filled > 0 {
             // The filler may be an ordinary tile too, which stands within the rules at other sites.
             for site in 0..self.exempt.len() {

@@ -8,7 +8,7 @@
 use std::cmp::Reverse;
 
 use wavemill_engine::refine::{Change, Cost, Refinement};
-use wavemill_engine::{Map, Random, Solver};
+use wavemill_engine::{Map, Random, Solver, TileId};
 
 use crate::analysis::platformer::{Platforms, Reach};
 use crate::constraints::{ConstraintSet, End};
@@ -99,8 +99,13 @@ impl Finisher {
     }
 
     /// Judges the refinement's map, and works on its first obstacle if it has one.
-    pub fn round(&mut self, refinement: &mut Refinement, solver: &mut Solver) -> Verdict {
-        let Some(gap) = self.course.first_gap(refinement.map()) else { return Verdict::Finishable };
+    /// `exempt` has the tiles of the sites that the search leaves out.
+    pub fn round(&mut self, refinement: &mut Refinement, solver: &mut Solver, exempt: &[(usize, TileId)]) -> Verdict {
+        let mut map = refinement.map().clone();
+        for &(site, tile) in exempt {
+            map.tiles[site] = tile;
+        }
+        let Some(gap) = self.course.first_gap(&map) else { return Verdict::Finishable };
         let progress = Some((gap.path, gap.leg, Reverse(gap.distance)));
         if progress > self.best {
             self.best = progress;
@@ -113,7 +118,7 @@ impl Finisher {
 
         let size = refinement.map().size;
         let reward = FIRST_REWARD * f64::from(1 << self.idle_rounds);
-        let mut shortfall = Shortfall::new(&mut self.course, &gap, reward, refinement.map());
+        let mut shortfall = Shortfall::new(&mut self.course, &gap, reward, map);
         let enough = shortfall.distance.saturating_sub(CHANGE_RADIUS);
         let area = Area::around(gap.frontier, CHANGE_RADIUS, size);
         for _ in 0..PROPOSALS_PER_ROUND {
@@ -154,6 +159,8 @@ impl Area {
 /// The cost of a reach that falls short. It forbids a change that loses ground, or lies far from the obstacle.
 struct Shortfall<'a> {
     platforms: &'a mut Platforms,
+    /// The map as it will be written. The refinement's lacks the tiles of exempt sites.
+    map: Map,
     ends: &'a [End],
     leg: usize,
     /// The last place of the way to the frontier before it comes to where changes are made.
@@ -168,7 +175,7 @@ struct Shortfall<'a> {
 
 impl<'a> Shortfall<'a> {
     /// The course's last search must be the one that found `gap`.
-    fn new(course: &'a mut Course, gap: &Gap, reward: f64, map: &Map) -> Self {
+    fn new(course: &'a mut Course, gap: &Gap, reward: f64, map: Map) -> Self {
         let Course { platforms, paths } = course;
         let changeable = Area::around(gap.frontier, SPREAD_RADIUS, map.size);
         let terrain = platforms.terrain();
@@ -182,18 +189,19 @@ impl<'a> Shortfall<'a> {
             entrance,
             changeable,
             searched: Area::around(gap.frontier, SEARCH_RADIUS, map.size),
+            map,
             reach: Reach::default(),
             reward,
             distance: 0,
             distance_before: 0,
         };
-        shortfall.distance = shortfall.measure(map);
+        shortfall.distance = shortfall.measure();
         shortfall
     }
 
-    fn measure(&mut self, map: &Map) -> usize {
+    fn measure(&mut self) -> usize {
         let terrain = self.platforms.terrain();
-        let Some(&leg) = self.platforms.legs(self.ends, map).get(self.leg) else { return usize::MAX };
+        let Some(&leg) = self.platforms.legs(self.ends, &self.map).get(self.leg) else { return usize::MAX };
         let start = terrain.landing(self.entrance.unwrap_or(leg.start));
         self.reach.search(terrain, start.as_slice(), |place| self.searched.contains(place));
         self.reach.places().iter().map(|&place| leg.target.distance(terrain, place)).min().unwrap_or(usize::MAX)
@@ -201,10 +209,11 @@ impl<'a> Shortfall<'a> {
 }
 
 impl Cost for Shortfall<'_> {
-    fn apply(&mut self, changes: &[Change], map: &Map) -> f64 {
+    fn apply(&mut self, changes: &[Change], _: &Map) -> f64 {
         self.distance_before = self.distance;
         let mut matters = false;
         for change in changes {
+            self.map.tiles[change.site] = change.to;
             matters |= self.platforms.set(change.site, change.to);
         }
         if !changes.iter().all(|change| self.changeable.contains(change.site)) {
@@ -212,7 +221,7 @@ impl Cost for Shortfall<'_> {
         }
         // Any change may move a tile that ends a path.
         if matters || !self.ends.is_empty() {
-            self.distance = self.measure(map);
+            self.distance = self.measure();
         }
         match self.distance_before.checked_sub(self.distance) {
             Some(progress) => -self.reward * progress.min(FULL_PROGRESS) as f64 / FULL_PROGRESS as f64,
@@ -222,6 +231,7 @@ impl Cost for Shortfall<'_> {
 
     fn undo(&mut self, changes: &[Change]) {
         for change in changes.iter().rev() {
+            self.map.tiles[change.site] = change.from;
             self.platforms.set(change.site, change.from);
         }
         self.distance = self.distance_before;

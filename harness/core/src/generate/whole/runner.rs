@@ -38,8 +38,8 @@ pub struct Runner {
     patchers: Vec<Option<Patcher>>,
     seed: u64,
     pins: Vec<(usize, TileId)>,
-    /// The sites that the search leaves out, as it does those outside a mask.
-    pub exempt: Vec<usize>,
+    /// The sites that the search leaves out, as it does those outside a mask, and the tiles that they will have.
+    pub exempt: Vec<(usize, TileId)>,
     /// The pins that leave a choice of tiles.
     choices: Vec<PinnedCells>,
     /// The search under way: its place in `patchers`, and how it picks.
@@ -119,7 +119,7 @@ impl Runner {
         for PinnedCells { positions, tiles } in &self.choices {
             patcher.keep_any(positions.iter().map(|&at| plan.problem().grid.site(at)).collect(), tiles);
         }
-        for &site in &self.exempt {
+        for &(site, _) in &self.exempt {
             patcher.exempt(site);
         }
         patcher.start(self.seed)?;
@@ -145,7 +145,7 @@ impl Runner {
             if !is_done {
                 return Ok(None);
             }
-            return match self.finisher.as_mut().map(|finisher| finisher.round(refinement, solver)) {
+            return match self.finisher.as_mut().map(|finisher| finisher.round(refinement, solver, &self.exempt)) {
                 None | Some(Verdict::Finishable) => self.improve(decisions, map, improver),
                 Some(Verdict::Undecided) => Ok(None),
                 Some(Verdict::Stuck(site)) => self.after_getting_stuck(site, map),
@@ -183,7 +183,7 @@ impl Runner {
         }
         if self.edges == self.whole.edges.count() || is_textbook && !is_proved {
             // Constraints do not see exempt sites, so nothing is proved about a map that has them.
-            if is_proved && !self.exempt.is_empty() {
+            if is_proved && !self.exempt.is_empty() && self.whole.plan.dead_site().is_none() {
                 self.outcome.status = Status::GaveUp;
             }
             return Ok(Some(self.outcome));
