@@ -151,7 +151,7 @@ fn pairs(model: &Model) -> (usize, Vec<u8>) {
     let mut count = 0;
     table::push_row(&mut file, ["tile", "side", "neighbour"]);
     for (value, way, next) in pairs.take(MAX_PAIRS) {
-        table::push_row(&mut file, [name(value), way.name(), name(next)]);
+        table::push_row(&mut file, [name(value), model.tileset.lattice.name(way), name(next)]);
         count += 1;
     }
     (count, file)

@@ -10,7 +10,7 @@ use wavemill_engine::Recover;
 use super::{Effort, Row, file, samples};
 use wavemill_core::base::shell::{self, quoted};
 use wavemill_core::base::{Error, Files, Result, files};
-use wavemill_core::recipe::{Recipe, Source};
+use wavemill_core::recipe::{ModelKind, Recipe, Source};
 
 const MAX_ROWS: usize = 10_000;
 /// Options of the search alone. They change fastest, so that their rows stand together.
@@ -151,6 +151,13 @@ impl Experiment {
         if !(1..=MAX_ROWS).contains(&count) {
             let error = Error::input(format!("the grid has {count} rows, and there can be from 1 to {MAX_ROWS}"));
             return Err(error.help("name at least one source, and split a large experiment"));
+        }
+        let mut models = self.varied.get("model").into_iter().flatten().chain([&self.fixed]);
+        if self.varied.contains_key("pattern-size")
+            && models.any(|each| each.learning.model == Some(ModelKind::Adjacent))
+        {
+            let error = Error::input("the adjacent model has no pattern size to vary");
+            return Err(error.help("compare the adjacent model in a study of its own"));
         }
         let mut choices = vec![(Vec::new(), Recipe::default())];
         for values in self.varied.values() {

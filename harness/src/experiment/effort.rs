@@ -90,7 +90,7 @@ impl FromStr for Margin {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let (rate, width) = text.split_once('=').unwrap_or(("contradicted", text));
+        let (rate, width) = text.rsplit_once('=').unwrap_or(("contradicted", text));
         let (number, whole) = width.trim().strip_suffix('%').map_or((width, 1.0), |percent| (percent, 100.0));
         match number.trim().parse::<f64>().map(|number| number / whole) {
             Ok(within) if within > 0.0 && within < 0.5 => Ok(Self { rate: rate.trim().to_owned(), within }),

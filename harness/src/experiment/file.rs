@@ -72,8 +72,10 @@ impl File<'_> {
         let written = source.as_str().ok_or_else(malformed)?;
         let options = self.options(at, &own)?.over(shared);
 
-        let is_dataset = files::extension(written.as_ref()).is_empty();
-        let path = if is_dataset { written.into() } else { recipe::resolve(self.path, written.as_ref()) };
+        let beside = recipe::resolve(self.path, written.as_ref());
+        let is_folder = beside.is_dir() && !wavemill_datasets::names().into_iter().any(|name| name == written);
+        let is_dataset = files::extension(written.as_ref()).is_empty() && !is_folder;
+        let path = if is_dataset { written.into() } else { beside };
         let name = name.as_ref().and_then(Value::as_str);
         let named = |entry: Entry| {
             let name = match name {

@@ -159,7 +159,11 @@ impl Run {
                 .notes
                 .extend(ranking.shortfall(ranked.len(), self.manifest().seal.map_or(u64::MAX, |seal| seal.maps)));
             // With all its winners found, the choice may not have read the whole store.
-            absent.retain(|_| ranked.len() < ranking.wanted());
+            let mut record = Record::default();
+            while !absent.is_empty() && maps.next(&mut record)? {
+                cancel.check()?;
+                absent.remove(&record.level.seed);
+            }
             exported.notes.extend(scorer.tie_warning());
             exported.ranked = ranked;
         } else {

@@ -454,3 +454,14 @@ fn pins_that_a_filler_could_part_are_not_called_impossible() {
     let ran = Folder::new().run("generate terrain --size 3x1 --pin 0,0=water --pin 2,0=forest --filler rock");
     assert_eq!(ran.code, 3, "{}", ran.stderr);
 }
+
+#[test]
+fn a_job_that_balances_counts_does_not_depend_on_the_one_before() {
+    let folder = Folder::new();
+    let batch = "batch terrain --size 6 --count water=12 --count forest=16 --count sand=4 --budget 300000 --jobs 40";
+    for threads in [1, 4] {
+        folder.run(&format!("{batch} --threads {threads} --out run{threads}"));
+    }
+    assert!(folder.read("run1/jobs.csv").contains("gave_up"));
+    assert_eq!(folder.read("run1/jobs.csv"), folder.read("run4/jobs.csv"));
+}

@@ -258,3 +258,18 @@ fn reproduce_gives_a_verdict_on_every_experiment() {
     assert!(verdict.contains("neither confirmed nor refuted") && verdict.contains("It fits at `6x6`"), "{verdict}");
     folder.fails("reproduce beech", 2, &["`beach`"]);
 }
+
+#[test]
+fn the_adjacent_model_is_not_dropped_from_a_study_of_pattern_sizes() {
+    let command = "compare island --vary model=adjacent,overlapping --vary pattern-size=2,3 --jobs 2";
+    Folder::new().fails(command, 2, &["no pattern size"]);
+}
+
+#[test]
+fn a_folder_of_samples_lies_beside_its_experiment_file() {
+    let folder = Folder::new();
+    std::fs::create_dir_all(folder.path("study/levels")).unwrap();
+    folder.write("study/levels/a.txt", "abab\nabab\nabab\n");
+    folder.write("study/e.toml", "sources = ['levels']\njobs = 2\n");
+    assert!(folder.ok("compare study/e.toml").contains("levels"));
+}

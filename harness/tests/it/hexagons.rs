@@ -293,3 +293,11 @@ fn what_cannot_apply_to_hexagons_is_refused() {
         folder.fails(&format!("generate {arguments}"), 2, &[phrase]);
     }
 }
+
+#[test]
+fn the_rules_of_a_check_name_the_six_sides() {
+    let folder = Folder::new();
+    folder.ok("check realm --jobs 2 --out check");
+    let rules = folder.read("check/rules.csv");
+    assert!(rules.contains(",north-east,") && !rules.contains(",up,"));
+}

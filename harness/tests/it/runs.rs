@@ -466,3 +466,10 @@ fn a_manifest_with_numbers_that_no_run_has_is_damaged() {
         folder.fails("merge clean --out merged", 2, &["manifest.json", "damaged"]);
     }
 }
+
+#[test]
+fn a_seed_that_a_run_lacks_is_refused_also_when_winners_are_chosen() {
+    let folder = Folder::new();
+    folder.ok("batch terrain --size 4 --jobs 5 --out run");
+    folder.fails("export run --seeds 1,2,999 --top 2 --out picked", 2, &["seed 999"]);
+}
