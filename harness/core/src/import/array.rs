@@ -17,8 +17,8 @@ pub const EXTENSION: &str = "array";
 /// A box of tiles' names.
 ///
 /// ```
-/// use wavemill::formats::array::Array;
-/// use wavemill::{Files, Generator, Recipe, Source};
+/// use wavemill_core::import::array::Array;
+/// use wavemill_core::{Files, Generator, Recipe, Source};
 ///
 /// let names = vec!["sea".to_owned(), "land".to_owned()];
 /// let sample = Array { names, size: [2, 2, 1], cells: vec![0, 1, 1, 0] };
@@ -27,7 +27,7 @@ pub const EXTENSION: &str = "array";
 /// let source = Source::open_in(files, name, Recipe::from_toml("model = 'adjacent'")?)?;
 /// let level = Generator::new(source)?.generate(0)?;
 /// assert_ne!(level.map.tiles[0], level.map.tiles[1]);
-/// # Ok::<(), wavemill::Error>(())
+/// # Ok::<(), wavemill_core::Error>(())
 /// ```
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Array {

@@ -16,11 +16,11 @@ pub type NamedFile = (String, Vec<u8>);
 /// edited since, or if overwriting was asked for.
 ///
 /// ```no_run
-/// # use wavemill::disk::OutFolder;
+/// # use wavemill_core::export::disk::OutFolder;
 /// let folder = OutFolder::new("study").for_work("my study");
 /// folder.reserve(&["summary.csv", "plots/"])?; // before the work
 /// folder.save(&[("summary.csv".to_owned(), b"jobs\n100\n".to_vec())])?;
-/// # Ok::<(), wavemill::Error>(())
+/// # Ok::<(), wavemill_core::Error>(())
 /// ```
 #[derive(Debug)]
 pub struct OutFolder {

@@ -26,13 +26,13 @@ const MAX_HEIGHT: usize = 256;
 /// threads may ask for windows in any order.
 ///
 /// ```
-/// use wavemill::{Recipe, Source, World};
+/// use wavemill_core::{Recipe, Source, World};
 ///
 /// let world = World::new(Source::open("terrain", Recipe::default())?)?;
 /// let wide = world.window(7, [-20, 1 << 40], [40, 20])?;
 /// let part = world.window(7, [0, 1 << 40], [5, 5])?;
 /// assert_eq!(part.map.at([3, 4, 0]), wide.map.at([23, 4, 0]));
-/// # Ok::<(), wavemill::Error>(())
+/// # Ok::<(), wavemill_core::Error>(())
 /// ```
 #[derive(Clone)]
 pub struct World {
