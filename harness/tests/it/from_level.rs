@@ -85,3 +85,10 @@ fn a_bad_tile_size_is_blamed_on_its_own_line() {
     folder.write("recipe.toml", "source = 'terrain'\n\ntile-size = 'big'\n");
     folder.fails("generate recipe.toml", 2, &["recipe.toml:3"]);
 }
+
+#[test]
+fn a_title_above_a_level_is_no_row_of_it() {
+    let folder = Folder::new();
+    folder.write("level.csv", "My level,,\nsand,grass,sand\nwater,sand,water\n");
+    folder.fails("generate terrain --from level.csv --change 0", 2, &["level.csv", "title"]);
+}

@@ -32,7 +32,7 @@ pub struct Learning {
     /// Lay the sample's ground along the bottom: for a PNG its last pattern, or the pattern with this index
     #[cfg_attr(feature = "clap", arg(long, value_name = "INDEX", optional_value()))]
     pub ground: Option<Ground>,
-    /// Skip the first row of a .csv sample, mask or painted file; =false keeps what only looks like a header or row numbers
+    /// Skip the first row of a .csv sample, mask, level, guide or painted file; =false keeps what only looks like a header or row numbers
     #[cfg_attr(feature = "clap", arg(long, switch()))]
     pub header: Option<bool>,
     /// The tiles that are empty space in a 3D map

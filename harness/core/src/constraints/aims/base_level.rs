@@ -35,6 +35,12 @@ impl Drawn {
         }
         Ok(Self { size: marks.size, tiles: marks.tiles.iter().map(|&mark| tiles[usize::from(mark)]).collect() })
     }
+
+    /// Whether the first row holds blanks and new tiles, and nothing else.
+    fn begins_with_title(&self, known: usize) -> bool {
+        let row = &self.tiles[..self.size[0]];
+        row[0].is_some() && row.contains(&None) && row.iter().flatten().all(|&tile| usize::from(tile) >= known)
+    }
 }
 
 /// A level to start from.
@@ -115,7 +121,12 @@ fn read_file(source: &Source, path: &Path, tileset: &mut Tileset, grid: &Grid) -
             (_, Err(_)) => Some(add_tile(tileset, mark, &drawn.format)?),
         });
     }
-    Drawn::of(&drawn.map, &tiles, known)
+    let level = Drawn::of(&drawn.map, &tiles, known)?;
+    if matches!(drawn.format, Native::Csv) && level.begins_with_title(known) {
+        let error = Error::input("the first row looks like a title: it has blanks, and none of the source's tiles");
+        return Err(error.help("remove it, or fill its blanks if it is a row of the level"));
+    }
+    Ok(level)
 }
 
 /// Whether a CSV file's first row gives each column a name of its own, and none is a tile.
