@@ -34,3 +34,12 @@ pub fn gather<T: Copy>(set: &mut Vec<u64>, items: &[T], test: impl Fn(T) -> bool
     );
     set.extend((!rest.is_empty()).then(|| pack(rest)));
 }
+
+/// Adds a run of sites. `bitvec` cannot, as it has no 64-bit words on a 32-bit target.
+pub fn insert(set: &mut [u64], mut sites: std::ops::Range<usize>) {
+    while !sites.is_empty() {
+        let count = sites.len().min(64 - sites.start % 64);
+        set[sites.start / 64] |= u64::MAX >> (64 - count) << (sites.start % 64);
+        sites.start += count;
+    }
+}

@@ -4,7 +4,6 @@
 
 use std::sync::Arc;
 
-use bitvec::prelude::*;
 use wavemill_engine::{Direction, Grid, TileId};
 
 use super::bits::{self, shifted};
@@ -52,7 +51,7 @@ impl Step {
                     steps.push(unused(direction, offset));
                     steps.len() - 1
                 });
-                steps[kind].from.view_bits_mut::<Lsb0>().set(site, true);
+                bits::insert(&mut steps[kind].from, site..site + 1);
             }
         }
         steps
@@ -66,7 +65,7 @@ impl Step {
         let mut from = vec![0u64; grid.sites().div_ceil(64)];
         for z in (0..depth).filter(|z| z.wrapping_add_signed(rise) < depth) {
             for row in spans[1].clone().map(|y| grid.site([0, y, z])) {
-                from.view_bits_mut::<Lsb0>()[row + spans[0].start..row + spans[0].end].fill(true);
+                bits::insert(&mut from, row + spans[0].start..row + spans[0].end);
             }
         }
         let along = [1, width][axis] as isize * if seam { -(last as isize) } else { 1 };
