@@ -127,7 +127,7 @@ fn drift<'a>(geometry: Geometry, height: usize, sprites: impl Iterator<Item = &'
     for step in [step, -step] {
         column += step;
         x += step * half;
-        drift[column.rem_euclid(2.0) as usize][0] = x.trunc() - (column + height as f64 - 1.0) * across / 2.0;
+        drift[column.rem_euclid(2.0) as usize][0] = x - (column + height as f64 - 1.0) * across / 2.0;
     }
     drift
 }
