@@ -43,12 +43,19 @@ def test_weights_shift_the_mix() -> None:
 
 
 def test_exceptions_are_keywords_and_a_negative_sample_may_be_an_array() -> None:
-    assert set(wavemill.generate([POND, ROCK], size=24, forbid=["1:1:east"]).tiles.flat) == {0, 300}
-    assert set(wavemill.generate([POND, ROCK], size=24, negative=np.array([[300, 300]])).tiles.flat) == {0, 1}
+    def doubled_tiles(**exceptions) -> set:
+        tiles = wavemill.generate([POND, ROCK], size=24, **exceptions).tiles
+        return set(tiles[:, 1:][tiles[:, 1:] == tiles[:, :-1]])
+
+    assert doubled_tiles() == {0, 1, 300}
+    assert doubled_tiles(forbid=["1:1:east"]) == {0, 300}
+    assert doubled_tiles(negative=np.array([[300, 300]])) == {0, 1}
 
 
-def test_an_exception_that_strands_a_tile_at_free_edges_gives_a_warning() -> None:
+@pytest.mark.parametrize("edges", ["sample", "free"])
+def test_an_exception_that_strands_a_tile_gives_a_warning(edges) -> None:
+    options = {"size": 24, "pattern_size": 3, "edges": edges}
     with pytest.warns(wavemill.WavemillWarning, match="`1`"):
-        wavemill.generate([POND, ROCK], size=24, edges="free", forbid=["1:1:east"])
+        wavemill.generate([POND, ROCK], forbid=["1:1:east"], **options)
     with pytest.warns(wavemill.WavemillWarning, match="`300`"):
-        wavemill.generate([POND, ROCK], size=24, edges="free", negative=np.array([[300, 300]]))
+        wavemill.generate([POND, ROCK], negative=np.array([[300, 300]]), **options)
