@@ -3,11 +3,12 @@
 use pyo3::prelude::*;
 use serde_json::json;
 use wavemill::batch::{self, End, Options, Piece, Progress, Summary, Task};
+use wavemill::recipe::Keywords;
 use wavemill::{Cancel, Generator};
 
 use crate::calls::{UntilFinished, Watch, interruptibly, raise, warn_of_faults, without_gil};
 use crate::functions::{Function, compile};
-use crate::keywords::{Given, Keywords};
+use crate::given::Given;
 
 /// The summary as JSON, and why the run fell short if it did.
 type Ended = (String, Option<String>);

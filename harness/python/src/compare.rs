@@ -7,11 +7,12 @@ use serde_json::{Map, Value};
 use wavemill::disk::OutFolder;
 use wavemill::experiment::{self, Comparison, Effort, Experiment, Piece};
 use wavemill::pool::Pool;
+use wavemill::recipe::Keywords;
 use wavemill::store::{from_bytes, to_bytes};
 use wavemill::{Cancel, Error, Recipe, Result};
 
 use crate::calls::{UntilFinished, interruptibly, without_gil};
-use crate::keywords::{Given, Keywords};
+use crate::given::Given;
 
 /// The comparison as JSON, and what is wrong with the rows that could not run.
 type Ended = (String, Option<String>);

@@ -9,13 +9,14 @@ use wavemill::constraints::{PinReader, PinnedCells, WrittenPins};
 use wavemill::engine::{Outcome, Status};
 use wavemill::metrics::Metrics;
 use wavemill::pool::Pool;
+use wavemill::recipe::Keywords;
 use wavemill::single::Finished;
 use wavemill::store::Snapshot;
 use wavemill::{Cancel, Error, Result, Source, Worker, stream};
 
 use crate::calls::{interruptibly, lock, raise, warn, warn_of_faults, without_gil};
 use crate::functions::{self, Function};
-use crate::keywords::{self, Arrays, Given, Keywords};
+use crate::given::{self, Arrays, Given};
 use crate::level::Level;
 use crate::level::rules::{self, Rules};
 
@@ -81,7 +82,7 @@ impl Generator {
         let reader = caller.pin_reader.get_or_insert_with(|| {
             PinReader::new(generator.source(), generator.tileset(), *generator.grid(), generator.constraints())
         });
-        reader.read(written, keywords::files(arrays)?)
+        reader.read(written, given::files(arrays)?)
     }
 
     /// Runs the job that the caller's worker has started.

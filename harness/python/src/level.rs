@@ -26,7 +26,7 @@ pub struct Level(pub Finished);
 
 impl Level {
     pub fn stored(generator: &Generator, stored: Stored) -> Self {
-        Self(Finished::stored(generator, stored))
+        Self(Finished::stored(generator, stored.level, stored.metrics))
     }
 
     fn draw(&self) -> Result<Vec<u8>> {

@@ -7,7 +7,7 @@ mod calls;
 mod compare;
 mod functions;
 mod generator;
-mod keywords;
+mod given;
 mod level;
 mod run;
 

@@ -1,7 +1,7 @@
 //! One job: why it met a contradiction, and why it has no map.
 
 use serde::Serialize;
-use wavemill_engine::{Outcome, Propagation, Status};
+use wavemill_engine::{Outcome, Propagation, Status, Wave};
 
 use super::pictures;
 use crate::analysis::faults::attempts::{Attempts, DeadEnd};
@@ -87,6 +87,12 @@ impl Explanation<'_> {
     fn scene(&self) -> Option<(&Attempts<'_>, usize)> {
         let stopped = self.stopped.as_ref()?;
         Some((stopped, stopped.request.grid.site(self.dead_end.as_ref()?.cell)))
+    }
+
+    /// The wave at the contradiction, and the site of the dead cell.
+    pub fn dead_cell(&self) -> Option<(&Wave, usize)> {
+        let (stopped, dead) = self.scene()?;
+        Some((stopped.solver.wave(), dead))
     }
 
     /// The partial map round the dead cell, for a terminal, and a line on how to read it.

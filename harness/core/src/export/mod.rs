@@ -4,6 +4,7 @@
 mod csv;
 #[cfg(feature = "disk")]
 pub mod disk;
+pub mod finished;
 #[cfg(feature = "gif")]
 pub mod gif;
 mod json;
@@ -18,6 +19,7 @@ mod vox;
 
 use std::sync::Arc;
 
+pub use self::finished::Finished;
 pub(crate) use self::json::markers_file;
 use crate::base::{Error, Result};
 use crate::render;

@@ -6,10 +6,10 @@ use std::str::FromStr;
 use wavemill_engine::Status;
 
 use super::column_of;
-use wavemill_core::analysis::metrics::{Column, Kind};
-use wavemill_core::base::words::as_text;
-use wavemill_core::base::{Error, Result};
-use wavemill_core::recipe::Comparison;
+use crate::analysis::metrics::{Column, Kind};
+use crate::base::words::as_text;
+use crate::base::{Error, Result};
+use crate::recipe::Comparison;
 
 const SIGNS: [char; 3] = ['<', '>', '='];
 
@@ -65,9 +65,10 @@ as_text!(Requirement, "");
 
 /// Requirements, each with the place of its metric among a job's values.
 #[derive(Debug, Clone)]
-pub(crate) struct Filter(pub Vec<(Requirement, usize)>);
+pub struct Filter(pub Vec<(Requirement, usize)>);
 
 impl Filter {
+    /// Refuses a requirement whose metric is not among the columns, or that needs a test and has none.
     pub fn new(require: &[Requirement], columns: &[Column]) -> Result<Self> {
         let place = |requirement: &Requirement| {
             let (name, column) = (&requirement.metric, column_of(&requirement.metric, columns)?);

@@ -1,82 +1,19 @@
-//! Python's keywords, read into the same groups of options that flags and recipe files fill.
+//! The keywords of a call from Python or JavaScript, read into the same groups of options that flags and files fill.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::str::FromStr;
 
-use clap::{Arg, Args, Command};
-use image::RgbaImage;
-use pyo3::prelude::*;
-use pyo3::pybacked::PyBackedBytes;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
-use wavemill::import::array::{self, Array};
-use wavemill::{Error, Files, Recipe, Result, Source};
 
-use crate::level::tiles_of;
+use super::Recipe;
+use crate::base::{Error, Result, words};
 
 /// The options in whose dicts a pair is a range. In the others, a list is a choice of tiles.
 const RANGES: [&str; 2] = ["improve", "count"];
 /// The options whose items can share one string, with commas between them.
 const COMMA_LISTS: [&str; 3] = ["metrics", "plot", "heights"];
-
-/// A source, as `_inputs.py` describes it.
-#[derive(FromPyObject)]
-pub struct Given {
-    pub name: PathBuf,
-    /// The JSON of a recipe that is to be the file `name`.
-    recipe: Option<String>,
-    arrays: Arrays,
-}
-
-/// An array, as `_arrays.py` describes it.
-#[derive(FromPyObject)]
-pub struct Cells {
-    size: [usize; 3],
-    packed: PyBackedBytes,
-    names: Option<Vec<String>>,
-}
-
-impl Cells {
-    fn insert(&self, files: &Files, path: &Path) -> Result<()> {
-        if let Some(names) = &self.names {
-            return Array { names: names.clone(), size: self.size, cells: tiles_of(&self.packed) }.insert(files, path);
-        }
-        let picture = RgbaImage::from_raw(self.size[0] as u32, self.size[1] as u32, self.packed.to_vec());
-        array::insert_picture(files, path, &picture.ok_or_else(|| Error::input("the pixels do not fill the picture"))?)
-    }
-}
-
-/// Arrays, by the names under which options know them.
-pub type Arrays = BTreeMap<PathBuf, Cells>;
-
-/// The disk, with the arrays as files.
-pub fn files(arrays: &Arrays) -> Result<Files> {
-    let files = Files::default();
-    for (path, cells) in arrays {
-        cells.insert(&files, path)?;
-    }
-    Ok(files)
-}
-
-impl Given {
-    pub fn is_on_disk(&self) -> bool {
-        self.recipe.is_none() && self.arrays.is_empty()
-    }
-
-    pub fn open(&self, options: Recipe) -> Result<Source> {
-        let files = files(&self.arrays)?;
-        if let Some(text) = &self.recipe {
-            let mut keys = Keywords::parse(text)?;
-            keys.within = Some(&self.name);
-            let recipe = keys.recipe()?;
-            keys.finish()?;
-            files.insert(&self.name, recipe.to_toml().into_bytes());
-        }
-        Source::open_in(files, &self.name, options)
-    }
-}
 
 /// Keywords that no group has taken yet, with hyphens for their underscores.
 #[derive(Default)]
@@ -87,13 +24,26 @@ pub struct Keywords<'a> {
     within: Option<&'a Path>,
 }
 
-impl Keywords<'_> {
+/// An option that a group has, and what to say of a value of the wrong type.
+struct Flag {
+    key: String,
+    help: Option<String>,
+}
+
+impl<'a> Keywords<'a> {
+    /// The entries of a JSON object.
     pub fn parse(json: &str) -> Result<Self> {
         serde_json::from_str(json).map(Self::new).map_err(Error::input)
     }
 
+    /// These entries.
     pub fn new(given: Map<String, Value>) -> Self {
         Self { left: given.into_iter().map(|(key, value)| (key.replace('_', "-"), value)).collect(), ..Self::default() }
+    }
+
+    /// Makes them the keys of the recipe with this name, so that they may include `source`.
+    pub fn within(self, recipe: &'a Path) -> Self {
+        Self { within: Some(recipe), ..self }
     }
 
     /// Takes one keyword that belongs to no group.
@@ -104,7 +54,7 @@ impl Keywords<'_> {
         read.map_err(|error| self.blame(key, Error::input(error)))
     }
 
-    /// Takes one keyword that repeats, far sooner than [`Self::group`] would.
+    /// Takes one keyword that repeats, far sooner than [`Self::recipe`] would.
     pub fn list<T: FromStr<Err = String>>(&mut self, key: &str) -> Result<Vec<T>> {
         let Some(value) = self.one::<Value>(key)? else { return Ok(Vec::new()) };
         let parse = |item: &Value| text(item).parse().map_err(Error::input);
@@ -125,7 +75,10 @@ impl Keywords<'_> {
                 cleared.push(key.clone());
             }
         }
+        #[cfg(feature = "clap")]
         let mut recipe: Recipe = self.group()?;
+        #[cfg(not(feature = "clap"))]
+        let mut recipe: Recipe = self.fields(&[])?;
         recipe.clear.extend(cleared);
         Ok(recipe)
     }
@@ -138,17 +91,28 @@ impl Keywords<'_> {
     }
 
     /// Takes the keywords that are fields of `T`.
-    pub fn group<T: Args + Default + Serialize + DeserializeOwned>(&mut self) -> Result<T> {
-        let (flags, mut taken) = (T::augment_args(Command::new("")), Map::new());
+    #[cfg(feature = "clap")]
+    pub fn group<T: clap::Args + Default + Serialize + DeserializeOwned>(&mut self) -> Result<T> {
+        let flag = |arg: &clap::Arg| {
+            let notation: String = arg.get_value_names().unwrap_or_default().iter().map(ToString::to_string).collect();
+            let help = arg.get_help().map(|help| format!("{notation}: {help}"));
+            Flag { key: arg.get_id().as_str().replace('_', "-"), help }
+        };
+        let flags: Vec<Flag> = T::augment_args(clap::Command::new("")).get_arguments().map(flag).collect();
+        self.fields(&flags)
+    }
+
+    fn fields<T: Default + Serialize + DeserializeOwned>(&mut self, flags: &[Flag]) -> Result<T> {
+        let mut taken = Map::new();
         let Value::Object(mut fields) = json!(T::default()) else { unreachable!("a group is a struct") };
         // A field may be left out of the JSON while it is not set.
-        for flag in flags.get_arguments() {
-            fields.entry(flag.get_id().as_str().replace('_', "-")).or_insert(Value::Null);
+        for flag in flags {
+            fields.entry(&flag.key).or_insert(Value::Null);
         }
         fields.retain(|key, _| key != "source" || self.within.is_some());
         for (key, unset) in fields {
             let Some(value) = self.one::<Value>(&key)? else { continue };
-            let flag = flags.get_arguments().find(|flag| flag.get_long() == Some(&key));
+            let flag = flags.iter().find(|flag| flag.key == key);
             let value =
                 if unset.is_array() { items(&key, value).map_err(|error| self.blame(&key, error))? } else { value };
             let read = |value: Value| T::deserialize(json!({ &key: value })).map(|_| value);
@@ -163,11 +127,17 @@ impl Keywords<'_> {
 
     /// Refuses a keyword that nothing took.
     pub fn finish(self) -> Result<()> {
+        self.finish_spelt(|key| key.replace('-', "_"))
+    }
+
+    /// The same, where `spell` writes a key as the caller's language does.
+    pub fn finish_spelt(self, spell: impl Fn(&str) -> String) -> Result<()> {
         let Some(key) = self.left.keys().next() else { return Ok(()) };
-        let known = self.known.iter().map(|known| known.replace('-', "_"));
-        let error =
-            Error::unknown(if self.within.is_some() { "key" } else { "keyword" }, &key.replace('-', "_"), known);
-        Err(self.within.into_iter().fold(error, Error::in_file))
+        let known = self.known.iter().map(|known| spell(known));
+        Err(match self.within {
+            Some(recipe) => Error::unknown("key", &spell(key), known).in_file(recipe),
+            None => Error::unknown("keyword", &spell(key), known),
+        })
     }
 
     fn blame(&self, key: &str, error: Error) -> Error {
@@ -240,16 +210,12 @@ fn loosely(value: Value) -> Value {
     }
 }
 
-fn notation(flag: &Arg) -> String {
-    flag.get_value_names().unwrap_or_default().iter().map(ToString::to_string).collect()
-}
-
-fn explain(error: &serde_json::Error, flag: Option<&Arg>) -> Error {
-    let error = wavemill::base::words::suggest(&error.to_string());
-    let is_wrong_type = error.message().starts_with("invalid ");
-    let help =
-        flag.filter(|_| is_wrong_type).and_then(|flag| Some(format!("{}: {}", notation(flag), flag.get_help()?)));
-    help.into_iter().fold(error, Error::help)
+fn explain(error: &serde_json::Error, flag: Option<&Flag>) -> Error {
+    let error = words::suggest(&error.to_string());
+    match flag {
+        Some(Flag { help: Some(help), .. }) if error.message().starts_with("invalid ") => error.help(help),
+        _ => error,
+    }
 }
 
 /// A recipe is stored as TOML, whose integers have a sign. A seed is no part of it.
