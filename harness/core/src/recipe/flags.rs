@@ -14,7 +14,7 @@ impl Recipe {
     pub fn flags(&self) -> Vec<String> {
         let mut flags = Vec::new();
         for (key, value) in self.to_json().as_object().into_iter().flatten() {
-            if value.is_object() || FILE_ONLY.contains(&key.as_str()) {
+            if !has_flag(key, value) {
                 continue;
             }
             for value in value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice) {
@@ -30,6 +30,16 @@ impl Recipe {
         }
         flags
     }
+
+    /// Whether a command's arguments can say all that is set.
+    pub fn fits_arguments(&self) -> bool {
+        let options = self.to_json();
+        options.as_object().into_iter().flatten().all(|(key, value)| key == "source" || has_flag(key, value))
+    }
+}
+
+fn has_flag(key: &str, value: &Value) -> bool {
+    !value.is_object() && !FILE_ONLY.contains(&key)
 }
 
 /// Kinds of flag that several options share.

@@ -4,8 +4,8 @@ use image::{Rgba, RgbaImage};
 use rustc_hash::FxHashMap;
 use wavemill_engine::{Map, TileId, Wave};
 
-use super::View;
 use super::blend::{Mix, Mixer, PAPER, blend};
+use super::{View, entropy};
 use crate::base::Result;
 use crate::render::picture;
 use crate::tiles::Tileset;
@@ -16,9 +16,11 @@ const MAX_REMEMBERED: usize = 32 << 20;
 
 /// A picture of a wave.
 pub struct Canvas {
+    /// Which site each cell shows.
     pub view: View,
     /// A cell's width and height in pixels.
     pub cell: (u32, u32),
+    /// What was drawn last.
     pub picture: RgbaImage,
     sprites: Vec<RgbaImage>,
     honeycomb: Option<Honeycomb>,
@@ -69,17 +71,36 @@ impl Canvas {
         self.draw(|mixer, site| mixer.mix(wave, site));
     }
 
+    /// Draws each site whose tile is not known in the colour of its entropy, and the others as their tiles.
+    pub fn draw_entropy(&mut self, wave: &Wave) {
+        self.draw(|mixer, site| wave.tile(site).map_or(&[], |tile| mixer.only(tile)));
+        let mut sprite = vec![[0; 4]; (self.cell.0 * self.cell.1) as usize];
+        for [x, y] in self.cells() {
+            let Some(site) = self.view.site(x, y) else { continue };
+            if wave.tile(site).is_none() && !wave.is_void(site) {
+                sprite.fill(entropy::colour(wave, site));
+                let corner = self.corner([x, y]);
+                stamp(&mut self.picture, self.honeycomb, self.cell, corner, sprite.as_flattened());
+            }
+        }
+    }
+
+    /// The cells of the view, row by row.
+    pub fn cells(&self) -> impl Iterator<Item = [usize; 2]> + use<> {
+        let [across, down] = self.view.size;
+        (0..down).flat_map(move |y| (0..across).map(move |x| [x, y]))
+    }
+
     /// Draws a finished map.
     pub fn draw_map(&mut self, map: &Map) {
         self.draw(|mixer, site| mixer.only(map.tiles[site]));
     }
 
     fn draw(&mut self, mix_at: impl Fn(&mut Mixer, usize) -> &Mix) {
-        let (run, line) = (4 * self.cell.0 as usize, 4 * self.picture.width() as usize);
-        let sprite_bytes = run * self.cell.1 as usize;
-        for (x, y) in (0..self.view.size[1]).flat_map(|y| (0..self.view.size[0]).map(move |x| (x, y))) {
+        let sprite_bytes = 4 * (self.cell.0 * self.cell.1) as usize;
+        for [x, y] in self.cells() {
             let Some(site) = self.view.site(x, y) else { continue };
-            let [left, top] = self.corner([x, y]).map(|at| at as u32);
+            let corner = self.corner([x, y]);
             let mix = mix_at(&mut self.mixer, site);
             let sprite = match self.blended.get(mix) {
                 Some(sprite) => sprite,
@@ -92,21 +113,30 @@ impl Canvas {
                     self.blended.entry(mix.into()).or_insert(sprite.collect())
                 }
             };
-            if let Some(honeycomb) = self.honeycomb {
-                for (at, &colour) in (0..).zip(sprite.as_chunks().0) {
-                    let [x, y] = [at % self.cell.0, at / self.cell.0];
-                    if let Some(pixel) = self.picture.get_pixel_mut_checked(left + x, top + y)
-                        && honeycomb.contains([x, y])
-                    {
-                        *pixel = Rgba(colour);
-                    }
-                }
-                continue;
-            }
-            let (corner, pixels) = (top as usize * line + 4 * left as usize, &mut *self.picture);
-            for (row, part) in sprite.chunks_exact(run).enumerate() {
-                pixels[corner + row * line..][..run].copy_from_slice(part);
+            stamp(&mut self.picture, self.honeycomb, self.cell, corner, sprite);
+        }
+    }
+}
+
+/// Puts the pixels of one cell into a picture, at the cell's top left corner.
+fn stamp(picture: &mut RgbaImage, honeycomb: Option<Honeycomb>, cell: (u32, u32), corner: [i64; 2], sprite: &[u8]) {
+    let [left, top] = corner.map(|at| at as u32);
+    if let Some(honeycomb) = honeycomb {
+        for (at, &colour) in (0..).zip(sprite.as_chunks().0) {
+            let [x, y] = [at % cell.0, at / cell.0];
+            if let Some(pixel) = picture.get_pixel_mut_checked(left + x, top + y)
+                && honeycomb.contains([x, y])
+            {
+                *pixel = Rgba(colour);
             }
         }
+        return;
+    }
+    let run = 4 * cell.0 as usize;
+    let line = 4 * picture.width() as usize;
+    let start = top as usize * line + 4 * left as usize;
+    let pixels: &mut [u8] = picture;
+    for (row, part) in sprite.chunks_exact(run).enumerate() {
+        pixels[start + row * line..][..run].copy_from_slice(part);
     }
 }

@@ -5,6 +5,7 @@
 
 mod blend;
 mod canvas;
+mod entropy;
 mod view;
 
 use std::sync::Arc;
@@ -12,7 +13,8 @@ use std::sync::Arc;
 use wavemill_engine::{Map, Outcome, Plan, Solver, Wave};
 
 pub use self::blend::Mixer;
-pub(crate) use self::canvas::Canvas;
+pub use self::canvas::Canvas;
+pub use self::entropy::entropy;
 pub use self::view::View;
 use crate::base::{Cancel, Result};
 use crate::generate::Generator;
