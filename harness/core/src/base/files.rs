@@ -95,6 +95,13 @@ impl Files {
         self.lock().insert(key(path), bytes.into());
     }
 
+    /// The same for a user's file, which must keep to the size limits of one on the disk.
+    pub fn try_insert(&self, path: &Path, bytes: &[u8]) -> Result<()> {
+        check_size(path, bytes.len() as u64, max_bytes(path))?;
+        self.insert(path, bytes);
+        Ok(())
+    }
+
     /// A file's bytes.
     pub fn bytes(&self, path: &Path) -> Result<Arc<[u8]>> {
         let key = key(path);
@@ -108,7 +115,7 @@ impl Files {
             _ if self.sealed => return Err(missing()),
             Some(name) => datasets::file(name.trim_start_matches('/')).ok_or_else(missing)?.into(),
             None => {
-                let max_bytes = if ["toml", "xml"].contains(&&*extension(path)) { MAX_MARKUP_BYTES } else { MAX_BYTES };
+                let max_bytes = max_bytes(path);
                 let bytes = self.system.as_ref().ok_or_else(missing)?.read(path, max_bytes)?.ok_or_else(missing)?;
                 check_size(path, bytes.len() as u64, max_bytes)?;
                 bytes.into()
@@ -168,6 +175,10 @@ pub fn check_name(path: &Path) -> Result<()> {
         Some(_) => Ok(()),
         None => Err(Error::input("this name is not UTF-8").in_file(path).help("rename it, or use a name that is")),
     }
+}
+
+fn max_bytes(path: &Path) -> u64 {
+    if ["toml", "xml"].contains(&&*extension(path)) { MAX_MARKUP_BYTES } else { MAX_BYTES }
 }
 
 pub(super) fn check_size(path: &Path, bytes: u64, max_bytes: u64) -> Result<()> {

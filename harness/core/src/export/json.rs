@@ -1,6 +1,5 @@
 //! JSON: the tiles' names and what a game needs to know of each, and the map as rows of indexes into them.
 
-use indexmap::IndexSet;
 use serde::Serialize;
 use wavemill_engine::{Lattice, Stagger, TileId};
 
@@ -44,20 +43,12 @@ struct TilesetStart<'a> {
 impl<'a> Gids<'a> {
     fn of(tileset: &'a Tileset) -> Option<Self> {
         let Native::Tiled(layout) = &tileset.native else { return None };
-        let stack = |(tile, _)| (0..layout.layers.len()).map(|layer| layout.gid(tile, layer).0).collect();
-        let entries = layout.template.catalogue.0.iter();
         Some(Self {
-            gids: tileset.iter().map(stack).collect(),
-            layers: &layout.layers,
-            tilesets: entries.map(|entry| TilesetStart { name: &entry.name, firstgid: entry.first_gid }).collect(),
+            gids: tileset.iter().map(|(tile, _)| layout.gids(tile)).collect(),
+            layers: layout.layers(),
+            tilesets: layout.tilesets().map(|(name, firstgid)| TilesetStart { name, firstgid }).collect(),
         })
     }
-}
-
-/// The other names that select a tile, each once.
-fn tags(tile: &Tile) -> Vec<&str> {
-    let groups: IndexSet<&str> = tile.groups.iter().map(String::as_str).collect();
-    groups.into_iter().filter(|group| *group != tile.name).collect()
 }
 
 #[derive(Serialize)]
@@ -80,7 +71,7 @@ impl Output<'_> {
                 Lattice::Square => None,
             },
             names: self.tileset.tiles.iter().map(|tile| tile.name.as_str()).collect(),
-            tags: self.tileset.tiles.iter().map(tags).collect(),
+            tags: self.tileset.tiles.iter().map(Tile::tags).collect(),
             walkable: self.tileset.tiles.iter().map(|tile| tile.walkable).collect(),
             tiled: Gids::of(self.tileset),
             tiles: match depth {

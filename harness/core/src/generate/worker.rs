@@ -192,7 +192,7 @@ impl Worker {
             return refuse("lies outside the mask", "move it, or leave it out");
         }
         if let Some(tile) = tiles.iter().find(|&&tile| usize::from(tile) >= tile_count) {
-            return refuse(&format!("names tile {tile}, of {tile_count} tiles"), "find one with `Tileset::id`");
+            return refuse(&format!("names tile {tile}, of {tile_count} tiles"), "look its number up by its name");
         }
         Ok(grid.site(position))
     }

@@ -88,6 +88,12 @@ impl Tile {
         self.variant_of.as_deref().unwrap_or(&self.name)
     }
 
+    /// The other names that select it, each once.
+    pub fn tags(&self) -> Vec<&str> {
+        let groups: indexmap::IndexSet<&str> = self.groups.iter().map(String::as_str).collect();
+        groups.into_iter().filter(|group| *group != self.name).collect()
+    }
+
     /// Whether a walk may leave this tile in a direction.
     pub fn is_open(&self, direction: Direction) -> bool {
         self.walkable && self.opens >> direction.index() & 1 == 1

@@ -38,6 +38,21 @@ impl Layout {
         self.scene.missing.iter().map(PathBuf::as_path)
     }
 
+    /// The names of the tile layers, from the bottom up.
+    pub fn layers(&self) -> &[String] {
+        &self.layers
+    }
+
+    /// The name and the first gid of each of the map's tilesets.
+    pub fn tilesets(&self) -> impl Iterator<Item = (&str, u32)> {
+        self.template.catalogue.0.iter().map(|entry| (entry.name.as_str(), entry.first_gid))
+    }
+
+    /// A tile's gid on each layer, with Tiled's flip bits.
+    pub fn gids(&self, tile: TileId) -> Vec<u32> {
+        (0..self.layers.len()).map(|layer| self.gid(tile, layer).0).collect()
+    }
+
     /// A tile that was added later, such as a filler, is empty on every layer.
     pub(crate) fn gid(&self, tile: TileId, layer: usize) -> Gid {
         self.stacks.get(usize::from(tile)).map_or(Gid::EMPTY, |stack| stack[layer])
