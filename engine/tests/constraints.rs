@@ -262,3 +262,16 @@ fn lazy_searches_agree_with_a_sat_solver_on_pins_and_counts() {
 fn lazy_searches_agree_with_full_ones_on_every_constraint() {
     agree((0..2000).map(|seed| Puzzle::with_many_tiles(seed, 8)), Puzzle::is_solvable_with_full_propagation);
 }
+
+#[test]
+fn a_large_spacing_takes_steps_in_proportion_to_the_map() {
+    let rules = Arc::new(Rules::from_sockets(2, &[1000.0, 1.0], |_, _| ((), ())).unwrap());
+    for distance in [60, usize::MAX] {
+        let grid = Grid::flat(200, 200).unwrap();
+        let mut problem = Problem::new(rules.clone(), grid);
+        problem.constraints.push(Arc::new(Spacing::new(&rules, &[0], &[1], distance)));
+        let outcome = Solver::new(Plan::new(problem).unwrap()).solve(1);
+        assert_eq!(outcome.status, Status::Solved);
+        assert!(outcome.steps < 20 * grid.sites() as u64, "{distance}: {} steps", outcome.steps);
+    }
+}

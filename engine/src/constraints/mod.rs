@@ -16,6 +16,7 @@ mod pace;
 mod passage;
 mod route;
 mod run;
+mod site_set;
 mod spacing;
 mod steering;
 mod walker;

@@ -1,11 +1,17 @@
 //! Tiles of one set keep their distance from those of another.
 //!
-//! Invariant: `near` counts, for each site, the other sites too close to it that must be of a set.
+//! Invariant: a site that may be `barred` is in `doubtful`, or else in `distant` and too close to no site
+//! in `occupied`. A site leaves `distant` as it is barred, so a large distance costs no more than a small one.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use super::site_set::SiteSet;
 use super::{Conflict, Constraint};
-use crate::{Grid, Lattice, Rules, TileId, TileMask, Wave};
+use crate::{Grid, Rules, TileId, TileMask, Wave};
+
+/// Looking at this many boxes of a [`SiteSet`] counts as a step.
+const BOXES_PER_STEP: usize = 16;
 
 /// Tiles of one set keep their distance from those of another, or from each other. Distance is the
 /// number of steps between neighbours, across an edge that wraps if that is shorter.
@@ -25,9 +31,10 @@ struct Guard {
     parts: Arc<[[[usize; 3]; 2]]>,
     /// At each site that must be `placed`, its tile, or 0 where that does not matter.
     standing: Vec<Option<TileId>>,
-    near: Vec<u32>,
-    /// Sites that have come too close to one, and have not been barred yet.
-    pending: Vec<u32>,
+    /// The sites that have a `standing` tile.
+    occupied: SiteSet,
+    distant: SiteSet,
+    doubtful: Vec<usize>,
 }
 
 impl Spacing {
@@ -40,8 +47,9 @@ impl Spacing {
             barred: mask(barred),
             parts: Arc::default(),
             standing: Vec::new(),
-            near: Vec::new(),
-            pending: Vec::new(),
+            occupied: SiteSet::default(),
+            distant: SiteSet::default(),
+            doubtful: Vec::new(),
         });
         Self { guards: guards.collect(), radius: distance.saturating_sub(1) }
     }
@@ -57,57 +65,91 @@ impl Spacing {
 }
 
 impl Guard {
-    fn check(
-        &mut self,
-        wave: &mut Wave,
-        radius: usize,
-        changed: impl Iterator<Item = usize> + Clone,
-    ) -> Result<(), Conflict> {
-        for site in changed.clone() {
+    fn start(&mut self, wave: &mut Wave, radius: usize) -> Result<(), Conflict> {
+        let grid = *wave.grid();
+        self.doubtful.clear();
+        self.standing.clear();
+        self.standing.resize(grid.sites(), None);
+        self.occupied.reset(&grid);
+        self.distant.reset(&grid);
+        for site in 0..grid.sites() {
+            self.distant.set(&grid, site, wave.may(site, &self.barred));
+        }
+        self.check(wave, radius, 0..grid.sites())
+    }
+
+    fn check(&mut self, wave: &mut Wave, radius: usize, changed: impl Iterator<Item = usize>) -> Result<(), Conflict> {
+        let grid = *wave.grid();
+        let mut too_close = Vec::new();
+        let mut arrived = Vec::new();
+        for site in changed {
+            if !wave.may(site, &self.barred) {
+                self.distant.set(&grid, site, false);
+            } else if !self.distant.contains(site) {
+                self.doubtful.push(site);
+            }
             let now = match wave.must(site, &self.placed) {
                 false => None,
                 true if self.parts.is_empty() => Some(0),
                 true => wave.tile(site),
             };
-            let before = std::mem::replace(&mut self.standing[site], now);
-            if before == now {
-                continue;
-            }
-            if let Some(tile) = before {
-                self.tell_around(wave, site, radius, tile, -1);
-            }
-            if let Some(tile) = now {
-                self.tell_around(wave, site, radius, tile, 1);
+            if std::mem::replace(&mut self.standing[site], now) != now {
+                self.occupied.set(&grid, site, now.is_some());
+                arrived.extend(now.map(|_| site));
             }
         }
-        let sites = changed.chain(self.pending.iter().map(|&site| site as usize));
-        sites.filter(|&site| self.near[site] > 0).try_for_each(|site| wave.ban(site, &self.barred))?;
-        self.pending.clear();
-        Ok(())
+        for site in arrived {
+            self.take_distant(&grid, site, radius, &mut too_close);
+        }
+        self.doubtful.sort_unstable();
+        self.doubtful.dedup();
+        while let Some(site) = self.doubtful.pop() {
+            if !wave.may(site, &self.barred) {
+                continue;
+            }
+            match self.is_too_close(&grid, site, radius) {
+                true => too_close.push(site),
+                false => self.distant.set(&grid, site, true),
+            }
+        }
+        wave.spend((self.occupied.take_work() + self.distant.take_work()) / BOXES_PER_STEP);
+
+        too_close.sort_unstable();
+        let banned = too_close.iter().try_for_each(|&site| wave.ban(site, &self.barred));
+        if banned.is_err() {
+            // Recovery may remove what they are too close to, and leave them as they are.
+            self.doubtful = too_close;
+        }
+        banned
     }
 
-    /// Adds `change` to the count of each site that is too close to the tile at `site`.
-    fn tell_around(&mut self, wave: &mut Wave, site: usize, radius: usize, tile: TileId, change: i32) {
-        let grid = wave.grid();
-        let part = self.parts.get(usize::from(tile));
-        let mut visited = 0;
-        each_within(grid, site, radius, |other| {
-            visited += 1;
-            if part.is_some_and(|&part| is_same_tile(grid, site, part, other)) {
-                return;
+    /// Moves to `too_close` the sites that were distant until the tile at `site` came.
+    fn take_distant(&mut self, grid: &Grid, site: usize, radius: usize, too_close: &mut Vec<usize>) {
+        let first = too_close.len();
+        let part = self.standing[site].and_then(|tile| self.parts.get(usize::from(tile)));
+        let _ = self.distant.each_within(grid, site, radius, |other| {
+            if !is_same_tile(grid, site, part, other) {
+                too_close.push(other);
             }
-            let near = &mut self.near[other];
-            *near = near.wrapping_add_signed(change);
-            if change > 0 && *near == 1 {
-                self.pending.push(other as u32);
-            }
+            ControlFlow::Continue(())
         });
-        wave.spend(visited / 8);
+        for &other in &too_close[first..] {
+            self.distant.set(grid, other, false);
+        }
+    }
+
+    fn is_too_close(&mut self, grid: &Grid, site: usize, radius: usize) -> bool {
+        let found = self.occupied.each_within(grid, site, radius, |other| {
+            let part = self.standing[other].and_then(|tile| self.parts.get(usize::from(tile)));
+            if is_same_tile(grid, other, part, site) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+        found.is_break()
     }
 }
 
-/// Whether `other` lies in the box of which `site` holds the part at `offset`.
-fn is_same_tile(grid: &Grid, site: usize, [offset, size]: [[usize; 3]; 2], other: usize) -> bool {
+/// Whether `other` is `site`, or lies in the box of which `site` holds this part.
+fn is_same_tile(grid: &Grid, site: usize, part: Option<&[[usize; 3]; 2]>, other: usize) -> bool {
+    let Some([offset, size]) = part else { return other == site };
     let from = grid.position(site);
     let to = grid.position(other);
     (0..3).all(|axis| {
@@ -117,61 +159,13 @@ fn is_same_tile(grid: &Grid, site: usize, [offset, size]: [[usize; 3]; 2], other
     })
 }
 
-/// Visits each other site within `radius` steps, once.
-fn each_within(grid: &Grid, site: usize, radius: usize, mut visit: impl FnMut(usize)) {
-    let (centre, size, wrap) = (grid.position(site), grid.size(), grid.wrap());
-    // Each coordinate within `reach` on an axis, with the steps that are then left.
-    let line = |axis: usize, reach: usize| {
-        let (at, side) = (centre[axis], size[axis]);
-        let (back, on) = if wrap[axis] { ((side - 1) / 2, side / 2) } else { (at, side - 1 - at) };
-        (at + side - back.min(reach)..at + side + on.min(reach) + 1).map(move |far| {
-            let once = if far >= side { far - side } else { far };
-            (if once >= side { once - side } else { once }, reach - far.abs_diff(at + side))
-        })
-    };
-    if let Lattice::Hex(stagger) = grid.lattice() {
-        let (across, along) = (stagger.axis(), 1 - stagger.axis());
-        let side = size[along] as isize;
-        for (number, left) in line(across, radius) {
-            // In half cells: how far the line is moved from the site's own, and how far the steps reach along it.
-            let moved = isize::from(stagger.is_moved(number)) - isize::from(stagger.is_moved(centre[across]));
-            let reach = radius.saturating_add(left).min(4 * size[along]) as isize;
-            let first = centre[along] as isize - (reach + moved) / 2;
-            let end = centre[along] as isize + (reach - moved) / 2 + 1;
-            let mut at = centre;
-            at[across] = number;
-            for place in if wrap[along] { first..end.min(first + side) } else { first.max(0)..end.min(side) } {
-                at[along] = place.rem_euclid(side) as usize;
-                if at != centre {
-                    visit(grid.site(at));
-                }
-            }
-        }
-        return;
-    }
-    for (z, left) in line(2, radius) {
-        for (y, left) in line(1, left) {
-            let row = grid.site([0, y, z]);
-            line(0, left).map(|(x, _)| row + x).filter(|&other| other != site).for_each(&mut visit);
-        }
-    }
-}
-
 impl Constraint for Spacing {
     fn fork(&self) -> Box<dyn Constraint> {
         Box::new(self.clone())
     }
 
     fn start(&mut self, wave: &mut Wave) -> Result<(), Conflict> {
-        let sites = wave.grid().sites();
-        self.guards.iter_mut().try_for_each(|guard| {
-            guard.pending.clear();
-            guard.standing.clear();
-            guard.standing.resize(sites, None);
-            guard.near.clear();
-            guard.near.resize(sites, 0);
-            guard.check(wave, self.radius, 0..sites)
-        })
+        self.guards.iter_mut().try_for_each(|guard| guard.start(wave, self.radius))
     }
 
     fn check(&mut self, wave: &mut Wave, changed: &[u32]) -> Result<(), Conflict> {
