@@ -120,5 +120,7 @@ fn validate(problem: &Problem) -> Result<(), Error> {
         require(zone.weights.len() == value_count, "a zone needs one weight per value")?;
         Rules::check(&zone.weights)?;
     }
+    require(problem.fixed.is_sorted_by(|a, b| a.0 < b.0), "the fixed sites are not in rising order")?;
+    on_grid(&Vec::from_iter(problem.fixed.iter().map(|&(site, _)| site)))?;
     problem.void.iter().try_for_each(|(sites, _)| on_grid(sites))
 }

@@ -105,6 +105,8 @@ pub struct Problem {
     pub limits: Vec<CellConstraint>,
     /// Sites that are not part of the map, and the tile that marks them in it.
     pub void: Option<(Vec<usize>, TileId)>,
+    /// Void sites that hold a tile all the same, in rising order. The rules do not reach them, but constraints do.
+    pub fixed: Vec<(usize, TileId)>,
     /// Weights that vary by region.
     pub zones: Vec<Zone>,
     /// Conditions on the map as a whole.
@@ -128,6 +130,7 @@ impl Problem {
             search: Search::default(),
             limits: Vec::new(),
             void: None,
+            fixed: Vec::new(),
             zones: Vec::new(),
             constraints: Vec::new(),
             overhang: [false; 3],

@@ -45,6 +45,7 @@ impl Start {
         let mut wave = Wave::new(
             problem.rules.clone(),
             problem.void.as_ref(),
+            &problem.fixed,
             problem.search.filler,
             layout.clone(),
             tables.clone(),

@@ -44,6 +44,7 @@ pub struct Wave {
     pub(crate) passed_over: Vec<u64>,
     void: BitVec,
     void_tile: TileId,
+    fixed: Vec<(usize, TileId)>,
     filler: Option<TileId>,
 }
 
@@ -51,6 +52,7 @@ impl Wave {
     pub(crate) fn new(
         rules: Arc<Rules>,
         void_sites: Option<&(Vec<usize>, TileId)>,
+        fixed: &[(usize, TileId)],
         filler: Option<TileId>,
         layout: Arc<Layout>,
         tables: Arc<Tables>,
@@ -85,6 +87,7 @@ impl Wave {
             passed_over: vec![0; words],
             void,
             void_tile: void_sites.map_or(0, |(_, tile)| *tile),
+            fixed: fixed.to_vec(),
             filler,
         }
     }
@@ -99,10 +102,17 @@ impl Wave {
         &self.rules
     }
 
-    /// Whether the site lies outside the map's mask. Such a site may be nothing and must be nothing.
+    /// Whether the site lies outside the map's mask. It may be nothing and must be nothing, unless
+    /// the problem lists it as `fixed`.
     #[inline]
     pub fn is_void(&self, site: usize) -> bool {
         self.void.get(site).is_some_and(|void| *void)
+    }
+
+    /// The tile of a site that is fixed.
+    pub(crate) fn fixed_tile(&self, site: usize) -> Option<TileId> {
+        let index = self.fixed.binary_search_by_key(&site, |&(site, _)| site).ok()?;
+        Some(self.fixed[index].1)
     }
 
     /// Whether the site's cell needs no decision.
@@ -123,7 +133,7 @@ impl Wave {
         let filler = self.filler.filter(|_| !domain.is_empty() && bits::is_empty(domain));
         bits::members(domain)
             .map(move |value| (self.rules.tiles_of(value)[offset], self.rules.weights()[value]))
-            .chain(filler.map(|tile| (tile, 1.0)))
+            .chain(filler.or(self.fixed_tile(site)).map(|tile| (tile, 1.0)))
     }
 
     /// The site's tile, once only one is possible.
@@ -137,7 +147,8 @@ impl Wave {
     #[inline]
     pub fn may_and_must(&self, site: usize, tiles: &TileMask) -> (bool, bool) {
         if self.is_void(site) {
-            return (false, false);
+            let holds = self.fixed_tile(site).is_some_and(|tile| tiles.contains(tile));
+            return (holds, holds);
         }
         let (cell, offset) = self.layout.place(site);
         let (domain, values) = (self.domain(cell), tiles.values(offset, self.words));
@@ -163,10 +174,10 @@ impl Wave {
     }
 
     /// Leaves the site only these tiles. If it may be none of them, it stays as it is and the
-    /// conflict is returned. A void site is left alone.
+    /// conflict is returned. A void site with no tile is left alone.
     pub fn keep(&mut self, site: usize, tiles: &TileMask) -> Result<(), Conflict> {
         match self.may_and_must(site, tiles) {
-            (false, _) if !self.is_void(site) => return Err(Conflict::at(site)),
+            (false, _) if !self.is_void(site) || self.fixed_tile(site).is_some() => return Err(Conflict::at(site)),
             (true, false) => self.narrow(site, tiles, 0),
             _ => {}
         }
@@ -332,6 +343,7 @@ impl Wave {
             map.tiles[site] = value.map_or(self.filler.unwrap_or(0), |value| self.rules.tiles_of(value)[offset]);
         }
         self.void.iter_ones().for_each(|site| map.tiles[site] = self.void_tile);
+        self.fixed.iter().for_each(|&(site, tile)| map.tiles[site] = tile);
         filled
     }
 }

@@ -8,7 +8,7 @@ use crate::{Direction, Grid, Rules, TileId, TileMask, Wave, bits};
 /// The most values for which images are tabulated, which takes 1 MB.
 const MOST_TABULATED: usize = 512;
 
-/// The map is its own mirror image. A site opposite one that is void is free.
+/// The map is its own mirror image. A site opposite one that is void and has no tile is free.
 #[derive(Clone)]
 pub struct Mirror {
     grid: Grid,
@@ -67,14 +67,17 @@ impl Mirror {
         self.grid.site(at)
     }
 
+    fn image(&self, tile: TileId) -> &TileMask {
+        &self.masks[usize::from(self.images[usize::from(tile)])]
+    }
+
     /// Leaves `to` only the images of the tiles that may stand at `from`. True if it has them all,
     /// so that nothing is to be learned the other way round.
     fn reflect(&mut self, wave: &mut Wave, from: usize, to: usize) -> Result<bool, Conflict> {
         let ((source, source_offset), (target, target_offset)) = (wave.layout.place(from), wave.layout.place(to));
         if bits::is_empty(wave.domain(source)) || bits::is_empty(wave.domain(target)) {
             // One of them holds the filler.
-            let image = |tile: TileId| &self.masks[usize::from(self.images[usize::from(tile)])];
-            return wave.tile(from).map_or(Ok(()), |tile| wave.keep(to, image(tile))).map(|()| false);
+            return wave.tile(from).map_or(Ok(()), |tile| wave.keep(to, self.image(tile))).map(|()| false);
         }
         self.allowed.fill(0);
         let whole = if self.table.is_empty() {
@@ -121,6 +124,11 @@ impl Mirror {
             let has_image = self.grid.mirrored(site, self.axis).is_some();
             return if has_image { wave.keep(site, &self.symmetric) } else { Ok(()) };
         } else if wave.is_void(site) || wave.is_void(other) {
+            for (from, to) in [(site, other), (other, site)] {
+                if let Some(tile) = wave.fixed_tile(from) {
+                    wave.keep(to, self.image(tile))?;
+                }
+            }
             return Ok(());
         }
         // Propagation sees the two as separate cells, and would meet a misfit only as a contradiction.

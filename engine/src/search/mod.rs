@@ -109,6 +109,7 @@ impl Solver {
             wave: Wave::new(
                 problem.rules.clone(),
                 problem.void.as_ref(),
+                &problem.fixed,
                 problem.search.filler,
                 plan.layout.clone(),
                 plan.tables.clone(),

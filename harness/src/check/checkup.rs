@@ -16,7 +16,7 @@ use wavemill_core::diagnose::Memory;
 use wavemill_core::generate::{Definition, Generator};
 use wavemill_core::import;
 use wavemill_core::model::Model;
-use wavemill_core::recipe::Source;
+use wavemill_core::recipe::{Edges, Source};
 
 /// The jobs of a pilot and of a trial, unless a number is asked for.
 const PILOT_JOBS: u64 = 1000;
@@ -84,6 +84,14 @@ impl Checkup {
         let finding = self.findings.first().filter(|finding| finding.severity == Severity::Error)?;
         let exit = if finding.kind == "impossible" { ErrorKind::Impossible } else { ErrorKind::Input };
         Some(Error::new(exit, &finding.message).help(&finding.help))
+    }
+
+    /// The command under which a pilot's seed meets the same dead end. A pilot leaves the edges free.
+    pub fn explain_command(&self) -> &'static str {
+        match self.generator.as_ref().map(|generator| generator.settings().refine.edges) {
+            Some(Edges::Sample) => "wavemill explain --edges free",
+            _ => "wavemill explain",
+        }
     }
 
     fn examine(&mut self, generator: Generator, jobs: Option<u64>) -> Result<()> {

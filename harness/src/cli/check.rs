@@ -83,7 +83,7 @@ fn overview(checkup: &Checkup) -> String {
     }
     text.extend(checkup.facts().iter().map(|(name, fact)| format!(" {name:<12}{fact}\n")));
     if let Some(pilot) = checkup.pilot.as_ref().filter(|pilot| pilot.contradicted > 0) {
-        text += "\nDead ends, each with a seed for `wavemill explain`:\n";
+        text += &format!("\nDead ends, each with a seed for `{}`:\n", checkup.explain_command());
         let shown = pilot.dead_ends.iter().take(MAX_DEAD_ENDS);
         text.extend(shown.map(|dead_end| format!(" {} (seed {})\n", pilot.sentence(dead_end), dead_end.seed)));
     }

@@ -134,7 +134,8 @@ fn progress_bar(quiet: bool) -> impl FnMut(f64) {
 
 /// Adds the command that shows a failed job's dead cell, if it has one.
 fn suggest_explain(error: Error, generator: &Generator, seed: u64, outcome: &Outcome) -> Error {
-    let has_dead_cell = outcome.status != Status::Impossible && outcome.contradictions > 0 && generator.can_replay();
+    let has_dead_cell =
+        outcome.status != Status::Impossible && outcome.contradictions > 0 && generator.plan().is_some();
     let Some(help) = error.help_text() else { return error };
     if !has_dead_cell {
         return error;

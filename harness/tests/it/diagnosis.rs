@@ -1,5 +1,7 @@
 //! `check`, `explain`, warnings, and the message when there is no map.
 
+mod replay;
+
 use image::{Rgba, RgbaImage};
 use serde_json::Value;
 use wavemill::diagnose;
@@ -69,14 +71,14 @@ fn the_pins_that_are_named_are_impossible_together_and_each_is_needed() {
     let status = |pins: &[String]| {
         let generator = generator("beach", &format!("size = 5\npin = {pins:?}"));
         let outcome = generator.worker().run(0);
-        (outcome.status, generator, outcome)
+        (outcome.status, generator)
     };
     let (mut random, mut impossible) = (Random::new(7, 0), 0);
     for _ in 0..40 {
         let mut pin = |y| format!("{},{y}={}", random.below(5), ["water", "sand", "grass"][random.below(3)]);
         let pins: Vec<String> = (0..5).map(&mut pin).collect();
-        let (Status::Impossible, generator, outcome) = status(&pins) else { continue };
-        let message = generator.failure(0, &outcome).to_string();
+        let (Status::Impossible, generator) = status(&pins) else { continue };
+        let message = generator.generate(0).unwrap_err().to_string();
         let named: Vec<String> = pins.into_iter().filter(|pin| message.contains(&format!("--pin {pin}"))).collect();
         assert_eq!(status(&named).0, Status::Impossible, "{message}");
         for dropped in 0..named.len() {

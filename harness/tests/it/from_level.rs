@@ -1,5 +1,8 @@
 //! Starting from a level: edits by hand, each format, and the options that go with it.
 
+mod constraints;
+mod files;
+
 use crate::support::{Folder, generator};
 
 /// Writes `tile` over some cells of a level, solves its right part again, and expects the rest to stay.

@@ -77,6 +77,7 @@ impl ConstraintSet {
         if self.filler.is_some() && model.tileset.parts().next().is_some() {
             constraints.push(Arc::new(large::NoFilledParts::new(&model.tileset, rules, &grid)));
         }
+        constraints.extend(self.aims.base.as_ref().and_then(|base| base.constraint(rules)));
         let kinds = model.tileset.tiles.len() - usize::from(self.void.is_some());
         let cells = self.cells(&grid);
         if rules.weights().contains(&0.0) {

@@ -202,7 +202,8 @@ fn painting(
         return Painting::of(painted.size, painted.sites, tileset);
     }
     if extension == "png"
-        && let Some((size, cells)) = picture::cells(&png::image(&source.files, path)?, tileset, grid, Purpose::Paint)
+        && let Some((size, cells)) =
+            picture::cells(&png::image(&source.files, path)?, tileset, grid, Purpose::Paint, path)?
     {
         return Painting::of(size, cells, tileset);
     }

@@ -5,8 +5,7 @@ use wavemill_engine::{Outcome, Propagation, Status, Wave};
 
 use super::pictures;
 use crate::analysis::faults::attempts::{Attempts, DeadEnd};
-use crate::analysis::faults::words;
-use crate::analysis::faults::{first_contradiction, replay, sentence};
+use crate::analysis::faults::{sentence, words};
 use crate::base::Result;
 use crate::generate::Generator;
 use crate::render::animation::{Mixer, View};
@@ -41,11 +40,11 @@ pub fn explain(generator: &Generator, seed: u64) -> Result<Explanation<'_>> {
     // What full propagation meets says more about the rules, and is what `check` gives seeds for.
     let is_lazy = outcome.propagation == Propagation::Lazy && generator.plan().is_some();
     let textbook =
-        if is_lazy && status == Status::Solved { replay(generator.request(), seed, Propagation::Full)? } else { None };
+        if is_lazy && status == Status::Solved { worker.textbook_contradiction(generator.request())? } else { None };
     let is_textbook = textbook.is_some();
     let (dead_end, stopped) = match textbook {
         Some(found) => Some(found),
-        None => first_contradiction(generator.request(), seed, &outcome)?,
+        None => worker.first_contradiction(generator.request(), &outcome)?,
     }
     .unzip();
     let met = words::counted(contradictions as usize, "contradiction");
@@ -78,6 +77,12 @@ pub fn explain(generator: &Generator, seed: u64) -> Result<Explanation<'_>> {
                 dead_end.help
             )
         }
+        // The fewest constraints that cannot stand together may clash at another cell than the job did.
+        (Some(dead_end), Status::Impossible) if !worker.blames_pins() => format!(
+            "Seed {seed} meets a contradiction {}.\n{}",
+            sentence(generator.request(), dead_end),
+            worker.failure(seed, &outcome)
+        ),
         _ => worker.failure(seed, &outcome).to_string(),
     };
     Ok(Explanation { seed, status, contradictions, dead_end, text, stopped })
@@ -97,7 +102,7 @@ impl Explanation<'_> {
 
     /// The partial map round the dead cell, for a terminal, and a line on how to read it.
     pub fn view(&self, coloured: bool) -> Option<String> {
-        let (Attempts { request, solver }, dead) = self.scene()?;
+        let (Attempts { request, solver, .. }, dead) = self.scene()?;
         let (tileset, grid, wave) = (&request.model.tileset, *request.grid, solver.wave());
         let (view, mut mixer) = (View::around(grid, dead, MAX_SHOWN), Mixer::new(tileset.tiles.len()));
         let free = |marks: [&'static str; 3]| {

@@ -10,7 +10,7 @@ use super::post_pass::{MarkerPlacer, PostPass, Scope};
 use super::world;
 use super::{Definition, Pin, Stages, Strategy, Worker};
 use crate::analysis::faults::Request;
-use crate::analysis::{faults, walk};
+use crate::analysis::walk;
 use crate::base::{Cancel, Error, Result};
 use crate::constraints::ConstraintSet;
 use crate::model::Model;
@@ -227,15 +227,5 @@ impl Generator {
             Outcome { status: Status::Solved, .. } => Ok(worker.into_level()),
             outcome => Err(worker.failure(seed, &outcome)),
         }
-    }
-
-    /// Why a job that was not solved has no map.
-    pub fn failure(&self, seed: u64, outcome: &Outcome) -> Error {
-        self.0.refusal.clone().unwrap_or_else(|| faults::failure(self.request(), seed, outcome))
-    }
-
-    /// Whether a job can be run again up to its first contradiction, to show the dead cell.
-    pub fn can_replay(&self) -> bool {
-        self.request().can_replay()
     }
 }

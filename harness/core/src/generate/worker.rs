@@ -1,7 +1,9 @@
 //! Running job after job on one thread: whole, or a few decisions at a time.
 
+mod failure;
 mod retries;
 
+use rustc_hash::FxHashSet;
 use wavemill_engine::refine::Refinement;
 use wavemill_engine::{Outcome, Status, TileId, Wave};
 
@@ -139,11 +141,16 @@ impl Worker {
         Ok(())
     }
 
-    /// Pins what this job keeps of the level that it starts from, where it has no pin of its own.
+    /// Pins what this job keeps of the level that it starts from, where its own pins ask for nothing else.
     fn keep_base_level(&mut self) {
         let Some(base) = &self.generator.constraints().aims.base else { return };
         let Kept { mut pins, mut broken } = base.kept(self.seed);
-        let is_free = |&(site, _): &(usize, TileId)| self.pins.binary_search_by_key(&site, |pin| pin.0).is_err();
+        let mut overruled: FxHashSet<usize> = self.pins.iter().map(|&(site, _)| site).collect();
+        for PinnedCells { positions, tiles } in &self.choices {
+            let sites = positions.iter().map(|&position| self.generator.grid().site(position));
+            overruled.extend(sites.filter(|&site| !tiles.contains(&base.map.tiles[site])));
+        }
+        let is_free = |(site, _): &(usize, TileId)| !overruled.contains(site);
         pins.retain(is_free);
         broken.retain(is_free);
         self.trusted = broken;
@@ -242,10 +249,7 @@ impl Worker {
         self.level.filled = outcome.filled;
         self.level.markers.clear();
         self.level.broken.clear();
-        for &(site, tile) in &self.trusted {
-            self.level.map.tiles[site] = tile;
-            self.level.broken.push(site as u32);
-        }
+        self.level.broken.extend(self.trusted.iter().map(|&(site, _)| site as u32));
         self.settle_choices();
         let mut finished = self.connect(cancel);
         if finished.is_ok() {
@@ -253,7 +257,7 @@ impl Worker {
             cancel.check()?;
             if finished.is_err() && self.retries.next(&self.generator, outcome) {
                 if let Runner::Whole(runner) = &mut self.runner {
-                    runner.start(self.retries.seed, &self.pins, &self.choices)?;
+                    runner.start_another_map(self.retries.seed, &self.pins, &self.choices)?;
                 }
                 return Ok(None);
             }
@@ -343,32 +347,6 @@ impl Worker {
                 None => self.wave()?.tile(grid.site(position)),
             },
         }
-    }
-
-    /// Why the last job, which had this seed and outcome, has no level. It knows of pins and of a failed post-pass too.
-    pub fn failure(&self, seed: u64, outcome: &Outcome) -> Error {
-        if let Some(error) = &self.unfinished {
-            return error.clone();
-        }
-        if let Runner::Whole(runner) = &self.runner
-            && let Some(error) = runner.failure(seed)
-        {
-            return error;
-        }
-        if self.is_plan_dead() || self.pins.is_empty() && self.choices.is_empty() {
-            return self.generator.failure(seed, outcome);
-        }
-        let place = outcome.dead_site.map(|site| self.generator.grid().position(site));
-        let place = place.map(|[x, y, z]| format!("; the first contradiction was at {x},{y},{z}")).unwrap_or_default();
-        let (exit, what) = match outcome.status {
-            Status::Impossible => (ErrorKind::Impossible, "a map is impossible".to_owned()),
-            _ => (ErrorKind::NoMap, format!("seed {seed} found no map")),
-        };
-        if self.generator.constraints().aims.base.is_some() {
-            let error = Error::new(exit, format!("{what} with what is kept of the level{place}"));
-            return error.help("solve more of it again, with a larger --redo or --change");
-        }
-        Error::new(exit, format!("{what} with these pins{place}")).help("move the pins apart, or leave some out")
     }
 
     /// The level of the last job that was solved.

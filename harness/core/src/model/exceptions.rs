@@ -121,6 +121,15 @@ impl Model {
         Ok(())
     }
 
+    /// Whether the exceptions forbid the third tile that way from the first.
+    pub(crate) fn forbids<'a>(
+        &self,
+        exceptions: &'a Exceptions,
+    ) -> Result<impl Fn(TileId, Direction, TileId) -> bool + use<'a>> {
+        let decisions = self.decide(&exceptions.pairs)?;
+        Ok(move |a, way, b| is_forbidden(&decisions, forward(a, way, b)))
+    }
+
     fn decide<'a>(&self, exceptions: &'a [PairException]) -> Result<Decisions<'a>> {
         let mut by_breadth: Vec<&PairException> = exceptions.iter().collect();
         by_breadth.sort_by_key(|exception| Reverse(exception.breadth));

@@ -10,6 +10,7 @@ use super::dead_cell::Cause;
 use super::words;
 use crate::base::Result;
 use crate::constraints::ConstraintKind;
+use crate::constraints::aims::BaseLevel;
 
 /// The longest side of the patch that stands in for a world.
 const MAX_PATCH: usize = 48;
@@ -33,22 +34,20 @@ pub struct DeadEnd {
     pub cell: [usize; 3],
 }
 
-/// Jobs that stop at their first contradiction. Up to there they are the generator's own, if it propagates alike.
+/// Searches that stop at their first contradiction.
 pub struct Attempts<'a> {
     /// What the jobs are for.
     pub request: Request<'a>,
     /// The solver, as the last job left it.
     pub solver: Solver,
+    /// Whether the search also keeps to the sample's edges or to a guide.
+    pub has_preferences: bool,
 }
 
 impl<'a> Attempts<'a> {
-    /// Attempts with full propagation, whose contradictions are all due to the rules and constraints.
-    pub fn new(request: Request<'a>) -> Result<Self> {
-        Self::with_propagation(request, Propagation::Full)
-    }
-
+    /// Attempts with full propagation and free edges, whose contradictions are all due to the rules and constraints.
     /// For a world, which has no one plan, they fill a patch under the same rules.
-    pub fn with_propagation(request: Request<'a>, propagation: Propagation) -> Result<Self> {
+    pub fn new(request: Request<'a>) -> Result<Self> {
         let patch = || -> Result<Problem> {
             let (grid, model) = (request.grid, request.model);
             let mut problem = model
@@ -56,18 +55,11 @@ impl<'a> Attempts<'a> {
             problem.search = request.search;
             Ok(problem)
         };
-        let mut problem = request.plan.map_or_else(patch, |plan| Ok(plan.problem().clone()))?;
-        let search = Search { recover: Recover::None, filler: None, ..problem.search };
         let plan = match request.plan {
-            Some(plan) if search == problem.search && search.propagation_under(&problem.rules) == propagation => {
-                Arc::clone(plan)
-            }
-            _ => {
-                problem.search = Search { propagation: Some(propagation), ..search };
-                Plan::new(problem)?
-            }
+            Some(plan) => stopping(plan, Propagation::Full)?,
+            None => stopping_plan(patch()?, Propagation::Full)?,
         };
-        Ok(Self { request, solver: Solver::new(plan) })
+        Ok(Self { request, solver: Solver::new(plan), has_preferences: false })
     }
 
     /// Where and why the job that has just ended in `outcome` failed, if it did.
@@ -81,10 +73,32 @@ impl<'a> Attempts<'a> {
         let whole_map = constraints.iter().filter(|constraint| {
             !matches!(constraint.kind, ConstraintKind::Allow { .. } | ConstraintKind::Weight { .. })
         });
-        let labels: Vec<&str> = whole_map.map(|constraint| &*constraint.label).collect();
+        let mut labels: Vec<&str> = whole_map.map(|constraint| &*constraint.label).collect();
+        if self.request.constraints.aims.base.as_ref().is_some_and(BaseLevel::has_exclusions) {
+            labels.push("what may not stand beside an edit by hand");
+        }
         let labels = if labels.is_empty() { "a constraint".to_owned() } else { words::list(labels, "or", 3) };
-        let ((neighbourhood, verdict), help) = (cause.describe(model, &labels), cause.advice(model));
+        let limits = match self.has_preferences {
+            true => "an edge of the sample, the guide, a constraint or a weight of 0",
+            false => "a constraint or a weight of 0",
+        };
+        let (neighbourhood, verdict) = cause.describe(model, &labels, limits);
+        let help = cause.advice(model);
         let cell = self.solver.wave().grid().position(site);
         DeadEnd { neighbourhood, verdict, help, jobs: 1, turned: false, seed, cell }
     }
+}
+
+/// The plan under which a search is the same as under `plan` up to its first contradiction, and stops there.
+pub fn stopping(plan: &Arc<Plan>, propagation: Propagation) -> Result<Arc<Plan>> {
+    let Problem { search, rules, .. } = plan.problem();
+    if search.recover == Recover::None && search.filler.is_none() && search.propagation_under(rules) == propagation {
+        return Ok(plan.clone());
+    }
+    stopping_plan(plan.problem().clone(), propagation)
+}
+
+fn stopping_plan(mut problem: Problem, propagation: Propagation) -> Result<Arc<Plan>> {
+    problem.search = Search { recover: Recover::None, filler: None, propagation: Some(propagation), ..problem.search };
+    Ok(Plan::new(problem)?)
 }

@@ -128,7 +128,7 @@ impl Prover<'_> {
                 format!("it shows at the cell {}, before any tile is chosen", words::cell(grid, site))
             }
             (site, cause @ Cause::Nothing(_)) => {
-                let (neighbourhood, verdict) = cause.describe(model, "");
+                let (neighbourhood, verdict) = cause.describe(model, "", "");
                 format!("at the cell {}, with {neighbourhood}, {verdict}", words::cell(grid, site))
             }
             (site, _) => format!("nothing is left for the cell {}", words::cell(grid, site)),

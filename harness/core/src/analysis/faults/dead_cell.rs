@@ -22,6 +22,8 @@ pub enum Cause {
     Nothing(Vec<Side>),
     /// These neighbours allow only values that are ruled out there.
     RuledOut(Vec<Side>),
+    /// The job pins or keeps this tile there, and these neighbours or the cell's own limits do not allow it.
+    Pinned(Vec<Side>, TileId),
     /// No cell is empty, but a condition on the whole map can no longer hold.
     Constraint,
     /// Several cells were emptied in one wave of propagation, and none by its neighbours alone.
@@ -49,6 +51,26 @@ impl Cause {
         }
     }
 
+    /// The cause at a site where the job pins this tile, if the wave has no room left for it.
+    pub fn of_pin(problem: &Problem, wave: &Wave, site: usize, tile: TileId) -> Option<Self> {
+        if wave.options(site).any(|(option, _)| option == tile) {
+            return None;
+        }
+        let rules = wave.rules();
+        let mut sides = Scene { problem, wave }.sides(site, false);
+        if rules.footprint() != [1; 3] {
+            return Some(Self::Pinned(fewest(rules, sides), tile));
+        }
+        let rules_it_out =
+            |sides: &[Side]| fitting(rules, sides).iter_ones().all(|value| rules.tiles_of(value) != [tile]);
+        if !rules_it_out(&sides) {
+            sides.clear();
+        } else if let Some(side) = sides.iter().find(|&side| rules_it_out(std::slice::from_ref(side))) {
+            sides = vec![side.clone()];
+        }
+        Some(Self::Pinned(sides, tile))
+    }
+
     /// The same cause, turned or mirrored.
     pub fn under(&self, symmetry: &Symmetry) -> Self {
         let turned = |sides: &[Side]| {
@@ -67,8 +89,9 @@ impl Cause {
         }
     }
 
-    /// What stood round the cell, and what follows from it. `whole_map` names the conditions on the whole map.
-    pub fn describe(&self, model: &Model, whole_map: &str) -> (String, String) {
+    /// What stood round the cell, and what follows from it. `whole_map` names the conditions on the whole map, and
+    /// `limits` what else can rule out a tile.
+    pub fn describe(&self, model: &Model, whole_map: &str, limits: &str) -> (String, String) {
         match self {
             Self::Nothing(sides) => (neighbourhood(model, sides), format!("no {} fits", noun(model))),
             Self::RuledOut(sides) if sides.is_empty() => {
@@ -80,11 +103,12 @@ impl Cause {
                     true => words::counted(fits.count_ones(), "pattern"),
                     false => words::tiles(&model.tileset, fits.iter_ones().map(|value| tile_of(model, value)), "or"),
                 };
-                (
-                    neighbourhood(model, sides),
-                    format!("only {names} would fit, which a constraint or a weight of 0 rules out"),
-                )
+                (neighbourhood(model, sides), format!("only {names} would fit, which {limits} rules out"))
             }
+            Self::Pinned(sides, tile) => (
+                if sides.is_empty() { "the cell's own limits".into() } else { neighbourhood(model, sides) },
+                format!("{}, which is kept there, does not fit", words::quoted(&model.tileset[*tile].name)),
+            ),
             Self::Constraint => (whole_map.to_owned(), "no way is left to meet it".into()),
             Self::Tangle => ("several cells at once".into(), "no one neighbourhood is to blame".into()),
         }
@@ -96,6 +120,7 @@ impl Cause {
             (Self::RuledOut(_) | Self::Constraint, _) => {
                 "loosen the constraint, or weigh the tiles towards what it asks".into()
             }
+            (Self::Pinned(..), _) => "have that cell solved too, or change what is asked near it".into(),
             (_, None) => "add a tile that fits there, or allow one more pair".into(),
             (_, Some(learned)) => words::or_learn_more("draw that case in the sample", learned, &model.tileset),
         }

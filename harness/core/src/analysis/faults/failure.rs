@@ -1,15 +1,15 @@
 //! Why a job has no map, and what to try.
 
-use wavemill_engine::{Outcome, Propagation, Recover, Status};
+use wavemill_engine::{Outcome, Recover, Status};
 
-use super::attempts::{Attempts, DeadEnd};
+use super::attempts::DeadEnd;
 use super::{Request, conflict, words};
 use crate::base::text::count;
-use crate::base::{Error, ErrorKind, Result};
+use crate::base::{Error, ErrorKind};
 use crate::model::StatedRules;
 
-/// Why a job that was not solved has no map, and what to try.
-pub fn failure(request: Request<'_>, seed: u64, outcome: &Outcome) -> Error {
+/// Why a job that was not solved has no map, and what to try. `first` is its first contradiction.
+pub fn failure(request: Request<'_>, seed: u64, outcome: &Outcome, first: Option<&DeadEnd>) -> Error {
     if outcome.status == Status::Impossible {
         let (why, mut help) = match request.plan {
             Some(_) => conflict::explain(request, seed, outcome),
@@ -23,8 +23,7 @@ pub fn failure(request: Request<'_>, seed: u64, outcome: &Outcome) -> Error {
         }
         return Error::new(ErrorKind::Impossible, format!("a map is impossible: {why}")).help(help);
     }
-    let first = first_contradiction(request, seed, outcome).ok().flatten();
-    let first = first.map(|(dead_end, _)| sentence(request, &dead_end));
+    let first = first.map(|dead_end| sentence(request, dead_end));
     let (message, help) = match outcome.status {
         Status::Contradiction => (
             format!("seed {seed} met a contradiction{}", first.map(|first| format!(" {first}")).unwrap_or_default()),
@@ -45,29 +44,6 @@ pub fn failure(request: Request<'_>, seed: u64, outcome: &Outcome) -> Error {
         ),
     };
     Error::new(ErrorKind::NoMap, message).help(help)
-}
-
-/// Runs the job that ended in `outcome` again, up to its first contradiction.
-pub fn first_contradiction<'a>(
-    request: Request<'a>,
-    seed: u64,
-    outcome: &Outcome,
-) -> Result<Option<(DeadEnd, Attempts<'a>)>> {
-    if outcome.contradictions == 0 {
-        return Ok(None);
-    }
-    replay(request, seed, outcome.propagation)
-}
-
-/// Runs a seed up to its first contradiction, if it meets one.
-pub fn replay(request: Request<'_>, seed: u64, propagation: Propagation) -> Result<Option<(DeadEnd, Attempts<'_>)>> {
-    if !request.can_replay() {
-        return Ok(None);
-    }
-    let mut attempts = Attempts::with_propagation(request, propagation)?;
-    let outcome = attempts.solver.solve(seed);
-    let dead_end = attempts.cause(&outcome).map(|(site, cause)| attempts.dead_end(seed, site, &cause));
-    Ok(dead_end.map(|dead_end| (dead_end, attempts)))
 }
 
 pub fn sentence(request: Request<'_>, dead_end: &DeadEnd) -> String {

@@ -19,7 +19,7 @@ use wavemill_engine::{Grid, Plan, Search};
 
 pub use attempts::DeadEnd;
 pub use failure::failure;
-pub(crate) use failure::{first_contradiction, replay, sentence};
+pub(crate) use failure::sentence;
 
 use crate::constraints::ConstraintSet;
 use crate::model::Model;
@@ -37,14 +37,6 @@ pub struct Request<'a> {
     pub search: Search,
     /// The solver's plan, unless the map is put together from parts.
     pub plan: Option<&'a Arc<Plan>>,
-}
-
-impl Request<'_> {
-    /// Whether the plan alone repeats a job's search. One from a level or with a guide searches otherwise.
-    pub fn can_replay(&self) -> bool {
-        let aims = &self.constraints.aims;
-        self.plan.is_some() && aims.base.is_none() && aims.guide.is_none()
-    }
 }
 
 /// How much a finding matters.

@@ -1,13 +1,21 @@
 //! `--from`: a level of which each job keeps a part, and solves the rest again.
 
+mod edits;
+mod forbidden;
+
 use std::path::Path;
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
-use wavemill_engine::{Direction, Grid, HexPattern, Lattice, Map, Random, Rules, TileId};
+use wavemill_engine::constraints::Constraint;
+use wavemill_engine::{Grid, Lattice, Map, Random, Rules, TileId};
 
+use self::edits::{Exclusion, Exclusions};
+use self::forbidden::Forbidden;
 use super::level_json;
 use crate::base::{Error, Result, files};
 use crate::constraints::picture::{self, Purpose};
+use crate::constraints::rule_check::RuleCheck;
 use crate::constraints::{ConstraintSet, drawing, resolve};
 use crate::import::grid::{self, Header, NameGrid, Options, Role};
 use crate::import::png;
@@ -51,6 +59,8 @@ pub struct BaseLevel {
     tiles: Vec<Option<TileId>>,
     /// Whether each site breaks the rules, as after an edit by hand.
     is_broken: Vec<bool>,
+    /// What may not stand round those, which the rules cannot see to.
+    exclusions: Vec<Exclusion>,
     /// The share of the map that each job chooses to solve again, besides.
     change: f64,
     /// The whole level, with [`TileId::MAX`] where it has no tile.
@@ -62,7 +72,7 @@ pub struct BaseLevel {
 pub struct Kept {
     /// Those that keep the rules.
     pub pins: Vec<(usize, TileId)>,
-    /// Those that do not, which the search leaves out.
+    /// Those that do not, which only constraints see.
     pub broken: Vec<(usize, TileId)>,
 }
 
@@ -103,11 +113,12 @@ fn read_file(source: &Source, path: &Path, tileset: &mut Tileset, grid: &Grid) -
         return Err(error.help("write the level as .json, and start from that"));
     }
     if files::extension(path) == "png"
-        && let Some((size, cells)) = picture::cells(&png::image(&source.files, path)?, tileset, grid, Purpose::Level)
+        && let Some((size, cells)) =
+            picture::cells(&png::image(&source.files, path)?, tileset, grid, Purpose::Level, path)?
     {
         return Ok(Drawn { size, tiles: cells.into_iter().map(|tiles| tiles?.first().copied()).collect() });
     }
-    let options = Options { role: Role::Paint, has_layers: grid.axes() == 3, header: Header::of(&source.recipe) };
+    let options = Options { role: Role::Level, has_layers: grid.axes() == 3, header: Header::of(&source.recipe) };
     let mut drawn = grid::read(&source.files, path, options)?;
     if options.header == Header::Possible && !drawn.had_header && begins_with_labels(&drawn, tileset) {
         drawn = grid::read(&source.files, path, Options { header: Header::Present, ..options })?;
@@ -167,7 +178,8 @@ impl BaseLevel {
             tiles[grid.site(at)] = tile.filter(|_| !constraints.is_void(grid.site(at)));
         }
         let map = Map { size: grid.size(), tiles: tiles.iter().map(|tile| tile.unwrap_or(TileId::MAX)).collect() };
-        let is_broken = broken_sites(&model.rules, grid, &tiles);
+        let rule_check = RuleCheck::new(model.rules.clone());
+        let mut is_broken = edits::broken_sites(&model.rules, &rule_check, &grid, &tiles);
         for area in &asked.redo {
             for site in resolve::area_sites(&grid, Some(area)).map_err(|error| error.at_key(&["redo"]))? {
                 tiles[site] = None;
@@ -179,7 +191,30 @@ impl BaseLevel {
                 tiles[site].take_if(|tile| allowed.binary_search(tile).is_err());
             }
         }
-        Ok(Self { grid, tiles, is_broken, change: asked.change.map_or(0.0, |share| share.0), map })
+        let forbidden = Forbidden::new(model, grid)?;
+        if let Some(forbidden) = &forbidden {
+            forbidden.free(&mut tiles, &rule_check, constraints);
+            // What is left of a forbidden window was not edited, and the rules hold for it.
+            is_broken = edits::broken_sites(&model.rules, &rule_check, &grid, &tiles);
+        }
+        let mut exclusions = Vec::new();
+        for site in (0..tiles.len()).filter(|&site| is_broken[site]) {
+            exclusions.extend(edits::cutting(model, &rule_check, &grid, &tiles, site));
+            if let (Some(forbidden), Some(tile)) = (&forbidden, tiles[site]) {
+                exclusions.extend(forbidden.round(site, tile));
+            }
+        }
+        Ok(Self { grid, tiles, is_broken, exclusions, change: asked.change.map_or(0.0, |share| share.0), map })
+    }
+
+    /// Whether something may not stand beside a cell that was edited by hand.
+    pub(crate) fn has_exclusions(&self) -> bool {
+        !self.exclusions.is_empty()
+    }
+
+    /// What keeps forbidden pairs and figures, and cut large tiles, from the cells that were edited by hand.
+    pub(crate) fn constraint(&self, rules: &Rules) -> Option<Arc<dyn Constraint>> {
+        if self.has_exclusions() { Some(Arc::new(Exclusions::new(rules, &self.exclusions))) } else { None }
     }
 
     /// What the job with this seed keeps.
@@ -199,63 +234,4 @@ impl BaseLevel {
         let (broken, pins) = kept.partition(|&(site, _)| self.is_broken[site]);
         Kept { pins, broken }
     }
-}
-
-/// The sites of tiles and patterns that the rules lack, and a few that between them touch every such pair.
-fn broken_sites(rules: &Rules, grid: Grid, tiles: &[Option<TileId>]) -> Vec<bool> {
-    let mut allowed: FxHashSet<(usize, Vec<TileId>)> = FxHashSet::default();
-    for value in 0..rules.values() {
-        allowed.insert((0, rules.tiles_of(value).to_vec()));
-    }
-    let has_pairs = rules.footprint() == [1; 3];
-    let forward = grid.directions().iter().copied().filter(|way| has_pairs && way.is_forward());
-    for (value, way) in (0..rules.values()).flat_map(|value| forward.clone().map(move |way| (value, way))) {
-        for next in rules.neighbours(value, way) {
-            allowed.insert((1 + way.index(), [rules.tiles_of(value), rules.tiles_of(next)].concat()));
-        }
-    }
-
-    let offsets = Map { size: rules.footprint(), tiles: Vec::new() }.positions().map(|at| at.map(|step| step as isize));
-    let mut faults: Vec<Vec<usize>> = Vec::new();
-    let mut fault_counts = vec![0u32; tiles.len()];
-    for site in 0..tiles.len() {
-        let pattern = offsets.clone().map(|offset| grid.shifted(grid.position(site), offset)).collect();
-        let pairs =
-            forward.clone().map(|way| (1 + way.index(), grid.neighbour(site, way).map(|next| vec![site, next])));
-        for (shape, sites) in [(0, pattern)].into_iter().chain(pairs) {
-            let Some(sites): Option<Vec<usize>> = sites else { continue };
-            let Some(found) = sites.iter().map(|&site| tiles[site]).collect() else { continue };
-            if !allowed.contains(&(shape, found)) {
-                sites.iter().for_each(|&site| fault_counts[site] += 1);
-                faults.push(sites);
-            }
-        }
-    }
-    if let Some((windows, patterns)) = rules.hex_patterns() {
-        let whole: FxHashSet<_> = patterns.iter().collect();
-        for (site, centre) in tiles.iter().enumerate().filter_map(|(site, &tile)| Some((site, tile?))) {
-            let next = Direction::ALL.map(|way| grid.neighbour(site, way).filter(|_| windows.sides.contains(&way)));
-            let window = HexPattern { centre, around: next.map(|next| tiles[next?]) };
-            if !whole.contains(&window) && !patterns.iter().any(|pattern| pattern.covers(&window)) {
-                let sites: Vec<usize> =
-                    next.into_iter().flatten().filter(|&next| tiles[next].is_some()).chain([site]).collect();
-                sites.iter().for_each(|&site| fault_counts[site] += 1);
-                faults.push(sites);
-            }
-        }
-    }
-    let placeable: FxHashSet<TileId> = (0..rules.values()).flat_map(|value| rules.tiles_of(value)).copied().collect();
-    let is_foreign = |site: usize| tiles[site].is_some_and(|tile| !placeable.contains(&tile));
-    let mut is_broken: Vec<bool> = (0..tiles.len()).map(is_foreign).collect();
-    for sites in faults {
-        if !has_pairs && !sites.iter().any(|&site| is_foreign(site)) {
-            // With one cell left out, the rest of a pattern may still fit none.
-            sites.iter().for_each(|&site| is_broken[site] = true);
-        } else if !sites.iter().any(|&site| is_broken[site]) {
-            // An edited cell lies in more faults than its neighbours do.
-            let worst = sites.iter().copied().max_by_key(|&site| fault_counts[site]);
-            is_broken[worst.expect("a fault has sites")] = true;
-        }
-    }
-    is_broken
 }

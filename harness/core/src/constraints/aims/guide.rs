@@ -134,7 +134,7 @@ impl Guide {
 
 fn read_file(source: &Source, path: &Path, grid: &Grid) -> Result<NameGrid> {
     if files::extension(path) != "png" {
-        let options = Options { role: Role::Paint, has_layers: grid.axes() == 3, header: Header::of(&source.recipe) };
+        let options = Options { role: Role::Level, has_layers: grid.axes() == 3, header: Header::of(&source.recipe) };
         return grid::read(&source.files, path, options);
     }
     let mut picture = png::image(&source.files, path)?;

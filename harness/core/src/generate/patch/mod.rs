@@ -39,6 +39,8 @@ pub struct Patcher {
     open: Option<(Patch, usize)>,
     given: Vec<(usize, Arc<TileMask>)>,
     exempt: Vec<usize>,
+    /// The exempt sites whose tiles constraints see.
+    fixed: Vec<(usize, TileId)>,
     /// The kept tiles of weight 0.
     weightless: Vec<(usize, TileId)>,
     value_limits: Vec<CellConstraint>,
@@ -65,6 +67,7 @@ impl Patcher {
             open: None,
             given: Vec::new(),
             exempt: Vec::new(),
+            fixed: Vec::new(),
             weightless: Vec::new(),
             value_limits: Vec::new(),
             special: None,
@@ -85,6 +88,7 @@ impl Patcher {
         self.special = None;
         self.given.clear();
         self.exempt.clear();
+        self.fixed.clear();
         self.weightless.clear();
         self.value_limits.clear();
         let shape = (patch.grid().size(), patch.grid().wrap(), patch.grid().lattice());
@@ -153,6 +157,12 @@ impl Patcher {
         self.exempt.push(inner);
     }
 
+    /// As [`Self::exempt`], but constraints see this tile there. Sites must come in rising order.
+    pub fn fix(&mut self, inner: usize, tile: TileId) {
+        self.exempt(inner);
+        self.fixed.push((inner, tile));
+    }
+
     /// Solves the open patch. `None` if it was cancelled.
     pub fn solve(&mut self, seed: u64, cancel: &Cancel) -> Option<Outcome> {
         if self.start(seed).is_err() {
@@ -187,6 +197,7 @@ impl Patcher {
         if !self.exempt.is_empty() {
             problem.void.get_or_insert_default().0.extend(&self.exempt);
         }
+        problem.fixed.clone_from(&self.fixed);
         problem.limits.append(&mut self.value_limits);
         for &(inner, tile) in &self.weightless {
             problem.limits.push(CellConstraint::Tiles { sites: vec![inner], tiles: vec![tile] });
@@ -205,6 +216,12 @@ impl Patcher {
     pub fn solver_mut(&mut self) -> &mut Solver {
         let (_, index) = self.opened();
         self.special.as_mut().unwrap_or(&mut self.solvers[index])
+    }
+
+    /// The same, to keep.
+    pub fn into_solver(mut self) -> Solver {
+        let (_, index) = self.opened();
+        self.special.unwrap_or_else(|| self.solvers.swap_remove(index))
     }
 
     /// Each site of the map under a solved patch, unless it is exempt, with its new tile.

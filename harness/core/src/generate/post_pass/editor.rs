@@ -9,9 +9,9 @@ use wavemill_engine::{CellConstraint, Grid, Map, Plan, Problem, Random, Recover,
 
 use super::nearest::Nearest;
 use super::palette::{Palette, Passability};
-use super::recheck::RuleCheck;
 use crate::base::Cancel;
 use crate::constraints::ConstraintSet;
+use crate::constraints::rule_check::RuleCheck;
 use crate::generate::patch::{Patch, Patcher};
 use crate::model::Model;
 use crate::tiles::{Level, Tile};
@@ -71,7 +71,8 @@ pub struct Editor {
     filler: Option<TileId>,
     nearest: Nearest,
     patcher: Patcher,
-    rule_check: RuleCheck,
+    /// Made once it is needed.
+    rule_check: Option<RuleCheck>,
     /// The axes that a box must span: the model's limits, and a walker's support, depend on them.
     spanned: [bool; 3],
     /// Where a ground follows a mask's outline: sites in rising order, and the values allowed there.
@@ -124,7 +125,7 @@ impl Editor {
             filler: constraints.filler,
             nearest,
             patcher,
-            rule_check: RuleCheck::new(model.rules.clone()),
+            rule_check: None,
             spanned: std::array::from_fn(|axis| axis == 2 || axis == last_axis && model.has_limits()),
             outline_limits,
             exempt: Vec::new(),
@@ -299,6 +300,7 @@ impl Editor {
     }
 
     fn obeys_rules(&mut self, site: usize) -> bool {
-        self.rule_check.passes(&self.grid, &self.map, site, &self.exempt)
+        let rule_check = self.rule_check.get_or_insert_with(|| RuleCheck::new(self.model.rules.clone()));
+        rule_check.passes(&self.grid, &self.map, site, &self.exempt)
     }
 }

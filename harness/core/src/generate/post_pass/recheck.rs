@@ -3,8 +3,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
-use wavemill_engine::{CellConstraint, Direction, Grid, HexPattern, Map, Plan, Problem, Rules, Status, TileId};
+use wavemill_engine::{CellConstraint, Grid, Map, Plan, Problem, Rules, Status};
 
 use crate::base::Cancel;
 use crate::constraints::{ConstraintKind, ConstraintSet};
@@ -65,67 +64,5 @@ impl ConstraintCheck {
             patcher.keep(site, tile);
         }
         patcher.solve(0, cancel).is_some_and(|outcome| outcome.status == Status::Solved)
-    }
-}
-
-/// Tells whether a site's tile obeys the rules.
-pub struct RuleCheck {
-    rules: Arc<Rules>,
-    /// The pairs of tiles, or the patterns, once they are needed. A pattern has no direction.
-    allowed: FxHashSet<(Option<Direction>, Vec<TileId>)>,
-}
-
-impl RuleCheck {
-    pub fn new(rules: Arc<Rules>) -> Self {
-        Self { rules, allowed: FxHashSet::default() }
-    }
-
-    /// Whether the rules have every pair or pattern that holds the site, but for those with an exempt site.
-    pub fn passes(&mut self, grid: &Grid, map: &Map, site: usize, exempt: &[bool]) -> bool {
-        if let Some((windows, patterns)) = self.rules.hex_patterns() {
-            let is_allowed = |centre: usize| {
-                let next =
-                    Direction::ALL.map(|way| grid.neighbour(centre, way).filter(|_| windows.sides.contains(&way)));
-                let window = HexPattern { centre: map.tiles[centre], around: next.map(|next| Some(map.tiles[next?])) };
-                let sites = || next.into_iter().flatten().chain([centre]);
-                sites().all(|other| other != site)
-                    || sites().any(|other| exempt[other])
-                    || patterns.iter().any(|pattern| pattern.covers(&window))
-            };
-            return grid.around(site, 1).all(is_allowed);
-        }
-        if self.allowed.is_empty() {
-            self.list_allowed();
-        }
-        let is_allowed = |way: Option<Direction>, sites: &[usize]| {
-            sites.iter().any(|&site| exempt[site])
-                || self.allowed.contains(&(way, sites.iter().map(|&site| map.tiles[site]).collect()))
-        };
-        let footprint = self.rules.footprint();
-        if footprint == [1; 3] {
-            let mut ways = grid.directions().iter();
-            return ways.all(|&way| grid.neighbour(site, way).is_none_or(|next| is_allowed(Some(way), &[site, next])));
-        }
-        let offsets = Map { size: footprint, tiles: Vec::new() }.positions();
-        offsets.clone().all(|own| {
-            let shift = |offset: [usize; 3]| std::array::from_fn(|axis| offset[axis] as isize - own[axis] as isize);
-            let sites = offsets.clone().map(|offset| grid.shifted(grid.position(site), shift(offset)));
-            sites.collect::<Option<Vec<_>>>().is_none_or(|sites| is_allowed(None, &sites))
-        })
-    }
-
-    fn list_allowed(&mut self) {
-        let rules = &self.rules;
-        for value in 0..rules.values() {
-            let tiles = rules.tiles_of(value);
-            let &[tile] = tiles else {
-                self.allowed.insert((None, tiles.to_vec()));
-                continue;
-            };
-            for &way in rules.directions() {
-                let pairs = rules.neighbours(value, way).map(|other| (Some(way), vec![tile, rules.tiles_of(other)[0]]));
-                self.allowed.extend(pairs);
-            }
-        }
     }
 }

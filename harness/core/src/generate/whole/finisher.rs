@@ -8,7 +8,7 @@
 use std::cmp::Reverse;
 
 use wavemill_engine::refine::{Change, Cost, Refinement};
-use wavemill_engine::{Map, Random, Solver, TileId};
+use wavemill_engine::{Map, Random, Solver};
 
 use crate::analysis::platformer::{Platforms, Reach};
 use crate::constraints::{ConstraintSet, End};
@@ -99,12 +99,8 @@ impl Finisher {
     }
 
     /// Judges the refinement's map, and works on its first obstacle if it has one.
-    /// `exempt` has the tiles of the sites that the search leaves out.
-    pub fn round(&mut self, refinement: &mut Refinement, solver: &mut Solver, exempt: &[(usize, TileId)]) -> Verdict {
-        let mut map = refinement.map().clone();
-        for &(site, tile) in exempt {
-            map.tiles[site] = tile;
-        }
+    pub fn round(&mut self, refinement: &mut Refinement, solver: &mut Solver) -> Verdict {
+        let map = refinement.map().clone();
         let Some(gap) = self.course.first_gap(&map) else { return Verdict::Finishable };
         let progress = Some((gap.path, gap.leg, Reverse(gap.distance)));
         if progress > self.best {
@@ -159,7 +155,6 @@ impl Area {
 /// The cost of a reach that falls short. It forbids a change that loses ground, or lies far from the obstacle.
 struct Shortfall<'a> {
     platforms: &'a mut Platforms,
-    /// The map as it will be written. The refinement's lacks the tiles of exempt sites.
     map: Map,
     ends: &'a [End],
     leg: usize,

@@ -15,6 +15,7 @@ use self::edges::EdgePlans;
 pub(super) use self::finisher::Course;
 use self::refiner::Refiner;
 pub(super) use self::runner::Runner;
+pub(super) use self::runner::replay::Stopped;
 use crate::base::Result;
 use crate::constraints::ConstraintSet;
 use crate::model::Model;

@@ -1,10 +1,13 @@
 //! One thread's job on a map that is solved whole, a step at a time.
 
+pub mod replay;
+
 use std::sync::Arc;
 
 use wavemill_engine::refine::Refinement;
-use wavemill_engine::{Map, Outcome, Random, Recover, Status, TileId, Wave};
+use wavemill_engine::{Map, Outcome, Picker, Plan, Random, Recover, Status, TileId, Wave};
 
+use self::replay::EndedSearch;
 use super::Whole;
 use super::finisher::{Finisher, Verdict};
 use super::refiner::Start;
@@ -38,7 +41,7 @@ pub struct Runner {
     patchers: Vec<Option<Patcher>>,
     seed: u64,
     pins: Vec<(usize, TileId)>,
-    /// The sites that the search leaves out, as it does those outside a mask, and the tiles that they will have.
+    /// The sites that the rules do not reach, in rising order, and their tiles.
     pub exempt: Vec<(usize, TileId)>,
     /// The pins that leave a choice of tiles.
     choices: Vec<PinnedCells>,
@@ -47,6 +50,8 @@ pub struct Runner {
     start: Start,
     /// The job's effort in the searches that have ended.
     outcome: Outcome,
+    /// Those searches, in order.
+    ended: Vec<EndedSearch>,
     refinement: Option<Refinement>,
     finisher: Option<Finisher>,
     /// While the refined map is being improved, its tile distance from before. Goals may rightly raise that.
@@ -55,7 +60,7 @@ pub struct Runner {
     stuck: Vec<usize>,
     candidate: Option<Candidate>,
     /// The picker that the solver had before it was given the stretched one.
-    own_picker: Option<Box<dyn wavemill_engine::Picker>>,
+    own_picker: Option<Box<dyn Picker>>,
 }
 
 impl Runner {
@@ -70,6 +75,7 @@ impl Runner {
             edges: 0,
             start: Start::Free,
             outcome: Outcome::default(),
+            ended: Vec::new(),
             refinement: None,
             finisher: None,
             distance_before_goals: None,
@@ -81,6 +87,12 @@ impl Runner {
 
     /// Begins a job, dropping any that is under way.
     pub fn start(&mut self, seed: u64, pins: &[(usize, TileId)], choices: &[PinnedCells]) -> Result<()> {
+        self.ended.clear();
+        self.start_another_map(seed, pins, choices)
+    }
+
+    /// Begins a further map of the same job.
+    pub fn start_another_map(&mut self, seed: u64, pins: &[(usize, TileId)], choices: &[PinnedCells]) -> Result<()> {
         self.seed = seed;
         self.pins.clear();
         self.pins.extend_from_slice(pins);
@@ -99,36 +111,48 @@ impl Runner {
             let mut picker = self.own_picker.take();
             self.patcher_mut().solver_mut().swap_picker(&mut picker);
         }
-        let whole = &self.whole;
         let plan = loop {
-            if edges == whole.edges.count() {
-                break &whole.plan;
-            }
-            match whole.edges.get(edges, &whole.plan) {
-                Some(plan) => break plan,
+            match self.plan(edges) {
+                Some(plan) => break plan.clone(),
                 None => edges += 1,
             }
         };
         self.edges = edges;
         self.start = Start::Free;
-        let patcher = self.patchers[edges].get_or_insert_with(|| Patcher::with_plans(vec![plan.clone()]));
-        patcher.open(Patch::whole(plan.problem().grid))?;
+        let mut patcher = self.patchers[edges].take().unwrap_or_else(|| Patcher::with_plans(vec![plan]));
+        let begun = self.begin(&mut patcher, self.seed, start);
+        self.patchers[edges] = Some(patcher);
+        self.own_picker = begun?;
+        self.start = start;
+        Ok(())
+    }
+
+    /// The plan at this place in `patchers`, unless it has no map. The free one is always there.
+    fn plan(&self, edges: usize) -> Option<&Arc<Plan>> {
+        let whole = &self.whole;
+        if edges == whole.edges.count() { Some(&whole.plan) } else { whole.edges.get(edges, &whole.plan) }
+    }
+
+    /// Begins a search with the job's pins. After a stretched start, returns the picker that the solver had.
+    fn begin(&self, patcher: &mut Patcher, seed: u64, start: Start) -> Result<Option<Box<dyn Picker>>> {
+        let problem = self.whole.plan.problem();
+        patcher.open(Patch::whole(problem.grid))?;
         for &(site, tile) in &self.pins {
             patcher.keep(site, tile);
         }
         for PinnedCells { positions, tiles } in &self.choices {
-            patcher.keep_any(positions.iter().map(|&at| plan.problem().grid.site(at)).collect(), tiles);
+            patcher.keep_any(positions.iter().map(|&at| problem.grid.site(at)).collect(), tiles);
         }
-        for &(site, _) in &self.exempt {
-            patcher.exempt(site);
+        for &(site, tile) in &self.exempt {
+            patcher.fix(site, tile);
         }
-        patcher.start(self.seed)?;
-        if let (Start::Stretched, Some(refiner)) = (start, &whole.refiner) {
-            self.own_picker = Some(refiner.stretched_picker(&plan.problem().rules, self.seed));
-            patcher.solver_mut().swap_picker(&mut self.own_picker);
-            self.start = start;
+        patcher.start(seed)?;
+        let mut picker = None;
+        if let (Start::Stretched, Some(refiner)) = (start, &self.whole.refiner) {
+            picker = Some(refiner.stretched_picker(&problem.rules, seed));
+            patcher.solver_mut().swap_picker(&mut picker);
         }
-        Ok(())
+        Ok(picker)
     }
 
     /// Makes up to that many decisions, or does as much refinement. When the job ends, returns its
@@ -145,13 +169,14 @@ impl Runner {
             if !is_done {
                 return Ok(None);
             }
-            return match self.finisher.as_mut().map(|finisher| finisher.round(refinement, solver, &self.exempt)) {
+            return match self.finisher.as_mut().map(|finisher| finisher.round(refinement, solver)) {
                 None | Some(Verdict::Finishable) => self.improve(decisions, map, improver),
                 Some(Verdict::Undecided) => Ok(None),
                 Some(Verdict::Stuck(site)) => self.after_getting_stuck(site, map),
             };
         }
         let Some(searched) = solver.advance(decisions) else { return Ok(None) };
+        self.ended.push(EndedSearch { edges: self.edges, start: self.start, seed: self.seed, outcome: searched });
         let earlier = std::mem::replace(&mut self.outcome, searched);
         add_effort(&mut self.outcome, &earlier);
         if searched.status != Status::Solved {
@@ -182,10 +207,6 @@ impl Runner {
             return Ok(None);
         }
         if self.edges == self.whole.edges.count() || is_textbook && !is_proved {
-            // Constraints do not see exempt sites, so nothing is proved about a map that has them.
-            if is_proved && !self.exempt.is_empty() && self.whole.plan.dead_site().is_none() {
-                self.outcome.status = Status::GaveUp;
-            }
             return Ok(Some(self.outcome));
         }
         // The sample itself keeps all its edges, so its layout may do where a free one did not.

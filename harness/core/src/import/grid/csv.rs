@@ -32,10 +32,12 @@ fn draws_blanks(table: &Table<'_>, role: Role) -> bool {
     }
     let width = table.rows.iter().map(Row::extent).max().unwrap_or(0);
     if !table.spells_blanks(role) {
+        let is_full = |row: &Row| row.extent() == width && !table.cells(row).contains(&BLANK);
+        if role == Role::Level && width > 0 {
+            return !table.rows.iter().rev().skip_while(|row| row.is_blank()).all(is_full);
+        }
         // One blank after each full row is only a separator that ends the line.
-        let is_full =
-            |row: &Row| row.extent() == width && row.written <= width + 1 && !table.cells(row).contains(&BLANK);
-        return !table.rows.iter().all(is_full);
+        return !table.rows.iter().all(|row| is_full(row) && row.written <= width + 1);
     }
     // What stands above a blank row may be a title, whose blanks tell nothing.
     let margin = table.margin();

@@ -61,7 +61,7 @@ pub fn strip(table: &mut Table<'_>, Options { header, role, .. }: Options) -> bo
         Header::Present => true,
         Header::Possible if is_indexed || first.len() >= MIN_NAMED && counts_up(table, first) => true,
         // A painted row may well be all different tiles, which no other row has.
-        Header::Possible if role == Role::Paint => false,
+        Header::Possible if matches!(role, Role::Paint | Role::Level) => false,
         Header::Possible => first.len() >= MIN_NAMED && all_differ(first) || has_only_new_words(table, first),
     };
     if is_header {
@@ -114,7 +114,7 @@ fn looks_like_header(table: &Table<'_>, role: Role) -> bool {
         return first.len() >= SURELY_COUNTED || shared < first.len();
     }
     // Paint may well name a tile just once, and the names of a header are no tiles.
-    shared == 0 && role != Role::Paint
+    shared == 0 && !matches!(role, Role::Paint | Role::Level)
 }
 
 /// Whether the first row, `ids`, holds only words that no other row does.

@@ -61,6 +61,8 @@ pub enum Role {
     Mask,
     /// A blank cell is free.
     Paint,
+    /// As paint, but the file's size matters, so blanks after a full box are a spreadsheet's margin. Guides are read so too.
+    Level,
 }
 
 impl Role {
@@ -72,7 +74,7 @@ impl Role {
             Self::Mask => {
                 OUTSIDE.iter().any(|word| name.eq_ignore_ascii_case(word)) || matches!(number(name), Some(0.0 | -1.0))
             }
-            Self::Paint => name == "?" || number(name) == Some(-1.0),
+            Self::Paint | Self::Level => name == "?" || number(name) == Some(-1.0),
         }
     }
 }

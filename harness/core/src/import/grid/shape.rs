@@ -47,7 +47,7 @@ pub fn refuse_layers(table: &Table<'_>, options: Options) -> Result<()> {
         format!("blank rows part this file into {} layers of {height} rows, but the map is flat", blocks.len());
     let help = match options.role {
         Role::Sample => format!("give a 3D size, such as --size 16x16x{}, or remove the blank rows", blocks.len()),
-        Role::Mask | Role::Paint => "keep one layer, or remove the blank rows".to_owned(),
+        Role::Mask | Role::Paint | Role::Level => "keep one layer, or remove the blank rows".to_owned(),
     };
     Err(table.refuse(&blocks[1][0], message, help))
 }

@@ -10,10 +10,7 @@ use crate::recipe::Source;
 
 /// Reads one or more maps.
 pub(crate) fn read(source: &Source, paths: &[PathBuf]) -> Result<Samples> {
-    let mut union = Union::new(&source.files, &paths[0]).map_err(|error| error.in_file(&paths[0]))?;
-    for path in &paths[1..] {
-        union.add(&source.files, path).map_err(|error| error.in_file(path))?;
-    }
+    let union = Union::read(&source.files, paths)?;
     if source.recipe.learning.symmetry.is_some_and(|symmetry| symmetry > 1) {
         let error = Error::input("a Tiled map cannot be turned or mirrored: its tiles would face the wrong way");
         let help = "leave `symmetry` out, and draw the turned parts in the map; flipped tiles are kept";

@@ -1,21 +1,26 @@
 //! The tiles of a stored run, from their names alone: a name spells out its stack.
 
 use super::document::Document;
+use super::union::Union;
 use super::{is_map, is_tileset, stacks};
 use crate::recipe::Source;
 use crate::tiles::tiled::{Catalogue, Gid};
 use crate::tiles::{Native, Tileset};
 
-/// A tile for each of `names` in order, if the source is a Tiled file that can still be loaded. `current` is
+/// A tile for each of `names` in order, if the source is Tiled files that can still be loaded. `current` is
 /// today's reading of it, which knows the stacks of tiles that a recipe has renamed.
 pub fn stored_tileset(source: &Source, names: &[String], current: Option<&Tileset>) -> Option<Tileset> {
-    let path = source.recipe.only_source()?;
+    let paths = &source.recipe.source;
+    let path = paths.first()?;
     let wang_set = source.recipe.tiled.wang_set.as_deref();
     let is_wang = wang_set.is_some() || is_tileset(&source.files, path);
     if !is_wang && !is_map(path) {
         return None;
     }
-    let mut document = Document::map_or_tileset(&source.files, path).ok()?;
+    let mut document = match paths.len() {
+        1 => Document::map_or_tileset(&source.files, path).ok()?,
+        _ => Union::read(&source.files, paths).ok()?.document,
+    };
     let layout = match current.map(|current| &current.native) {
         Some(Native::Tiled(layout)) => Some(layout),
         _ => None,

@@ -1,7 +1,7 @@
 //! Several maps as one sample. A gid means nothing outside its own map, so tiles are matched by tileset and
 //! layer. The first map gains the tilesets and tile layers that it lacks, and its gids stay as they are.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
@@ -27,13 +27,22 @@ pub struct Union {
 }
 
 impl Union {
-    pub fn new(files: &Files, path: &Path) -> Result<Self> {
+    /// Reads one or more maps.
+    pub fn read(files: &Files, paths: &[PathBuf]) -> Result<Self> {
+        let mut union = Self::new(files, &paths[0]).map_err(|error| error.in_file(&paths[0]))?;
+        for path in &paths[1..] {
+            union.add(files, path).map_err(|error| error.in_file(path))?;
+        }
+        Ok(union)
+    }
+
+    fn new(files: &Files, path: &Path) -> Result<Self> {
         let document = Document::map(files, path, Objects::Drop)?;
         let (stacks, map) = distinct_stacks(&document)?;
         Ok(Self { stacks: stacks.into_iter().map(<[Gid]>::to_vec).collect(), maps: vec![map], document })
     }
 
-    pub fn add(&mut self, files: &Files, path: &Path) -> Result<()> {
+    fn add(&mut self, files: &Files, path: &Path) -> Result<()> {
         let other = Document::map(files, path, Objects::Drop)?;
         self.check_grid(&other)?;
         let layers = self.match_layers(&other)?;
