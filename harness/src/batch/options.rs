@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::choose::{Ranking, Requirement};
 use crate::store::Goal;
+use wavemill_core::analysis::metrics::split_list;
 use wavemill_core::base::words::one_or_many;
 use wavemill_core::base::{Error, Result};
 
@@ -37,7 +38,7 @@ pub struct Options {
     #[arg(long, value_name = "N")]
     pub threads: Option<usize>,
     /// The two metrics of the report's expressive-range plot
-    #[arg(long, value_name = "X,Y", value_delimiter = ',')]
+    #[arg(long, value_name = "X,Y")]
     #[serde(deserialize_with = "one_or_many")]
     pub plot: Vec<String>,
     /// Accept only maps that meet this, such as connected or 'regions<=2'; repeat for more
@@ -54,6 +55,14 @@ pub struct Options {
 }
 
 impl Options {
+    /// The metrics of `plot`, which may have been given as one list.
+    pub(super) fn plotted(&self) -> Vec<String> {
+        match &self.plot[..] {
+            [list] => split_list(list).into_iter().map(|name| name.trim_start().to_owned()).collect(),
+            names => names.to_vec(),
+        }
+    }
+
     pub(super) fn validate(&self) -> Result<()> {
         let zero = [("--jobs", self.jobs), ("--accept", self.accept)].into_iter().find(|(_, count)| *count == Some(0));
         if let Some((flag, _)) = zero {
@@ -66,7 +75,7 @@ impl Options {
             Err(Error::input("the plot is drawn in the report, which only a run folder has")
                 .in_place("--plot")
                 .help("name a folder with --out"))
-        } else if ![0, 2].contains(&self.plot.len()) {
+        } else if ![0, 2].contains(&self.plotted().len()) {
             Err(Error::input("the plot takes two metrics").in_place("--plot").help("write them as regions,loops"))
         } else {
             self.ranking.validate()

@@ -95,7 +95,7 @@ impl Writer {
         cancel: &Cancel,
     ) -> Result<Self> {
         let scorer = |manifest: &Manifest| {
-            let mut plotted = options.plot.iter().map(|name| column_of(name, &manifest.columns).map(drop));
+            let mut plotted = options.plotted().into_iter().map(|name| column_of(&name, &manifest.columns).map(drop));
             plotted.try_for_each(|found| found.map_err(|error| error.in_place("--plot")))?;
             Scorer::new(generator, own, &manifest.columns, &[], &manifest.ranking)
         };
@@ -117,7 +117,7 @@ impl Writer {
             generator: generator.clone(),
             layout: PieceLayout::new(&manifest, has_folder, has_folder || winner_ranking(&manifest).is_some()),
             scorer: scorer(&manifest)?,
-            plot: options.plot.clone(),
+            plot: options.plotted(),
             tally: Tally::new(&manifest, cells)?,
             earlier: Timing::default(),
             began: (0, Instant::now()),
@@ -325,7 +325,8 @@ impl Writer {
 /// The manifest of the run that these options ask for.
 fn describe(generator: &Generator, options: &Options, own: &[Box<dyn Metric>]) -> Result<Manifest> {
     options.validate()?;
-    let plotted = options.plot.iter().map(|name| ("--plot", name));
+    let plot = options.plotted();
+    let plotted = plot.iter().map(|name| ("--plot", name));
     for (flag, name) in named_metrics(&options.require, &options.ranking).chain(plotted) {
         Metrics::column(generator, name, own).map_err(|error| error.in_place(flag))?;
     }
@@ -333,7 +334,7 @@ fn describe(generator: &Generator, options: &Options, own: &[Box<dyn Metric>]) -
     measure.sort();
     measure.dedup();
     let identity = Identity::new(generator, Metrics::with(generator, &measure, own)?.columns(), &options.require);
-    measure.extend(options.ranking.metrics().map(|(_, name)| name).chain(&options.plot).cloned());
+    measure.extend(options.ranking.metrics().map(|(_, name)| name).chain(&plot).cloned());
     let columns = Metrics::with(generator, &measure, own)?.columns().to_vec();
     Filter::new(&options.require, &columns)?;
     let (require, ranking) = (options.require.clone(), options.ranking.clone());

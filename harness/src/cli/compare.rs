@@ -11,6 +11,7 @@ use wavemill_engine::{Heuristic, Pick, Recover};
 use crate::cli;
 use crate::experiment::{self, Comparison, Effort, Experiment, Progress};
 use crate::pool::Pool;
+use wavemill_core::analysis::metrics::split_list;
 use wavemill_core::base::{Error, Result, text};
 use wavemill_core::export::disk::OutFolder;
 use wavemill_core::recipe::{Recipe, Size};
@@ -143,7 +144,7 @@ impl Compare {
             let malformed = || Error::input(format!("`{varied}` is not OPTION=LIST")).help("write, say, symmetry=1,8");
             let value = |word: &str| serde_json::from_str(word).unwrap_or_else(|_| json!(word.trim()));
             let done = varied.split_once('=').ok_or_else(malformed).and_then(|(key, list)| {
-                experiment.vary(key.trim_start_matches('-'), list.split(',').map(value)).map(drop)
+                experiment.vary(key.trim_start_matches('-'), split_list(list).into_iter().map(value)).map(drop)
             });
             done.map_err(|error| error.in_place("--vary"))?;
         }

@@ -92,3 +92,28 @@ fn a_fault_in_an_expression_is_pointed_at() {
     folder.write("own.toml", "source = 'terrain'\nimprove = ['loops', 'regions+lops=3']");
     folder.fails("generate own.toml", 2, &["own.toml:2:30", " ^^^^\n"]);
 }
+
+#[test]
+fn a_comma_within_a_function_does_not_part_a_list() {
+    let folder = Folder::new();
+    let (larger, smaller) = ("max(share.water,share.sand)", "min(share.water, share.sand)");
+    let lists = format!("--metrics 'share,{larger}' --plot '{smaller}, {larger}'");
+    let json = folder.ok(&format!("batch terrain --size 8 --jobs 9 --top 3 --json --out run {lists}"));
+    let winners = serde_json::from_str::<wavemill::batch::Summary>(&json).unwrap().winners;
+    assert_eq!(winners.len(), 3);
+    for metrics in winners.iter().map(|winner| &winner.metrics) {
+        let (water, sand) = (metrics["share.water"], metrics["share.sand"]);
+        assert_eq!([metrics[larger], metrics[smaller]], [water.max(sand), water.min(sand)]);
+    }
+    assert!(folder.read("run/report.html").contains(&format!("<code>{larger}</code> against <code>{smaller}</code>")));
+    folder.ok(&format!("compare terrain --size 4 --jobs 2 --vary 'improve={larger},{smaller}'"));
+}
+
+#[test]
+fn a_comma_within_a_function_does_not_part_a_keyword() {
+    let given = r#"{"metrics": "regions,max(loops,2)"}"#;
+    let options = wavemill_core::recipe::Keywords::parse(given).unwrap().recipe().unwrap();
+    let generator = wavemill::Generator::new(wavemill::Source::open("terrain", options).unwrap()).unwrap();
+    let metrics = Metrics::new(&generator, &[]).unwrap();
+    assert!(metrics.columns().iter().map(|column| &column.name).eq(["regions", "max(loops,2)"]));
+}

@@ -12,8 +12,6 @@ use crate::base::{Error, Result, words};
 
 /// The options in whose dicts a pair is a range. In the others, a list is a choice of tiles.
 const RANGES: [&str; 2] = ["improve", "count"];
-/// The options whose items can share one string, with commas between them.
-const COMMA_LISTS: [&str; 3] = ["metrics", "plot", "heights"];
 
 /// Keywords that no group has taken yet, with hyphens for their underscores.
 #[derive(Default)]
@@ -163,7 +161,7 @@ fn items(key: &str, value: Value) -> Result<Value> {
         Value::Array(markers) if key == "marker" && markers.iter().any(Value::is_number) => {
             return Err(Error::input("a number alone is no marker").help("give counts in a dict, as in {\"key\": 2}"));
         }
-        Value::String(list) if COMMA_LISTS.contains(&key) => items.extend(list.split(',').map(str::to_owned)),
+        Value::String(list) if key == "heights" => items.extend(list.split(',').map(str::to_owned)),
         other => return Ok(other),
     }
     Ok(items.into())

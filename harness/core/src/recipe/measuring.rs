@@ -14,7 +14,7 @@ pub struct Measuring {
     pub walkable: Vec<String>,
     /// The metrics to compute: none, default, all, share, share.TILE, regions, largest_region, connected,
     /// west_east, path_length, dead_ends, loops, tile_distance, kl_divergence, copied, bias
-    #[cfg_attr(feature = "clap", arg(long, value_name = "LIST", value_delimiter = ','))]
+    #[cfg_attr(feature = "clap", arg(long, value_name = "LIST"))]
     #[serde(deserialize_with = "crate::base::words::one_or_many")]
     pub metrics: Vec<String>,
 }
