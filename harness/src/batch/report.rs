@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use wavemill_engine::Propagation;
 
 use super::range::expressive_range;
-use super::{End, Summary, axis};
+use super::{Distribution, End, Summary, axis};
 use crate::choose::SpreadGrid;
 use crate::report::text::{mean, rate_of, seconds};
 use crate::report::{self, Axis, MAX_SIDE, Page, Picture, PictureGrid, plot};
@@ -24,6 +24,8 @@ use wavemill_core::render::{picture, png, sheet};
 const MAX_PICTURES: usize = 100;
 const MAX_CELLS: usize = 1 << 24;
 const MAX_HISTOGRAMS: usize = 16;
+/// More shares of tiles than this are folded away, and get no histograms unless the maps are chosen by them.
+const MAX_OPEN_SHARES: usize = 12;
 
 pub(super) struct Report<'a> {
     pub generator: &'a Generator,
@@ -42,19 +44,18 @@ impl Report<'_> {
         let name = Path::new(source).file_name().unwrap_or_default().to_string_lossy();
         let mut page = Page::new(format!("{name} at {size}: {} jobs", count(*jobs)), self.command());
         self.findings(&mut page);
-        let has_winners = !self.summary.winners.is_empty();
-        if has_winners {
+        if !self.summary.winners.is_empty() {
             self.gallery(page.section("Winners"), levels)?;
+        }
+        let maps: Vec<_> = levels.iter().map(|stored| &stored.level).collect();
+        report::resemblance::beside_the_sample(&mut page, self.generator, &maps);
+        if self.summary.winners.is_empty() && !levels.is_empty() {
+            self.gallery(page.section("The first maps"), levels)?;
         }
         self.rates(page.section("Rates"));
         if !self.summary.metrics.is_empty() {
             self.metrics(page.section("Metrics"));
         }
-        if !has_winners && !levels.is_empty() {
-            self.gallery(page.section("The first maps"), levels)?;
-        }
-        let levels: Vec<_> = levels.iter().map(|stored| &stored.level).collect();
-        report::resemblance::beside_the_sample(&mut page, self.generator, &levels);
         disk::write(&self.folder.join(REPORT), &page.to_bytes()?)
     }
 
@@ -144,15 +145,25 @@ impl Report<'_> {
     fn metrics(&self, page: &mut Page) {
         let metrics = &self.summary.metrics;
         page.text(format!("Over all {} solved maps, accepted or not.", count(self.summary.solved)));
-        let rows = metrics.iter().map(|(name, metric)| {
+        let is_share = |name: &String| name.starts_with("share.");
+        let has_many_shares = metrics.keys().filter(|name| is_share(name)).count() > MAX_OPEN_SHARES;
+        let (folded, shown): (Vec<_>, Vec<_>) =
+            metrics.iter().partition(|(name, _)| has_many_shares && is_share(name) && !self.is_named(name));
+        let header = ["metric", "mean", "least", "most", "meaning"];
+        let row = |&(name, metric): &(&String, &Distribution)| {
             vec![name.clone(), metric.mean_in_words(), number(metric.min), number(metric.max), metric.about.clone()]
-        });
-        page.table(&["metric", "mean", "least", "most", "meaning"], rows);
+        };
+        if !shown.is_empty() {
+            page.table(&header, shown.iter().map(row));
+        }
+        if !folded.is_empty() {
+            page.folded_table(format!("The shares of {} kinds of tile", folded.len()), &header, folded.iter().map(row));
+        }
         if let Some((caption, plot)) = expressive_range(self.summary, self.sample, self.plot) {
             page.plot(caption, plot);
         }
-        let mut varied: Vec<_> = metrics.iter().filter(|(_, m)| m.kind != Kind::Flag && m.min < m.max).collect();
-        varied.sort_by_key(|(name, _)| name.starts_with("share."));
+        let mut varied: Vec<_> = shown.into_iter().filter(|(_, m)| m.kind != Kind::Flag && m.min < m.max).collect();
+        varied.sort_by_key(|(name, _)| is_share(name));
         for (name, metric) in varied.iter().take(MAX_HISTOGRAMS) {
             let histogram = &metric.histogram;
             let bins: Vec<_> = histogram.counts.iter().enumerate().map(|(at, &n)| (histogram.span(at, 1), n)).collect();
@@ -164,6 +175,11 @@ impl Report<'_> {
         if varied.len() > MAX_HISTOGRAMS {
             page.text(format!("summary.json has the other {} histograms.", varied.len() - MAX_HISTOGRAMS));
         }
+    }
+
+    /// Whether a requirement, the ranking or the plot names this metric.
+    fn is_named(&self, metric: &String) -> bool {
+        self.manifest.measure.contains(metric)
     }
 
     /// Shows the levels, and writes the contact sheet if they are winners.

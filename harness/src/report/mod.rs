@@ -40,7 +40,8 @@ enum Block {
     Heading(String),
     Text(String),
     Verdict(String),
-    Table(Table),
+    /// A table, and the line that it is folded under, if it is.
+    Table(Table, Option<String>),
     Plots(Vec<(String, Plot)>),
     Gallery(Vec<Picture>),
     PictureGrid(PictureGrid),
@@ -59,6 +60,19 @@ struct Table {
     /// Each heading, and whether its column holds numbers.
     header: Vec<(String, bool)>,
     rows: Vec<Vec<String>>,
+}
+
+impl Table {
+    fn new(header: &[impl ToString], rows: impl IntoIterator<Item = Vec<String>>) -> Self {
+        let mut rows: Vec<Vec<String>> = rows.into_iter().collect();
+        for row in &mut rows {
+            row.resize(header.len(), String::new());
+        }
+        let is_number = |cell: &str| cell.is_empty() || cell.starts_with(|c: char| "0123456789+-–<".contains(c));
+        let numeric = |column: usize| column > 0 && rows.iter().all(|row| is_number(&row[column]));
+        let header = header.iter().enumerate().map(|(column, name)| (name.to_string(), numeric(column))).collect();
+        Self { header, rows }
+    }
 }
 
 /// A picture for a gallery.
@@ -146,14 +160,17 @@ impl Page {
 
     /// A table. Columns of numbers are set to the right.
     pub fn table(&mut self, header: &[impl ToString], rows: impl IntoIterator<Item = Vec<String>>) -> &mut Self {
-        let mut rows: Vec<Vec<String>> = rows.into_iter().collect();
-        for row in &mut rows {
-            row.resize(header.len(), String::new());
-        }
-        let is_number = |cell: &str| cell.is_empty() || cell.starts_with(|c: char| "0123456789+-–<".contains(c));
-        let numeric = |column: usize| column > 0 && rows.iter().all(|row| is_number(&row[column]));
-        let header = header.iter().enumerate().map(|(column, name)| (name.to_string(), numeric(column))).collect();
-        self.add(Block::Table(Table { header, rows }))
+        self.add(Block::Table(Table::new(header, rows), None))
+    }
+
+    /// A table that shows only once the reader opens this line.
+    pub fn folded_table(
+        &mut self,
+        line: impl ToString,
+        header: &[impl ToString],
+        rows: impl IntoIterator<Item = Vec<String>>,
+    ) -> &mut Self {
+        self.add(Block::Table(Table::new(header, rows), Some(line.to_string())))
     }
 
     /// A plot. Plots that follow one another stand side by side where there is room.

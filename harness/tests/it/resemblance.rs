@@ -249,3 +249,21 @@ fn game_maps_give_new_levels_with_their_mix_and_their_tiles() {
     assert_eq!(distances.len(), 33);
     assert!(median(distances) <= 0.06 && median(kept_kinds) >= 0.8);
 }
+
+#[test]
+fn a_report_puts_the_sample_first_and_folds_a_long_table_of_shares() {
+    let folder = Folder::new();
+    folder
+        .ok("batch garden --size 12 --jobs 3 --metrics share,tile_distance --plot share.grass,tile_distance --out run");
+    let report = folder.read("run/report.html");
+    let headings = ["Beside the sample", "The first maps", "Rates", "Metrics"];
+    assert!(headings.map(|heading| report.find(&format!("<h2>{heading}</h2>")).unwrap()).is_sorted());
+    let (open, folded) = report.split_once("<details>").unwrap();
+    let (_, metrics) = open.split_once("<h2>Metrics").unwrap();
+    assert!(metrics.contains("<td>tile_distance<") && metrics.contains("<td>share.grass<"));
+    assert_eq!(metrics.matches("<td>share.").count(), 1);
+    assert!(folded.matches("<td>share.").count() > 12);
+
+    folder.ok("batch terrain --size 12 --jobs 3 --out few");
+    assert!(!folder.read("few/report.html").contains("<details>"));
+}
