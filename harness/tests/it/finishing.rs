@@ -2,6 +2,7 @@
 
 mod distances;
 mod locks;
+mod locks_off_squares;
 mod places;
 mod shapes;
 mod stepping;

@@ -230,3 +230,58 @@ fn a_large_tile_that_cannot_be_made_is_refused_with_its_line() {
     folder.write("over.toml", "source = 'island'\n[tiles.forest]\nsize = 2");
     folder.fails("generate over.toml", 2, &["over.toml", "states rules"]);
 }
+
+#[test]
+fn refinement_moves_large_tiles_whole() {
+    let folder = Folder::new();
+    let guide = folder.write("guide.csv", "barn,grass\n");
+    folder.write("farm.toml", FARM);
+    folder.ok("generate farm.toml --seed 99 -o level.csv");
+    let level = folder.path("level.csv");
+    for options in [
+        "improve = 'regions=4'".to_owned(),
+        "share = 'barn=40%'\nconnect = true".to_owned(),
+        "share = 'barn=40%'\nperiodic = true".to_owned(),
+        "share = 'barn=40%'\nmask = 'mask.txt'\nsize = '16x15'".to_owned(),
+        "share = 'barn=20%'\nspacing = 'barn=3'".to_owned(),
+        format!("from = {level:?}\nchange = 0.4"),
+    ] {
+        assert!(barns_of_levels(&build(FARM, &options)).iter().all(|barns| !barns.is_empty()), "{options}");
+    }
+    for (share, count) in [("12%", 3), ("47%", 12)] {
+        let levels = barns_of_levels(&build(FARM, &format!("share = 'barn={share}'")));
+        assert_eq!(Vec::from_iter(levels.iter().map(Vec::len)), [count; 12], "{share}");
+    }
+    for barns in barns_of_levels(&build(FARM, &format!("guide = {guide:?}"))) {
+        let west = barns.iter().flatten().filter(|[x, _]| *x < 7).count();
+        assert!(west >= 48 && 6 * barns.len() - west <= 12, "{barns:?}");
+    }
+}
+
+#[test]
+fn large_tiles_are_whole_in_the_rooms_and_in_the_layout_of_stages() {
+    let folder = Folder::new();
+    let small = "[tiles.fence]\nsockets = 'grass'\nweight = 0.001\n[tiles.gate]\nsockets = 'grass'\nweight = 0.001\n";
+    folder.write("yard.toml", FARM.replace("walkable = 'grass'", "walkable = ['grass', 'gate']") + small);
+    folder.write("fields.toml", "size = '3x2'\nwalkable = 'yard'\ntiles.yard.neighbours = 'yard'");
+    let manor = "tiles.yard.sockets = 'a'\ntiles.manor = { size = '2x1', sockets = 'a' }";
+    folder.write("estate.toml", format!("size = '4x2'\nwalkable = ['yard', 'manor']\ncount = 'manor=2'\n{manor}"));
+    let walled = "border = 'fence'\ndoor = 'gate'";
+    for (layout, rooms) in [
+        ("fields", vec![("yard", walled.to_owned())]),
+        ("fields", vec![("yard", format!("{walled}\nmerge = 2"))]),
+        ("fields", vec![("yard", String::new())]),
+        ("estate", vec![("yard", walled.to_owned()), ("manor", walled.to_owned())]),
+    ] {
+        let mut recipe = format!("[layout]\nsource = '{layout}.toml'\nscale = '8x7'\n");
+        for (name, options) in rooms {
+            recipe += &format!("[rooms.{name}]\nsource = 'yard.toml'\n{options}\n");
+        }
+        let generator = generator(folder.write("farm.toml", &recipe), "");
+        assert!(barns_of_levels(&generator).iter().all(|barns| !barns.is_empty()), "{recipe}");
+        let mut cut = generator.generate(0).unwrap();
+        let [x, y] = barns(&generator, &cut)[0][5];
+        cut.map.tiles[generator.grid().site([x, y, 0])] = generator.tileset().id("grass").unwrap();
+        assert!(verify(&generator, &cut).unwrap_err().reason.contains("not whole"), "{recipe}");
+    }
+}
