@@ -1,14 +1,16 @@
 //! A set of sites that finds its members near a site without looking at the sites that are not members.
 //!
-//! Invariant: level `k` counts the members in each box of side `2^k`, and the last level is one box.
+//! Invariant: level `k` counts the members in each box of side `2^k`, and the last level is the first whose
+//! boxes are as wide as the radius, or that is one box.
 
 use std::ops::ControlFlow;
 
 use crate::grid::positions;
 use crate::{Grid, Lattice};
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct SiteSet {
+    radius: usize,
     levels: Vec<Level>,
     /// The boxes that searches have looked at since [`Self::take_work`].
     work: usize,
@@ -35,6 +37,11 @@ struct Ball<'a> {
 }
 
 impl SiteSet {
+    /// A set whose searches reach this many steps. It must be [reset](Self::reset) before use.
+    pub fn new(radius: usize) -> Self {
+        Self { radius, levels: Vec::new(), work: 0 }
+    }
+
     /// Empties the set, for sites of this grid.
     pub fn reset(&mut self, grid: &Grid) {
         if self.levels.first().is_some_and(|level| level.size == grid.size()) {
@@ -45,7 +52,7 @@ impl SiteSet {
         let mut size = grid.size();
         loop {
             self.levels.push(Level { size, counts: vec![0; size.iter().product()] });
-            if size == [1; 3] {
+            if size == [1; 3] || 1 << (self.levels.len() - 1) >= self.radius {
                 return;
             }
             size = size.map(|side| side.div_ceil(2));
@@ -69,16 +76,29 @@ impl SiteSet {
         }
     }
 
-    /// Visits each member within `radius` steps of `site`, until `visit` breaks. The site itself may be one.
+    /// Visits each member within the radius of `site`, until `visit` breaks. The site itself may be one.
     pub fn each_within(
         &mut self,
         grid: &Grid,
         site: usize,
-        radius: usize,
         mut visit: impl FnMut(usize) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let ball = Ball { grid, centre: grid.position(site), radius };
-        self.search(&ball, self.levels.len() - 1, [0; 3], &mut visit)
+        let ball = Ball { grid, centre: grid.position(site), radius: self.radius };
+        let depth = self.levels.len() - 1;
+        let size = self.levels[depth].size;
+        // For each axis, the first box and the number of boxes. Across a seam the last box may be a short one.
+        let spans = [0, 1, 2].map(|axis| {
+            let (own, count) = (ball.centre[axis] >> depth, size[axis]);
+            match grid.wrap()[axis] {
+                true => ((own + 2 * count - 2) % count, count.min(5)),
+                false => (own.saturating_sub(1), count.min(own + 2) - own.saturating_sub(1)),
+            }
+        });
+        for offset in positions(spans.map(|(_, count)| count)) {
+            let at = [0, 1, 2].map(|axis| (spans[axis].0 + offset[axis]) % size[axis]);
+            self.search(&ball, depth, at, &mut visit)?;
+        }
+        ControlFlow::Continue(())
     }
 
     fn search(
@@ -168,21 +188,22 @@ mod tests {
             [Stagger::OddRows, Stagger::EvenRows, Stagger::OddColumns, Stagger::EvenColumns].map(Lattice::Hex);
         for round in 0..2000 {
             let axes = if round % 2 == 0 { 2 } else { 1 + random.below(3) };
-            let sides: Vec<usize> = (0..axes).map(|_| 2 + random.below(9)).collect();
+            let sides: Vec<usize> = (0..axes).map(|_| 2 + random.below(if axes == 3 { 9 } else { 30 })).collect();
             let wrap = [0, 1, 2].map(|axis| axis < axes && random.below(2) == 0);
             let lattice = if round % 2 == 0 { lattices[random.below(lattices.len())] } else { Lattice::Square };
             let grid = Grid::new(&sides).unwrap().wrapping(wrap).on(lattice);
             if grid.broken_seam().is_some() {
                 continue;
             }
-            let mut set = SiteSet::default();
+            let radius = random.below(8);
+            let mut set = SiteSet::new(radius);
             set.reset(&grid);
             for _ in 0..2 * grid.sites() {
                 set.set(&grid, random.below(grid.sites()), random.below(2) == 0);
             }
-            let (site, radius) = (random.below(grid.sites()), random.below(8));
+            let site = random.below(grid.sites());
             let mut found = Vec::new();
-            let _ = set.each_within(&grid, site, radius, |member| {
+            let _ = set.each_within(&grid, site, |member| {
                 found.push(member);
                 ControlFlow::Continue(())
             });

@@ -19,7 +19,6 @@ const BOXES_PER_STEP: usize = 16;
 pub struct Spacing {
     /// One for each way round, or one in all if the sets are the same.
     guards: Vec<Guard>,
-    radius: usize,
 }
 
 /// Keeps `barred` away from `placed`.
@@ -40,6 +39,7 @@ struct Guard {
 impl Spacing {
     /// Each site that holds one of `first` is at least `distance` from any other that holds one of `second`.
     pub fn new(rules: &Rules, first: &[TileId], second: &[TileId], distance: usize) -> Self {
+        let radius = distance.saturating_sub(1);
         let mask = |tiles: &[TileId]| Arc::new(rules.mask(tiles.iter().copied()));
         let guards = [(first, second), (second, first)].into_iter().take(if first == second { 1 } else { 2 });
         let guards = guards.map(|(placed, barred)| Guard {
@@ -47,11 +47,11 @@ impl Spacing {
             barred: mask(barred),
             parts: Arc::default(),
             standing: Vec::new(),
-            occupied: SiteSet::default(),
-            distant: SiteSet::default(),
+            occupied: SiteSet::new(radius),
+            distant: SiteSet::new(radius),
             doubtful: Vec::new(),
         });
-        Self { guards: guards.collect(), radius: distance.saturating_sub(1) }
+        Self { guards: guards.collect() }
     }
 
     /// Lets the cells of one large tile be close to each other. For each tile, `parts` has its offset in the
@@ -65,7 +65,7 @@ impl Spacing {
 }
 
 impl Guard {
-    fn start(&mut self, wave: &mut Wave, radius: usize) -> Result<(), Conflict> {
+    fn start(&mut self, wave: &mut Wave) -> Result<(), Conflict> {
         let grid = *wave.grid();
         self.doubtful.clear();
         self.standing.clear();
@@ -75,10 +75,10 @@ impl Guard {
         for site in 0..grid.sites() {
             self.distant.set(&grid, site, wave.may(site, &self.barred));
         }
-        self.check(wave, radius, 0..grid.sites())
+        self.check(wave, 0..grid.sites())
     }
 
-    fn check(&mut self, wave: &mut Wave, radius: usize, changed: impl Iterator<Item = usize>) -> Result<(), Conflict> {
+    fn check(&mut self, wave: &mut Wave, changed: impl Iterator<Item = usize>) -> Result<(), Conflict> {
         let grid = *wave.grid();
         let mut too_close = Vec::new();
         let mut arrived = Vec::new();
@@ -99,7 +99,7 @@ impl Guard {
             }
         }
         for site in arrived {
-            self.take_distant(&grid, site, radius, &mut too_close);
+            self.take_distant(&grid, site, &mut too_close);
         }
         self.doubtful.sort_unstable();
         self.doubtful.dedup();
@@ -107,7 +107,7 @@ impl Guard {
             if !wave.may(site, &self.barred) {
                 continue;
             }
-            match self.is_too_close(&grid, site, radius) {
+            match self.is_too_close(&grid, site) {
                 true => too_close.push(site),
                 false => self.distant.set(&grid, site, true),
             }
@@ -124,10 +124,10 @@ impl Guard {
     }
 
     /// Moves to `too_close` the sites that were distant until the tile at `site` came.
-    fn take_distant(&mut self, grid: &Grid, site: usize, radius: usize, too_close: &mut Vec<usize>) {
+    fn take_distant(&mut self, grid: &Grid, site: usize, too_close: &mut Vec<usize>) {
         let first = too_close.len();
         let part = self.standing[site].and_then(|tile| self.parts.get(usize::from(tile)));
-        let _ = self.distant.each_within(grid, site, radius, |other| {
+        let _ = self.distant.each_within(grid, site, |other| {
             if !is_same_tile(grid, site, part, other) {
                 too_close.push(other);
             }
@@ -138,8 +138,8 @@ impl Guard {
         }
     }
 
-    fn is_too_close(&mut self, grid: &Grid, site: usize, radius: usize) -> bool {
-        let found = self.occupied.each_within(grid, site, radius, |other| {
+    fn is_too_close(&mut self, grid: &Grid, site: usize) -> bool {
+        let found = self.occupied.each_within(grid, site, |other| {
             let part = self.standing[other].and_then(|tile| self.parts.get(usize::from(tile)));
             if is_same_tile(grid, other, part, site) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
@@ -165,11 +165,11 @@ impl Constraint for Spacing {
     }
 
     fn start(&mut self, wave: &mut Wave) -> Result<(), Conflict> {
-        self.guards.iter_mut().try_for_each(|guard| guard.start(wave, self.radius))
+        self.guards.iter_mut().try_for_each(|guard| guard.start(wave))
     }
 
     fn check(&mut self, wave: &mut Wave, changed: &[u32]) -> Result<(), Conflict> {
         let changed = changed.iter().map(|&site| site as usize);
-        self.guards.iter_mut().try_for_each(|guard| guard.check(wave, self.radius, changed.clone()))
+        self.guards.iter_mut().try_for_each(|guard| guard.check(wave, changed.clone()))
     }
 }
