@@ -10,7 +10,7 @@ use crate::base::files::{self, Files};
 use crate::base::{Error, Result, shell};
 use crate::recipe::{self};
 
-/// How many recipes may stand on one another.
+/// How deeply recipes may be nested through `source`.
 const MAX_NESTING: usize = 16;
 
 /// A built-in dataset or a file, with options.
@@ -86,7 +86,7 @@ impl Source {
             && files::extension(path) == "toml"
         {
             if source.recipe_files.len() == MAX_NESTING {
-                let error = Error::input(format!("recipes stand on one another more than {MAX_NESTING} deep"));
+                let error = Error::input(format!("recipes are nested more than {MAX_NESTING} deep"));
                 return Err(
                     source.locate(error.at_key(&["source"]).help("see that no recipe names itself as its source"))
                 );
