@@ -159,10 +159,16 @@ impl Solver {
 
     /// Applies the job's own limits and starts the constraints. Fails with a site.
     fn narrow_before_deciding(&mut self) -> Result<(), usize> {
-        self.given
-            .iter()
-            .try_for_each(|(site, tiles)| self.wave.keep(*site, tiles))
-            .map_err(|conflict| conflict.site)?;
+        // All are applied even after one fails, so that the wave shows what the job was given.
+        let mut first_conflict = None;
+        for (site, tiles) in &self.given {
+            if let Err(conflict) = self.wave.keep(*site, tiles) {
+                first_conflict.get_or_insert(conflict.site);
+            }
+        }
+        if let Some(site) = first_conflict {
+            return Err(site);
+        }
         for index in 0.. {
             while let Err(cell) = self.wave.propagate() {
                 self.fill(cell).then_some(()).ok_or(self.wave.layout.site_of(cell))?;

@@ -250,10 +250,16 @@ fn the_way_is_drawn_on_cells_too_small_for_markers() {
 fn a_job_from_a_level_is_not_explained_by_another_search() {
     let folder = Folder::new();
     folder.ok("generate dungeon --size 20x14 --seed 3 --count door=4.. -o level.txt");
+    let made = generator("dungeon", &format!("from = {:?}\nchange = 0.6\nconnect = true", folder.path("level.txt")));
+    let mut failed = 0;
     for seed in 0..4 {
-        let ran = folder.run(&format!("explain dungeon --from level.txt --change 60% --connect --seed {seed}"));
-        let text = ran.stdout + &ran.stderr;
-        assert!(text.to_lowercase().contains(&format!("seed {seed} ")), "{text}");
-        assert!(!text.contains("at the cell") && !text.contains("in the parts"), "{text}");
+        let outcome = made.worker().run(seed);
+        let explanation = wavemill::diagnose::explain(&made, seed).unwrap();
+        assert!(!explanation.text.contains("in the parts"), "{}", explanation.text);
+        if outcome.status != wavemill::engine::Status::Solved {
+            assert_eq!(explanation.dead_cell().map(|(_, site)| site), outcome.dead_site, "{}", explanation.text);
+            failed += 1;
+        }
     }
+    assert!(failed > 0);
 }

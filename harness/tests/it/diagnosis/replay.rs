@@ -89,5 +89,6 @@ fn a_pin_that_contradicts_the_kept_level_is_shown_at_the_kept_cell() {
         shown.contains("at the cell 1,") && shown.contains("`water`, which is kept there, does not fit"),
         "{shown}"
     );
+    assert!(shown.lines().nth(2).unwrap().starts_with('w'), "kept cells after the dead one are shown:\n{shown}");
     assert!(shown.contains("! is the dead cell") && folder.path("dead.png").exists(), "{shown}");
 }
