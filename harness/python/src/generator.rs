@@ -75,9 +75,7 @@ impl Generator {
     }
 
     fn read_pins(&self, caller: &mut Caller, keywords: &str, arrays: &Arrays) -> Result<Vec<PinnedCells>> {
-        let mut keywords = Keywords::parse(keywords)?;
-        let written =
-            WrittenPins { pin: keywords.list("pin")?, paint: keywords.one("paint")?, legend: keywords.list("legend")? };
+        let written = WrittenPins::take(&mut Keywords::parse(keywords)?)?;
         let generator = &self.inner;
         let reader = caller.pin_reader.get_or_insert_with(|| {
             PinReader::new(generator.source(), generator.tileset(), *generator.grid(), generator.constraints())

@@ -7,7 +7,7 @@ use wavemill_engine::{Grid, TileId};
 use super::drawing::Drawings;
 use super::{ConstraintKind, ConstraintSet, resolve};
 use crate::base::{Error, Files, Result, files};
-use crate::recipe::{Constraints, Legend, Pin, Recipe, Size, Source, Written};
+use crate::recipe::{Constraints, Keywords, Legend, Pin, Recipe, Size, Source, Written};
 use crate::tiles::Tileset;
 
 /// The formats of paint that hold nothing but cells. A Tiled map may bring tiles and layers of its own.
@@ -31,6 +31,13 @@ pub struct WrittenPins {
     pub paint: Option<PathBuf>,
     /// As `--legend`.
     pub legend: Vec<Written<Legend>>,
+}
+
+impl WrittenPins {
+    /// Takes the keywords `pin`, `paint` and `legend`.
+    pub fn take(keywords: &mut Keywords<'_>) -> Result<Self> {
+        Ok(Self { pin: keywords.list("pin")?, paint: keywords.one("paint")?, legend: keywords.list("legend")? })
+    }
 }
 
 /// Reads the pins and paint of job after job, as a recipe's are read.

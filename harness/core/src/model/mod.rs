@@ -148,7 +148,7 @@ impl Model {
     }
 
     /// For each tile, the weights of the values that hold it, added up.
-    pub(crate) fn tile_weights(&self) -> Vec<f64> {
+    pub fn tile_weights(&self) -> Vec<f64> {
         let mut weights = vec![0.0; self.tileset.tiles.len()];
         for (value, weight) in self.rules.weights().iter().enumerate() {
             for &tile in self.rules.tiles_of(value) {

@@ -8,6 +8,7 @@ use super::{hexagons, isometric, markers, piano_roll, way};
 use crate::base::{Error, Result};
 use crate::render::{self};
 pub use crate::tiles::sprites::{cell_size, sprites};
+use crate::tiles::tiled::scene::Orientation;
 use crate::tiles::{Level, Native, Tileset};
 
 /// The side of a letter, in pixels.
@@ -28,6 +29,14 @@ pub fn canvas(width: u64, height: u64) -> Result<RgbaImage> {
 /// Whether a picture of a map of this size shows it from above, as rows of cells.
 pub fn is_flat(tileset: &Tileset, size: [usize; 3]) -> bool {
     size[2] == 1 && !matches!(tileset.native, Native::Voxels(_) | Native::Melody(_)) && !tileset.has_models()
+}
+
+/// Whether such a picture has its cells in the rows and columns of the map. An isometric Tiled map's does not.
+pub fn is_upright(tileset: &Tileset, size: [usize; 3]) -> bool {
+    match &tileset.native {
+        Native::Tiled(layout) if matches!(layout.scene.geometry.orientation, Orientation::Isometric) => false,
+        _ => is_flat(tileset, size),
+    }
 }
 
 /// A picture of the level, with its markers. A 3D map is isometric, and a melody is a piano roll.

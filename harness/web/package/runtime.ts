@@ -1,0 +1,24 @@
+// Loading the WebAssembly module, once.
+
+import { type FileReader, NO_FILES } from "./files.js";
+import instantiate from "./generated/wavemill.js";
+
+/** The package's `wavemill.wasm`: its address, its bytes, or the compiled module. */
+export type Wasm = string | URL | Response | BufferSource | WebAssembly.Module;
+
+/** @internal What differs between Node and a browser. Each entry point fills it in. */
+export const host: { wasm?: () => Wasm | Promise<Wasm>; disk: FileReader } = { disk: NO_FILES };
+
+let loading: Promise<unknown> | undefined;
+
+/** Loads the WebAssembly module. Everything else does so by itself; call this first only to say where the module is. */
+export async function init(wasm?: Wasm): Promise<void> {
+  loading ??= instantiate({ module_or_path: Promise.resolve(wasm ?? host.wasm?.()) as Promise<Wasm> });
+  try {
+    await loading;
+  } catch (error) {
+    // A download may work the next time.
+    loading = undefined;
+    throw error;
+  }
+}

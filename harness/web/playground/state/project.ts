@@ -1,0 +1,81 @@
+// All that makes a level, apart from the user's files. It is what a link holds, so it is checked when it is read.
+
+import * as v from "valibot";
+import { Drawing } from "./drawing.js";
+
+export const HEURISTICS = ["entropy", "mrv", "scanline", "random", "spiral", "hilbert"] as const;
+export const RECOVERIES = ["auto", "none", "restart", "backtrack", "repair"] as const;
+
+const Whole = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
+const Position = v.tuple([Whole, Whole, Whole]);
+
+const Source = v.variant("kind", [
+  v.object({ kind: v.literal("dataset"), name: v.string() }),
+  v.object({ kind: v.literal("files"), paths: v.array(v.string()) }),
+  v.object({ kind: v.literal("drawing"), drawing: Drawing }),
+]);
+
+/** The options that have a control. One that is not set is left to the source. */
+const Controls = v.partial(
+  v.object({
+    size: v.array(Whole),
+    periodic: v.boolean(),
+    heuristic: v.picklist(HEURISTICS),
+    recover: v.picklist(RECOVERIES),
+    model: v.picklist(["overlapping", "adjacent"]),
+    patternSize: Whole,
+    symmetry: Whole,
+    tileSize: v.string(),
+    resemble: v.boolean(),
+    connect: v.boolean(),
+    startGoal: v.boolean(),
+    walkable: v.array(v.string()),
+  }),
+);
+
+/** Two opposite corners, the lower first. */
+const Box = v.tuple([Position, Position]);
+
+export const Project = v.object({
+  source: Source,
+  /** In digits, for it may pass 2⁵³. */
+  seed: v.pipe(v.string(), v.regex(/^\d{1,20}$/)),
+  controls: Controls,
+  /** Any other options, as TOML. */
+  extra: v.string(),
+  weights: v.array(v.object({ tile: v.string(), factor: v.number() })),
+  pins: v.array(v.object({ at: Position, tile: v.string() })),
+  /** How many axes the pins and the area to solve again have. */
+  axes: v.optional(Whole),
+  /** A level to start from, as JSON, and the area of it to solve again. One round new pins grows until it has a map. */
+  start: v.optional(v.object({ level: v.string(), redo: Box, grows: v.boolean() })),
+  batch: v.object({ jobs: Whole, rank: v.optional(v.string()), require: v.string() }),
+});
+
+export type Project = v.InferOutput<typeof Project>;
+export type Source = v.InferOutput<typeof Source>;
+export type Controls = v.InferOutput<typeof Controls>;
+export type Box = v.InferOutput<typeof Box>;
+
+/** The part of a project that its generator is compiled from. */
+export type Rules = Omit<Project, "seed" | "batch">;
+
+export function rulesOf({ source, controls, extra, weights, pins, axes, start }: Project): Rules {
+  return { source, controls, extra, weights, pins, axes, start };
+}
+
+export function newProject(source: Source): Project {
+  return { source, seed: "0", controls: {}, extra: "", weights: [], pins: [], batch: { jobs: 200, require: "" } };
+}
+
+/** What tells one source from another. A drawing stays the same source while it is drawn. */
+export function sourceKey(source: Source): string {
+  switch (source.kind) {
+    case "dataset":
+      return `dataset:${source.name}`;
+    case "files":
+      return `files:${JSON.stringify(source.paths)}`;
+    case "drawing":
+      return `drawing:${source.drawing.id}`;
+  }
+}

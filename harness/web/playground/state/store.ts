@@ -1,0 +1,104 @@
+// The project that is open: its undo history, and the copies that a link or a reload restores.
+
+import { batch, signal } from "@preact/signals";
+import { adopted, drawings, rereadDrawings, saveDrawing } from "./drawings.js";
+import { fromLink, toLink } from "./link.js";
+import { notice } from "./notice.js";
+import { newProject, type Project, type Source } from "./project.js";
+import { load, save } from "./storage.js";
+
+export const FIRST_SOURCE: Source = { kind: "dataset", name: "garden" };
+const MAX_UNDO = 200;
+/** Browsers limit how often a page may change its address. */
+const ADDRESS_DELAY_MS = 300;
+
+export const project = signal(newProject(FIRST_SOURCE));
+export const past = signal<Project[]>([]);
+export const future = signal<Project[]>([]);
+
+let addressTimer: number | undefined;
+
+function put(next: Project): void {
+  if (next.source.kind === "drawing" && next.source !== project.value.source) {
+    saveDrawing(next.source.drawing);
+  }
+  project.value = next;
+  const link = toLink(next);
+  save("sessionStorage", "project", link);
+  save("localStorage", "project", link);
+  clearTimeout(addressTimer);
+  addressTimer = window.setTimeout(() => history.replaceState(null, "", `#${link}`), ADDRESS_DELAY_MS);
+}
+
+/** A change that the user made, which can be undone. */
+export function change(parts: Partial<Project>): void {
+  batch(() => {
+    past.value = [...past.value, project.value].slice(-MAX_UNDO);
+    future.value = [];
+    amend(parts);
+  });
+}
+
+/** A change that follows from the last one, and is undone with it. */
+export function amend(parts: Partial<Project>): void {
+  put({ ...project.value, ...parts });
+}
+
+function travel(from: typeof past, to: typeof past): void {
+  const next = from.value.at(-1);
+  if (next !== undefined) {
+    batch(() => {
+      from.value = from.value.slice(0, -1);
+      to.value = [...to.value, project.value];
+      put(next);
+    });
+  }
+}
+
+export const undo = () => travel(past, future);
+export const redo = () => travel(future, past);
+
+export function shareLink(): string {
+  return new URL(`#${toLink(project.value)}`, location.href).href;
+}
+
+/** The project in a link, whose drawing must not replace one that is kept here. */
+function read(link: string): Project | undefined {
+  const linked = fromLink(link);
+  if (linked === undefined) {
+    notice.value = "This link is damaged or cut short, so its settings were not restored.";
+  } else if (linked.source.kind === "drawing") {
+    return { ...linked, source: { kind: "drawing", drawing: adopted(linked.source.drawing) } };
+  }
+  return linked;
+}
+
+export function restoreProject(): void {
+  // The address lags a little behind the last change.
+  const [navigation] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  const [ofTab] = navigation?.type === "reload" ? load("sessionStorage", "project") : [];
+  const link = ofTab || location.hash.slice(1) || load("localStorage", "project")[0];
+  const restored = link ? read(link) : undefined;
+  if (restored !== undefined) {
+    put(restored);
+  }
+  addEventListener("hashchange", () => {
+    const pasted = location.hash.length > 1 ? read(location.hash.slice(1)) : undefined;
+    if (pasted !== undefined) {
+      change({ start: undefined, ...pasted });
+    }
+  });
+  addEventListener("storage", followOtherTab);
+}
+
+/** Takes over what another tab has drawn, so that the next stroke here does not wipe it. */
+function followOtherTab(): void {
+  rereadDrawings();
+  const { source } = project.value;
+  if (source.kind === "drawing") {
+    const drawing = drawings.value.find(({ id }) => id === source.drawing.id);
+    if (drawing !== undefined && JSON.stringify(drawing) !== JSON.stringify(source.drawing)) {
+      project.value = { ...project.value, source: { kind: "drawing", drawing } };
+    }
+  }
+}

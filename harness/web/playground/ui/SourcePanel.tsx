@@ -1,0 +1,192 @@
+// Choosing what the levels are made from.
+
+import { signal, useComputed } from "@preact/signals";
+import { useId, useRef } from "preact/hooks";
+import { datasets } from "../../package/index.js";
+import { takePicked } from "../run/dropping.js";
+import { chooseSource, drawOnSample, newDrawing, sampleAsDrawing } from "../run/edits.js";
+import { ready } from "../run/module.js";
+import { info } from "../run/player.js";
+import { looks } from "../run/previews.js";
+import { deleteDrawing, drawings } from "../state/drawings.js";
+import { files, forgetFiles } from "../state/files.js";
+import { extension, isSample, sourceOrder } from "../state/paths.js";
+import { type Source, sourceKey } from "../state/project.js";
+import { FIRST_SOURCE, project } from "../state/store.js";
+import { DrawingEditor } from "./DrawingEditor.js";
+import { Panel } from "./fields.js";
+import { PictureView } from "./PictureView.js";
+import { counted } from "./words.js";
+
+const SAMPLE_SHARP_WIDTH = 320;
+
+type Choice = { source: Source; label: string };
+
+const builtIn = signal<{ name: string; description: string }[]>([]);
+ready.then(async () => {
+  builtIn.value = await datasets();
+});
+
+function choiceOf(source: Source): Choice {
+  switch (source.kind) {
+    case "dataset":
+      return { source, label: source.name };
+    case "drawing":
+      return { source, label: `Drawing ${source.drawing.id}` };
+    case "files": {
+      const [first = "", ...others] = source.paths;
+      return {
+        source,
+        label: others.length > 0 ? `All ${others.length + 1} .${extension(first)} files together` : first,
+      };
+    }
+  }
+}
+
+/** Each file that may be a source, and each kind of sample of which there are several. */
+function fileSources(): Source[] {
+  const paths = [...files.value.keys()].filter((path) => sourceOrder(path) < Infinity).sort();
+  const kinds = new Set(paths.filter(isSample).map(extension));
+  const groups = [...kinds].map((kind) => paths.filter((path) => extension(path) === kind));
+  const lists = [...paths.map((path) => [path]), ...groups.filter((group) => group.length > 1)];
+  return lists.map((list) => ({ kind: "files", paths: list }));
+}
+
+function SourceSelect({ current }: { current: Source }) {
+  const id = useId();
+  const groups: [string, Source[]][] = [
+    ["Datasets", builtIn.value.map(({ name }) => ({ kind: "dataset", name }))],
+    ["Your drawings", drawings.value.map((drawing) => ({ kind: "drawing", drawing }))],
+    ["Your files", fileSources()],
+  ];
+  const all = groups.flatMap(([, sources]) => sources);
+  const find = (key: string) => all.find((source) => sourceKey(source) === key);
+  const option = (source: Source) => (
+    <option key={sourceKey(source)} value={sourceKey(source)}>
+      {choiceOf(source).label}
+    </option>
+  );
+  return (
+    <div class="field">
+      <label for={id} class="unseen">
+        Source
+      </label>
+      <select
+        id={id}
+        value={sourceKey(current)}
+        onChange={(event) => chooseSource(find(event.currentTarget.value) ?? current)}
+      >
+        {find(sourceKey(current)) === undefined && option(current)}
+        {groups.map(
+          ([label, sources]) =>
+            sources.length > 0 && (
+              <optgroup key={label} label={label}>
+                {sources.map(option)}
+              </optgroup>
+            ),
+        )}
+      </select>
+    </div>
+  );
+}
+
+function Samples() {
+  const canDraw = useComputed(() => sampleAsDrawing() !== undefined);
+  return (
+    <>
+      {looks.value?.samples.map(
+        ({ picture, size }, index) =>
+          picture && (
+            <figure key={index}>
+              <PictureView picture={picture} label="The sample" sharpUpTo={SAMPLE_SHARP_WIDTH} />
+              <figcaption>{`The sample, ${size.join("×")}`}</figcaption>
+            </figure>
+          ),
+      )}
+      {canDraw.value && (
+        <button type="button" onClick={drawOnSample}>
+          Draw on this sample
+        </button>
+      )}
+    </>
+  );
+}
+
+function FileList() {
+  const paths = [...files.value.keys()];
+  if (paths.length === 0) {
+    return null;
+  }
+  return (
+    <details>
+      <summary>{`${counted(paths.length, "file")} kept in this browser`}</summary>
+      <ul class="files">
+        {paths.map((path) => (
+          <li key={path}>
+            <span>{path}</span>
+            <button type="button" class="link" aria-label={`Forget ${path}`} onClick={() => forgetFiles([path])}>
+              Forget
+            </button>
+          </li>
+        ))}
+      </ul>
+      <button type="button" onClick={() => forgetFiles(paths)}>
+        Forget them all
+      </button>
+    </details>
+  );
+}
+
+function Learned() {
+  const description = info.value?.description;
+  if (description === undefined) {
+    return null;
+  }
+  const { learned, tiles } = description;
+  const side = learned?.patternSize;
+  const patterns =
+    learned?.model === "overlapping" ? `, in ${counted(learned.patterns, "pattern")} of side ${side}` : "";
+  return <p class="quiet">{counted(tiles.length, "tile") + patterns}</p>;
+}
+
+export function SourcePanel() {
+  const source = useComputed(() => project.value.source).value;
+  const picker = useRef<HTMLInputElement>(null);
+  const about = source.kind === "dataset" && builtIn.value.find(({ name }) => name === source.name)?.description;
+
+  function pick({ currentTarget }: { currentTarget: HTMLInputElement }) {
+    takePicked(currentTarget.files as FileList);
+    // So that the same file can be picked again after it is saved.
+    currentTarget.value = "";
+  }
+  function discard(id: number) {
+    chooseSource(FIRST_SOURCE);
+    deleteDrawing(id);
+  }
+
+  return (
+    <Panel title="Start from" name="source">
+      <SourceSelect current={source} />
+      <div class="row">
+        <button type="button" onClick={() => picker.current?.click()}>
+          Open files
+        </button>
+        <button type="button" onClick={newDrawing}>
+          Draw a sample
+        </button>
+        <input ref={picker} type="file" multiple hidden onChange={pick} />
+      </div>
+      {about && <p>{about}.</p>}
+      {source.kind === "drawing" ? <DrawingEditor drawing={source.drawing} /> : <Samples />}
+      <Learned />
+      {source.kind === "drawing" ? (
+        <button type="button" class="link" onClick={() => discard(source.drawing.id)}>
+          Delete this drawing
+        </button>
+      ) : (
+        <p class="quiet">Drop a Tiled map with its tileset, a PNG, a text level, a recipe or a folder anywhere here.</p>
+      )}
+      <FileList />
+    </Panel>
+  );
+}

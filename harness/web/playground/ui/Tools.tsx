@@ -1,0 +1,66 @@
+// What a stroke on the map does.
+
+import { info } from "../run/player.js";
+import { change, project } from "../state/store.js";
+import { Check, Segments } from "./fields.js";
+import { Swatch } from "./Swatch.js";
+import { chosenTile, keepsRest, tool } from "./selection.js";
+import { counted } from "./words.js";
+
+const TOOLS = [
+  ["look", "Look"],
+  ["pin", "Pin"],
+  ["erase", "Unpin"],
+  ["redo", "Redo an area"],
+] as const;
+
+export function Tools() {
+  const { pins, start } = project.value;
+  const description = info.value?.description;
+  const active = description?.isStepped ? tool.value : "look";
+  return (
+    <div class="row tools">
+      <Segments
+        label="Tool"
+        choices={TOOLS}
+        value={active}
+        disabled={!description?.isStepped}
+        onChange={(chosen) => {
+          tool.value = chosen;
+        }}
+      />
+      {active === "pin" && (
+        <>
+          <span class="option">
+            <Swatch tile={chosenTile.value} />
+            {description?.tiles[chosenTile.value]?.name}
+          </span>
+          <Check
+            label="Keep the rest"
+            value={keepsRest.value || start !== undefined}
+            disabled={start !== undefined}
+            onChange={(isOn) => {
+              keepsRest.value = isOn;
+            }}
+          />
+        </>
+      )}
+      {active === "redo" && <span class="quiet">Drag a box over what should change.</span>}
+      {description?.isStepped === false && <span class="quiet">This map is made in one step, and takes no pins.</span>}
+      {pins.length > 0 && (
+        <button type="button" onClick={() => change({ pins: [] })}>
+          {`Clear ${counted(pins.length, "pin")}`}
+        </button>
+      )}
+      {start !== undefined && (
+        <button
+          type="button"
+          title="Seeds now change only the framed area"
+          onClick={() => change({ start: undefined })}
+        >
+          Solve the whole map
+        </button>
+      )}
+    </div>
+  );
+}

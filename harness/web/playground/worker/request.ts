@@ -1,0 +1,91 @@
+// From what the page holds to a source, its options and its files.
+
+import { type FileReader, inMemory, NO_FILES, normalise } from "../../package/files.js";
+import { type Generator, type Options, open, readRecipe, type Source, writeRecipe } from "../../package/index.js";
+import { type Drawing, usedPaints } from "../state/drawing.js";
+import type { UserFiles } from "../state/files.js";
+import { findFile } from "../state/paths.js";
+import type { Box, Rules } from "../state/project.js";
+
+declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer };
+
+const START = "wavemill-start.json";
+const DRAWN_LEVEL_SIZE = "40x28";
+
+function readerOf(files: UserFiles): FileReader {
+  const names = Object.fromEntries([...files.keys()].map((path) => [path, ""]));
+  return {
+    read(path, maxBytes) {
+      const blob = files.get(findFile(files.keys(), path) ?? "");
+      return blob && new Uint8Array(new FileReaderSync().readAsArrayBuffer(blob.slice(0, maxBytes + 1)));
+    },
+    list: inMemory(names, NO_FILES).list,
+  };
+}
+
+async function filesOfDrawing(drawing: Drawing): Promise<Record<string, string>> {
+  const paints = usedPaints(drawing);
+  const recipe = await writeRecipe({
+    source: "drawing.txt",
+    size: DRAWN_LEVEL_SIZE,
+    walkable: paints.filter(({ walkable }) => walkable).map(({ name }) => name),
+    tiles: Object.fromEntries(paints.map(({ name, letter, colour }) => [name, { glyph: letter, colour }])),
+  });
+  return { "drawing.toml": recipe, "drawing.txt": `${drawing.rows.join("\n")}\n` };
+}
+
+/** A box as an option writes it. An axis that is left out stands for all of it, so 3D needs all three. */
+function area([low, high]: Box, axes: number): string {
+  const ranges = low.map((from, axis) => (from === high[axis] ? `${from}` : `${from}..${high[axis]}`));
+  return ranges.slice(0, axes).join(",");
+}
+
+/** The pins, with each run of one tile along a row as one. */
+function pinOptions(pins: Rules["pins"], axes: number): string[] {
+  const sorted = pins.toSorted(({ at: a }, { at: b }) => a[2] - b[2] || a[1] - b[1] || a[0] - b[0]);
+  const runs: { box: Box; tile: string }[] = [];
+  for (const { at, tile } of sorted) {
+    const run = runs.at(-1);
+    if (run?.tile === tile && String(run.box[1]) === String([at[0] - 1, at[1], at[2]])) {
+      run.box[1] = at;
+    } else {
+      runs.push({ box: [at, at], tile });
+    }
+  }
+  return runs.map(({ box, tile }) => `${area(box, axes)}=${tile}`);
+}
+
+export async function compile(rules: Rules, files: UserFiles): Promise<Generator> {
+  const { source: chosen, controls, start, axes = 2 } = rules;
+  let { pins, weights } = rules;
+  let source: Source;
+  const own: Record<string, string> = {};
+  if (chosen.kind === "drawing") {
+    source = "drawing.toml";
+    Object.assign(own, await filesOfDrawing(chosen.drawing));
+    // A tile that has been painted over is no longer one of the source's.
+    const names = usedPaints(chosen.drawing).map(({ name }) => name);
+    pins = pins.filter(({ tile }) => names.includes(tile));
+    weights = weights.filter(({ tile }) => names.includes(tile));
+  } else {
+    source = chosen.kind === "dataset" ? chosen.name : chosen.paths.map(normalise);
+  }
+  // What is typed comes last: it can only have been typed on purpose.
+  const extra = await readRecipe(rules.extra);
+  const options: Options = { ...controls, ...extra, files: own };
+  const addTo = (key: "pin" | "weight", entries: string[]) => {
+    if (entries.length > 0) {
+      options[key] = [...((extra[key] ?? []) as string[]), ...entries];
+    }
+  };
+  addTo("pin", pinOptions(pins, axes));
+  addTo(
+    "weight",
+    weights.map(({ tile, factor }) => `${tile}=${factor}`),
+  );
+  if (start !== undefined) {
+    own[START] = start.level;
+    Object.assign(options, { from: START, redo: area(start.redo, axes), change: undefined });
+  }
+  return open(source, options, readerOf(files));
+}
