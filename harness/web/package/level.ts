@@ -3,6 +3,8 @@ import { type Handle, toPicture } from "./handle.js";
 import { fromSeed, siteOf } from "./numbers.js";
 import type { Encoded, Format, Marker, Picture, Position, Seed } from "./types.js";
 
+const NO_TILE = 0xffff;
+
 /** @internal The fields of `Details` in src/level.rs that are read here. The rest only go back there. */
 export interface Details {
   size: Position;
@@ -72,6 +74,8 @@ export class Level {
   }
 
   #parts(): [bigint, Uint16Array, Details] {
-    return [BigInt(this.seed), new Uint16Array(this.tiles), this.#details];
+    // What is no tile's number must not wrap round to one.
+    const tiles = new Uint16Array(this.tiles.map((tile) => (tile === (tile & NO_TILE) ? tile : NO_TILE)));
+    return [BigInt(this.seed), tiles, this.#details];
   }
 }

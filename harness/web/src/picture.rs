@@ -32,7 +32,8 @@ impl<'a> Picture<'a> {
 /// A canvas for all of a generator's cells.
 pub fn canvas(generator: &Generator) -> Result<Canvas> {
     let (tileset, grid) = (drawable(generator.tileset()), *generator.grid());
-    Canvas::new(&tileset, View::within(grid, [MAX_CELLS; 2]), picture::cell_size(&tileset, grid.sites()), MAX_SIDE)
+    let cell = picture::cell_size(&tileset, grid.sites());
+    Ok(Canvas::new(&tileset, View::within(grid, [MAX_CELLS; 2]), cell, MAX_SIDE)?.darkening_blends())
 }
 
 /// `CellLayout` in `package/types.ts`.

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::{Map, Value};
 use wasm_bindgen::prelude::*;
-use wavemill_core::recipe::Keywords;
+use wavemill_core::recipe::{Keywords, from_toml};
 use wavemill_core::{Error, Recipe, Result};
 
 use crate::convert::{JsResult, to_js};
@@ -32,7 +32,10 @@ pub fn write_recipe(json: &str) -> JsResult<String> {
 
 #[wasm_bindgen(js_name = readRecipe)]
 pub fn read_recipe(toml: &str) -> JsResult<JsValue> {
-    let Value::Object(options) = Recipe::from_toml(toml)?.to_json() else { unreachable!("a recipe is a table") };
+    let mut recipe = Recipe::from_toml(toml)?;
+    // As it was written, so that a dataset keeps its name.
+    recipe.source = from_toml::<Recipe>(Path::new(OBJECT), toml)?.source;
+    let Value::Object(options) = recipe.to_json() else { unreachable!("a recipe is a table") };
     let options: Map<String, Value> = options.into_iter().map(|(key, value)| (camel_case(&key), value)).collect();
     to_js(&options)
 }

@@ -97,8 +97,13 @@ function pinsOutside(positions: readonly Position[]): Project["pins"] {
 
 export function erasePins(positions: readonly Position[]): void {
   const pins = pinsOutside(positions);
+  let { start } = project.value;
+  if (start?.grows && state.value.phase === "failed") {
+    // The area has grown in vain round pins that cannot hold, and would now change the whole level.
+    start = { ...start, redo: boxAround(positions) };
+  }
   if (pins.length < project.value.pins.length) {
-    change({ pins });
+    change({ pins, start });
   }
 }
 

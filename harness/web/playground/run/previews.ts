@@ -4,7 +4,7 @@ import { computed, effect, signal, untracked } from "@preact/signals";
 import type { Picture } from "../../package/index.js";
 import { project } from "../state/store.js";
 import type { Looks } from "../worker/gallery.js";
-import { info, infoKey, state } from "./player.js";
+import { info, infoKey, pace, state } from "./player.js";
 import { filesVersion, openRules, rulesKey } from "./rules.js";
 import { Thread } from "./thread.js";
 
@@ -68,7 +68,8 @@ export function watchPreviews(): void {
       return "nothing";
     }
     const isQuick = current.phase === "failed" || (current.phase === "done" && current.milliseconds < MAX_JOB_MS);
-    return isQuick ? "previews" : "looks";
+    const isWatched = "ticks" in current && pace.value !== "hurry";
+    return isQuick || isWatched ? "previews" : "looks";
   });
   effect(() => {
     const what = wanted.value;

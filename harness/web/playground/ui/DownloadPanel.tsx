@@ -18,7 +18,7 @@ const FORMAT_NAMES: Partial<Record<Format, string>> = {
   png: "Picture",
   txt: "Text",
   csv: "CSV",
-  json: "JSON for a game",
+  json: "For a game",
   tmx: "Tiled map",
   tmj: "Tiled JSON",
   vox: "MagicaVoxel",
@@ -73,7 +73,7 @@ export function DownloadPanel() {
       <div class="row fields">
         <Select
           label="Format"
-          choices={offered.map((format) => [format, `${FORMAT_NAMES[format] ?? ""} (.${format})`] as const)}
+          choices={offered.map((format) => [format, `.${format}  ${FORMAT_NAMES[format] ?? ""}`] as const)}
           value={format}
           onChange={(to) => {
             chosen.value = to;
@@ -85,7 +85,7 @@ export function DownloadPanel() {
           disabled={!isDone}
           onClick={() => download((api) => api.levelFile(name, format))}
         >
-          Save the level
+          Save level
         </button>
       </div>
       {failure.value !== "" && (
@@ -98,15 +98,15 @@ export function DownloadPanel() {
           ? "This makes the same level, beside the files that come with the recipe:"
           : "This makes the same level:"}
       </p>
-      <pre class={isCurrent ? "command" : "command stale"}>{command}</pre>
+      <pre class={isCurrent ? "command" : "command stale"}>{command.split(/( )/).map((word, at) => (word === " " ? word : <span key={at}>{word}</span>))}</pre>
       <div class="row">
-        <CopyButton label="Copy the command" text={() => command} />
+        <CopyButton label="Copy command" text={() => command} />
         <button
           type="button"
           disabled={!isCurrent || isStopped}
           onClick={() => download((api) => api.recipeFile(RECIPE, `# ${commandFor(RECIPE)}\n${recipe}`))}
         >
-          Save the recipe
+          Save recipe
         </button>
       </div>
     </Panel>

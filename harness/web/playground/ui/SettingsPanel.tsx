@@ -14,21 +14,21 @@ const MAX_SIDE = 8192;
 const AXES = ["Width", "Height", "Layers"];
 const HEURISTICS = [
   ["entropy", "Least entropy"],
-  ["mrv", "Fewest tiles left"],
+  ["mrv", "Fewest tiles"],
   ["scanline", "Scanline"],
   ["random", "Random"],
   ["spiral", "Spiral"],
   ["hilbert", "Hilbert curve"],
 ] as const;
 const RECOVERIES = [
-  ["auto", "Recover (auto)"],
-  ["none", "Stop (textbook)"],
+  ["auto", "Recover"],
+  ["none", "Give up"],
   ["restart", "Restart"],
   ["backtrack", "Backtrack"],
   ["repair", "Repair"],
 ] as const;
 const PATTERNS = [
-  ["adjacent", "Neighbours only"],
+  ["adjacent", "Pairs"],
   ...["2", "3", "4", "5"].map((side) => [side, side] as const),
 ] as const;
 const SYMMETRIES = [

@@ -20,6 +20,7 @@ export function Stage() {
       <div class={isStale.value ? "easel stale" : "easel"}>
         {info.value && <MapBoard info={info.value} showsCells={showsCells.value} />}
       </div>
+      <Tools />
       <div class="row">
         <Status />
         {info.value?.description.isUpright === false && (
@@ -34,7 +35,6 @@ export function Stage() {
       </div>
       <Messages />
       <Inspector />
-      <Tools />
       <Seeds />
     </section>
   );

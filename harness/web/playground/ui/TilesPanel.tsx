@@ -111,6 +111,7 @@ export function TilesPanel() {
           />
         </label>
       )}
+      <p class="quiet">Choose a tile to pin it, or to change its weight.</p>
       <fieldset class="palette" aria-label="Tile">
         {found.slice(0, MAX_SWATCHES).map(([tile, { name }]) => (
           <label key={name} title={name}>

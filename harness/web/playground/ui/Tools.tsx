@@ -1,5 +1,6 @@
 // What a stroke on the map does.
 
+import { erasePins } from "../run/edits.js";
 import { info } from "../run/player.js";
 import { change, project } from "../state/store.js";
 import { Check, Segments } from "./fields.js";
@@ -48,7 +49,7 @@ export function Tools() {
       {active === "redo" && <span class="quiet">Drag a box over what should change.</span>}
       {description?.isStepped === false && <span class="quiet">This map is made in one step, and takes no pins.</span>}
       {pins.length > 0 && (
-        <button type="button" onClick={() => change({ pins: [] })}>
+        <button type="button" onClick={() => erasePins(pins.map(({ at }) => at))}>
           {`Clear ${counted(pins.length, "pin")}`}
         </button>
       )}

@@ -22,6 +22,8 @@ pub struct Canvas {
     pub cell: (u32, u32),
     /// What was drawn last.
     pub picture: RgbaImage,
+    /// The sixteenths of its brightness that a blend of several tiles keeps.
+    blend_brightness: u16,
     sprites: Vec<RgbaImage>,
     honeycomb: Option<Honeycomb>,
     mixer: Mixer,
@@ -50,11 +52,17 @@ impl Canvas {
             view,
             cell,
             picture,
+            blend_brightness: 16,
             sprites,
             honeycomb,
             mixer: Mixer::new(tileset.tiles.len()),
             blended: FxHashMap::default(),
         })
+    }
+
+    /// Draws blends darker than tiles. Where one tile is far the commonest, they would pass for it.
+    pub fn darkening_blends(self) -> Self {
+        Self { blend_brightness: 10, blended: FxHashMap::default(), ..self }
     }
 
     /// The top left pixel of a cell of the view.
@@ -109,7 +117,12 @@ impl Canvas {
                         self.blended.clear();
                     }
                     let pixel = |tile: TileId, at: usize| self.sprites[usize::from(tile)].as_chunks().0[at];
-                    let sprite = (0..sprite_bytes / 4).flat_map(|at| blend(mix, |tile| pixel(tile, at)));
+                    let brightness = if mix.len() > 1 { self.blend_brightness } else { 16 };
+                    let shade = |channel: u8| (u16::from(channel) * brightness / 16) as u8;
+                    let sprite = (0..sprite_bytes / 4).flat_map(|at| {
+                        let [red, green, blue, alpha] = blend(mix, |tile| pixel(tile, at));
+                        [shade(red), shade(green), shade(blue), alpha]
+                    });
                     self.blended.entry(mix.into()).or_insert(sprite.collect())
                 }
             };
