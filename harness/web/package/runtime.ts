@@ -9,11 +9,15 @@ export type Wasm = string | URL | Response | BufferSource | WebAssembly.Module;
 /** @internal What differs between Node and a browser. Each entry point fills it in. */
 export const host: { wasm?: () => Wasm | Promise<Wasm>; disk: FileReader } = { disk: NO_FILES };
 
-let loading: Promise<unknown> | undefined;
+let loading: Promise<void> | undefined;
+
+async function load(wasm?: Wasm): Promise<void> {
+  await instantiate({ module_or_path: (wasm ?? (await host.wasm?.())) as Wasm });
+}
 
 /** Loads the WebAssembly module. Everything else does so by itself; call this first only to say where the module is. */
 export async function init(wasm?: Wasm): Promise<void> {
-  loading ??= instantiate({ module_or_path: Promise.resolve(wasm ?? host.wasm?.()) as Promise<Wasm> });
+  loading ??= load(wasm);
   try {
     await loading;
   } catch (error) {

@@ -24,6 +24,8 @@ export interface Tile {
   name: string;
   /** The name that it shares with its rotated and mirrored variants. */
   family: string;
+  /** The other names that select it. */
+  tags: string[];
   /** As in CSS. */
   colour: string;
   walkable: boolean;
@@ -44,6 +46,8 @@ export interface Description {
   stagger?: Stagger;
   periodic: boolean;
   tiles: Tile[];
+  /** Set for a Tiled source. `gids` has each tile's gid on each layer, with Tiled's flip bits. */
+  tiled?: { gids: number[][]; layers: string[]; tilesets: { name: string; firstgid: number }[] };
   /** The pixels of a tile in a flat picture. */
   cellSize: [number, number];
   /** Whether a level's picture shows its rows and columns. One that is isometric, or a piano roll, does not. */

@@ -64,7 +64,9 @@ function terrain({ description: { tiles, size } }: Generator): Model {
   const tileset = {
     tilesize: 1,
     tiles: tiles.map(({ name, weight }) => ({ name, weight, symmetry: "X", bitmap: [0, 0, 0, 255] })),
-    neighbors: tiles.flatMap((left, at) => tiles.slice(at, at + 2).map((right) => ({ left: left.name, right: right.name }))),
+    neighbors: tiles.flatMap((left, at) =>
+      tiles.slice(at, at + 2).map((right) => ({ left: left.name, right: right.name })),
+    ),
   };
   return new peers.SimpleTiledModel(tileset, null, width, height, false);
 }
@@ -78,7 +80,12 @@ function workloads(folder: string | undefined): Workload[] {
   ];
   for (const [name, symmetry] of folder ? Object.entries(GUMIN_SYMMETRIES) : []) {
     const source = resolve(process.env.INIT_CWD ?? "", `${folder}/samples/${name}.png`);
-    all.push({ name: `${name}.png, symmetry ${symmetry}`, source, options: { ...square, symmetry }, peer: overlapping });
+    all.push({
+      name: `${name}.png, symmetry ${symmetry}`,
+      source,
+      options: { ...square, symmetry },
+      peer: overlapping,
+    });
   }
   all.push(
     { name: "terrain 10×10", source: "terrain", options: { size: 10 } },

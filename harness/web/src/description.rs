@@ -3,6 +3,7 @@
 use serde::Serialize;
 use wavemill_core::analysis::metrics::{Column, Metrics};
 use wavemill_core::engine::{Heuristic, Lattice, Recover, Stagger};
+use wavemill_core::export::Gids;
 use wavemill_core::recipe::ModelKind;
 use wavemill_core::render::picture;
 use wavemill_core::{Generator, Tile};
@@ -14,6 +15,7 @@ pub struct Description<'a> {
     stagger: Option<Stagger>,
     periodic: bool,
     tiles: Vec<TileDescription<'a>>,
+    tiled: Option<Gids<'a>>,
     cell_size: (u32, u32),
     is_upright: bool,
     format: &'static str,
@@ -31,6 +33,7 @@ pub struct Description<'a> {
 struct TileDescription<'a> {
     name: &'a str,
     family: &'a str,
+    tags: Vec<&'a str>,
     colour: String,
     walkable: bool,
     weight: f64,
@@ -51,6 +54,7 @@ impl<'a> Description<'a> {
         let describe = |(tile, weight): (&'a Tile, f64)| TileDescription {
             name: &tile.name,
             family: tile.family(),
+            tags: tile.tags(),
             colour: tile.colour.to_string(),
             walkable: tile.walkable,
             weight,
@@ -63,6 +67,7 @@ impl<'a> Description<'a> {
             },
             periodic: grid.wrap().contains(&true),
             tiles: model.tileset.tiles.iter().zip(model.tile_weights()).map(describe).collect(),
+            tiled: Gids::of(&model.tileset),
             cell_size: picture::cell_size(&model.tileset, grid.sites()),
             is_upright: picture::is_upright(&model.tileset, *size),
             format: model.tileset.native.extension(),

@@ -48,7 +48,9 @@ test("pins hold for one call", async () => {
 
 test("files come from memory, from the disk, or from a folder of samples alike", async () => {
   const folder = folderWith({ "rooms/a.txt": ROOM, "rooms/b.txt": ROOM.replace("#....#", "#.##.#") });
-  const files = Object.fromEntries(["a", "b"].map((name) => [`rooms/${name}.txt`, readFileSync(join(folder, `rooms/${name}.txt`))]));
+  const files = Object.fromEntries(
+    ["a", "b"].map((name) => [`rooms/${name}.txt`, readFileSync(join(folder, `rooms/${name}.txt`))]),
+  );
   const { tiles } = generated("rooms --size 12", folder);
   assert.deepEqual((await open(join(folder, "rooms"), { size: 12 })).generate().tiles, tiles);
   assert.deepEqual((await open("rooms", { size: 12, files })).generate().tiles, tiles);
@@ -58,15 +60,27 @@ test("files come from memory, from the disk, or from a folder of samples alike",
 test("a Tiled map finds its tileset and its picture", async () => {
   const path = join(DATASETS, "garden/garden.tmx");
   const generator = await open(path, { resemble: false });
-  assert.deepEqual(generator.generate(1).tiles, generated(`'${path}' --resemble=false --seed 1`).tiles);
-  assert.deepEqual([...generator.files().keys()].map((read) => read.split(".").at(-1)), ["png", "tmx", "tsx"]);
+  const { tiles, gids, layers, tilesets, tags } = generated(`'${path}' --resemble=false --seed 1`);
+  assert.deepEqual(generator.generate(1).tiles, tiles);
+  assert.deepEqual(generator.description.tiled, { gids, layers, tilesets });
+  assert.deepEqual(
+    generator.description.tiles.map((tile) => tile.tags),
+    tags,
+  );
+  assert.deepEqual(
+    [...generator.files().keys()].map((read) => read.split(".").at(-1)),
+    ["png", "tmx", "tsx"],
+  );
 });
 
 test("a recipe may be an object, and the recipe and the arguments of a generator make its maps", async () => {
   const tiles = { sea: { neighbours: ["sea", "land"], weight: 3 }, land: { neighbours: ["land"] } };
   const own = await open({ tiles, size: [9, 5] }, { maxRun: { land: 3 } });
   assert.equal(own.commandArguments(), undefined);
-  assert.deepEqual(own.generate(6).tiles, generated("own.toml --seed 6", folderWith({ "own.toml": own.recipe() })).tiles);
+  assert.deepEqual(
+    own.generate(6).tiles,
+    generated("own.toml --seed 6", folderWith({ "own.toml": own.recipe() })).tiles,
+  );
   const island = await open("island", { size: 15, pin: ["2,2=sand"], periodic: false });
   const folder = folderWith({ "mine.toml": island.recipe() });
   assert.deepEqual(island.generate(6).tiles, generated("mine.toml --seed 6", folder).tiles);
@@ -82,7 +96,11 @@ test("a bad file or option gives the command's message", async () => {
   }
   await assertFails(() => open("iland"), "input", refusal("wavemill generate iland"));
   await assertFails(() => open("nowhere.tmx"), "input", refusal("wavemill generate nowhere.tmx"));
-  await assertFails(() => open("terrain", { pin: "1,1=lava" }), "input", refusal("wavemill generate terrain --pin 1,1=lava"));
+  await assertFails(
+    () => open("terrain", { pin: "1,1=lava" }),
+    "input",
+    refusal("wavemill generate terrain --pin 1,1=lava"),
+  );
   await assertFails(() => open("island", { paternSize: 2 } as object), "input", /did you mean `patternSize`/);
   await assertFails(() => open("island", { size: Number.NaN }), "input", /`NaN` is not a size/);
   await assertFails(() => open("island", { size: 9000 }), "input", refusal("wavemill generate island --size 9000"));
@@ -143,14 +161,22 @@ test("levels, jobs and batches leave nothing in the module's memory", async () =
 
 test("a rate has Wilson's interval", async () => {
   const { value, low, high } = await rate(50, 100);
-  assert.deepEqual([value, low, high].map((share) => share.toFixed(4)), ["0.5000", "0.4038", "0.5962"]);
+  assert.deepEqual(
+    [value, low, high].map((share) => share.toFixed(4)),
+    ["0.5000", "0.4038", "0.5962"],
+  );
   await assertFails(() => rate(3, 2), "input", /3 hits in 2 trials/);
 });
 
 test("the type of the options has each key of a recipe, and no other", () => {
-  const table = readFileSync(join(ROOT, "harness/core/src/recipe/table.rs"), "utf8").split("const SQUARES_ONLY")[0] ?? "";
-  const keys = [...table.matchAll(/^ {4}\("([a-z-]+)", /gm)].map(([, key = ""]) => key.replace(/-./g, (at) => at.charAt(1).toUpperCase()));
-  const typed = [...readFileSync(join(PACKAGE, "package/options.ts"), "utf8").matchAll(/^ {2}(\w+)\?:/gm)].map(([, key]) => key);
+  const table =
+    readFileSync(join(ROOT, "harness/core/src/recipe/table.rs"), "utf8").split("const SQUARES_ONLY")[0] ?? "";
+  const keys = [...table.matchAll(/^ {4}\("([a-z-]+)", /gm)].map(([, key = ""]) =>
+    key.replace(/-./g, (at) => at.charAt(1).toUpperCase()),
+  );
+  const typed = [...readFileSync(join(PACKAGE, "package/options.ts"), "utf8").matchAll(/^ {2}(\w+)\?:/gm)].map(
+    ([, key]) => key,
+  );
   assert.deepEqual(typed.sort(), [...keys, "files"].sort());
 });
 
@@ -159,7 +185,10 @@ test("the tarball installs elsewhere, where the manual's examples pass the type 
   const examples = [...page.matchAll(/```ts\n(.*?)```/gs)].map(([, code]) => code);
   assert.ok(examples.length >= 3);
   const cwd = folderWith({ "package.json": '{ "type": "module" }', "main.ts": examples.join("\n") });
-  const tarball = execFileSync("npm", ["pack", "--silent", "--ignore-scripts", PACKAGE], { cwd, encoding: "utf8" }).trim();
+  const tarball = execFileSync("npm", ["pack", "--silent", "--ignore-scripts", PACKAGE], {
+    cwd,
+    encoding: "utf8",
+  }).trim();
   execFileSync("npm", ["install", "--silent", "--offline", "--no-audit", `./${tarball}`], { cwd });
   const tsc = join(PACKAGE, "node_modules/typescript/bin/tsc");
   const flags = ["--strict", "--module", "nodenext", "--target", "es2022", "main.ts"];

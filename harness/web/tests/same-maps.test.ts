@@ -24,7 +24,11 @@ for (const { name } of await datasets()) {
 }
 
 const CASES: [string, Options, string][] = [
-  ["terrain", { size: [70, 33], heuristic: "hilbert", pick: "least-used" }, "--size 70x33 --heuristic hilbert --pick least-used"],
+  [
+    "terrain",
+    { size: [70, 33], heuristic: "hilbert", pick: "least-used" },
+    "--size 70x33 --heuristic hilbert --pick least-used",
+  ],
   ["beach", { heuristic: "random", recover: "backtrack" }, "--heuristic random --recover backtrack"],
   ["beach", { heuristic: "mrv", recover: "repair", periodic: true }, "--heuristic mrv --recover repair --periodic"],
   ["island", { heuristic: "spiral", propagation: "full" }, "--heuristic spiral --propagation full"],
@@ -38,7 +42,11 @@ const CASES: [string, Options, string][] = [
   ["terrain", { forbid: "grass:forest:north", path: "0,0:39,19" }, "--forbid grass:forest:north --path 0,0:39,19"],
   ["dungeon", { border: "wall", connect: true, locks: 2 }, "--border wall --connect --locks 2"],
   ["dungeon", { fix: "fill", metrics: "all" }, "--fix fill --metrics all"],
-  ["dungeon", { size: 16, improve: "path_length", improveSteps: 300 }, "--size 16 --improve path_length --improve-steps 300"],
+  [
+    "dungeon",
+    { size: 16, improve: "path_length", improveSteps: 300 },
+    "--size 16 --improve path_length --improve-steps 300",
+  ],
   ["roads", { size: 12, connect: true, noLoops: true }, "--size 12 --connect --no-loops"],
   ["realm", { startGoal: true }, "--start-goal"],
   ["garden", { size: "20x14", patternSize: 2, startGoal: true }, "--size 20x14 --pattern-size 2 --start-goal"],
@@ -65,9 +73,18 @@ for (const [words, formats] of FILES) {
       const folder = folderWith();
       run(`wavemill generate ${words} --seed 4 -o level.${format}`, folder);
       const { main, assets, markers } = level.encode(format);
-      const files = { [`level.${format}`]: main, ...assets, ...(markers && { [`level.${format}.markers.json`]: markers }) };
+      const files = {
+        [`level.${format}`]: main,
+        ...assets,
+        ...(markers && { [`level.${format}.markers.json`]: markers }),
+      };
       const written = run("find . -type f ! -name .wavemill.log", folder).trim().split("\n");
-      assert.deepEqual(Object.keys(files).map((path) => `./${path}`).sort(), written.sort());
+      assert.deepEqual(
+        Object.keys(files)
+          .map((path) => `./${path}`)
+          .sort(),
+        written.sort(),
+      );
       for (const [path, bytes] of Object.entries(files)) {
         assert.ok(readFileSync(join(folder, path)).equals(bytes), path);
       }
@@ -86,7 +103,10 @@ test("a batch has the command's counts and winners", async () => {
   assert.equal(batch.winners.length, 7);
   assert.deepEqual(
     batch.winners.map(({ level, metrics }) => [level.seed, metrics.path_length]),
-    summary.winners.map(({ seed, metrics }: { seed: number; metrics: Record<string, number> }) => [seed, metrics.path_length]),
+    summary.winners.map(({ seed, metrics }: { seed: number; metrics: Record<string, number> }) => [
+      seed,
+      metrics.path_length,
+    ]),
   );
   assert.equal((batch.flags.connected ?? 0) / batch.solved, summary.metrics.connected.mean);
 });

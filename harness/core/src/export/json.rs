@@ -27,7 +27,7 @@ struct Document<'a> {
 
 /// What the tiles are in a Tiled source.
 #[derive(Serialize)]
-struct Gids<'a> {
+pub struct Gids<'a> {
     /// For each tile, its gid on each layer, with Tiled's flip bits.
     gids: Vec<Vec<u32>>,
     layers: &'a [String],
@@ -41,7 +41,8 @@ struct TilesetStart<'a> {
 }
 
 impl<'a> Gids<'a> {
-    fn of(tileset: &'a Tileset) -> Option<Self> {
+    /// `None` unless the source is a Tiled map.
+    pub fn of(tileset: &'a Tileset) -> Option<Self> {
         let Native::Tiled(layout) = &tileset.native else { return None };
         Some(Self {
             gids: tileset.iter().map(|(tile, _)| layout.gids(tile)).collect(),

@@ -20,6 +20,7 @@ mod vox;
 use std::sync::Arc;
 
 pub use self::finished::Finished;
+pub use self::json::Gids;
 pub(crate) use self::json::markers_file;
 use crate::base::{Error, Result};
 use crate::render;

@@ -98,7 +98,9 @@ export function DownloadPanel() {
           ? "This makes the same level, beside the files that come with the recipe:"
           : "This makes the same level:"}
       </p>
-      <pre class={isCurrent ? "command" : "command stale"}>{command.split(/( )/).map((word, at) => (word === " " ? word : <span key={at}>{word}</span>))}</pre>
+      <pre class={isCurrent ? "command" : "command stale"}>
+        {command.split(/( )/).map((word, at) => (word === " " ? word : <span key={at}>{word}</span>))}
+      </pre>
       <div class="row">
         <CopyButton label="Copy command" text={() => command} />
         <button

@@ -27,10 +27,7 @@ const RECOVERIES = [
   ["backtrack", "Backtrack"],
   ["repair", "Repair"],
 ] as const;
-const PATTERNS = [
-  ["adjacent", "Pairs"],
-  ...["2", "3", "4", "5"].map((side) => [side, side] as const),
-] as const;
+const PATTERNS = [["adjacent", "Pairs"], ...["2", "3", "4", "5"].map((side) => [side, side] as const)] as const;
 const SYMMETRIES = [
   ["1", "As drawn"],
   ["2", "Mirrored"],
