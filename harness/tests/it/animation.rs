@@ -54,12 +54,11 @@ fn a_replay_keeps_to_its_frames_and_spreads_them_over_the_job() {
     for (source, options) in [("terrain", "size = 200"), ("beach", "size = 60\nheuristic = 'mrv'")] {
         let generator = generator(source, options);
         let (outcome, sites, mut decided) = (generator.worker().run(1), generator.grid().sites(), Vec::new());
-        let note = |frame: animation::Frame<'_>| {
-            let animation::Frame::Wave(wave) = frame else { panic!("these jobs are not refined") };
+        let note = |wave: &wavemill::engine::Wave| {
             decided.push((0..sites).filter(|&site| wave.is_decided(site)).count());
             Ok(())
         };
-        animation::replay_job(&generator, 1, &outcome, 10, note).unwrap();
+        animation::replay(generator.plan().unwrap(), 1, &outcome, 10, note).unwrap();
         assert!((8..=10).contains(&decided.len()), "{decided:?}");
         assert!(decided[0] == 0 && decided[decided.len() - 1] > sites / 2, "{decided:?}");
     }

@@ -8,7 +8,9 @@ mod canvas;
 mod entropy;
 mod view;
 
-use wavemill_engine::{Map, Outcome, Plan, Wave};
+use std::sync::Arc;
+
+use wavemill_engine::{Map, Outcome, Plan, Solver, Wave};
 
 pub use self::blend::Mixer;
 pub use self::canvas::Canvas;
@@ -26,6 +28,28 @@ const CALLS_PER_FRAME: u64 = 8;
 /// During refinement a call does the work of a decision for one site in this many, which is a fraction of a frame.
 const REFINEMENT_CALLS_DIVISOR: u64 = 8;
 
+/// Runs the job that ended in `outcome` again, and shows its wave at most `frames` times, beginning
+/// before the first decision. The wave that the job ends with is not shown.
+pub fn replay(
+    plan: &Arc<Plan>,
+    seed: u64,
+    outcome: &Outcome,
+    frames: u64,
+    mut show: impl FnMut(&Wave) -> Result<()>,
+) -> Result<()> {
+    let mut pace = Pace::new(outcome, frames);
+    let mut solver = Solver::new(plan.clone());
+    solver.start(seed);
+    loop {
+        if pace.is_frame_due() {
+            show(solver.wave())?;
+        }
+        if solver.advance(pace.decisions).is_some() {
+            return Ok(());
+        }
+    }
+}
+
 /// A job as it stands.
 #[derive(Clone, Copy)]
 pub enum Frame<'a> {
@@ -35,8 +59,7 @@ pub enum Frame<'a> {
     Map(&'a Map),
 }
 
-/// Runs the job that ended in `outcome` again, and shows it at most `frames` times, from before the first decision
-/// to before the post-pass. Refinement gets half of the frames. The map that the job ends with is not shown.
+/// As [`replay`], for all that a generator does to a map before the post-pass. Refinement gets half of the frames.
 pub fn replay_job(
     generator: &Generator,
     seed: u64,
