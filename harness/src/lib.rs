@@ -28,6 +28,12 @@ pub use wavemill_core::export::disk;
 pub use wavemill_core::render::animation;
 pub use wavemill_core::*;
 
+/// The core's diagnoses, and `check`, which also needs batches.
+pub mod diagnose {
+    pub use crate::check::check;
+    pub use wavemill_core::diagnose::*;
+}
+
 /// Drawing and writing levels, under the path that the manual's example uses.
 pub mod formats {
     pub use wavemill_core::export::Output;

@@ -1,10 +1,10 @@
 //! `wavemill check`: everything that can be found out about a source, with short batches and a report.
 //!
 //! ```
-//! use wavemill::{Recipe, Source, check};
+//! use wavemill::{Recipe, Source, diagnose};
 //!
 //! let source = Source::open("terrain", Recipe::from_toml("pin = ['0,0=water', '1,0=forest']")?)?;
-//! let checkup = check::check(source, Some(10))?;
+//! let checkup = diagnose::check(source, Some(10))?;
 //! assert_eq!(checkup.findings[0].kind, "impossible");
 //! # Ok::<(), wavemill::Error>(())
 //! ```
