@@ -14,6 +14,8 @@ const DECISIONS_PER_REPORT: u64 = 4096;
 pub struct Attempt {
     /// What the search did.
     pub outcome: Outcome,
+    /// Whether it failed at a cell that `explain` can show.
+    pub has_dead_cell: bool,
     /// The level, or why there is none.
     pub result: Result<Finished>,
 }
@@ -40,8 +42,12 @@ pub fn generate(
         None => Pool::new(threads)?.install(|| worker.finish(cancel))?,
     };
     if outcome.status != Status::Solved {
-        return Ok(Attempt { outcome, result: Err(worker.failure(seed, &outcome)) });
+        let has_dead_cell = outcome.status != Status::Impossible
+            && outcome.contradictions > 0
+            && generator.plan().is_some()
+            && !worker.failed_after_search();
+        return Ok(Attempt { outcome, has_dead_cell, result: Err(worker.failure(seed, &outcome)) });
     }
     let finished = Finished::solved(generator, worker.level().clone(), Some(outcome), &metrics);
-    Ok(Attempt { outcome, result: Ok(finished) })
+    Ok(Attempt { outcome, has_dead_cell: false, result: Ok(finished) })
 }

@@ -79,7 +79,7 @@ impl Generate {
             }
         }
 
-        let Attempt { outcome, result } =
+        let Attempt { outcome, has_dead_cell, result } =
             single::generate(&generator, seed, threads.map(usize::from), &Cancel::default(), progress_bar(quiet))?;
         if watch {
             play(&generator, seed, &outcome, quiet)?;
@@ -92,7 +92,7 @@ impl Generate {
                     let rest = serde_json::json!({ "seed": seed, "error": error.message(), "help": error.help_text() });
                     cli::print_json(&Printed { status, contradictions, rest })?;
                 }
-                return Err(suggest_explain(error, &generator, seed, &outcome));
+                return Err(if has_dead_cell { suggest_explain(error, &generator, seed) } else { error });
             }
         };
 
@@ -132,14 +132,9 @@ fn progress_bar(quiet: bool) -> impl FnMut(f64) {
     }
 }
 
-/// Adds the command that shows a failed job's dead cell, if it has one.
-fn suggest_explain(error: Error, generator: &Generator, seed: u64, outcome: &Outcome) -> Error {
-    let has_dead_cell =
-        outcome.status != Status::Impossible && outcome.contradictions > 0 && generator.plan().is_some();
+/// Adds the command that shows a failed job's dead cell.
+fn suggest_explain(error: Error, generator: &Generator, seed: u64) -> Error {
     let Some(help) = error.help_text() else { return error };
-    if !has_dead_cell {
-        return error;
-    }
     let help =
         format!("{help}; `wavemill explain {} --seed {seed}` shows the dead cell", generator.source().arguments());
     error.help(help)

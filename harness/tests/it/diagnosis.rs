@@ -274,3 +274,16 @@ fn a_filler_one_letter_from_a_tile_gets_a_warning() {
     folder.fails("generate beach --filler gras", 0, &["did you mean `grass`?"]);
     assert_eq!(folder.run("generate beach --filler rock").stderr, "");
 }
+
+#[test]
+fn a_map_with_no_room_for_a_lock_is_not_blamed_on_a_dead_cell() {
+    let folder = Folder::new();
+    // Open ground has no cell that every walk must pass.
+    let request = "beach --heuristic random --size 12 --walkable water|sand|grass|forest --locks 1";
+    let ran = folder.run(&format!("generate {request} --json"));
+    let printed: serde_json::Value = serde_json::from_str(&ran.stdout).unwrap();
+    assert!(printed["contradictions"].as_u64().unwrap() > 0);
+    assert!(ran.stderr.contains("no room") && !ran.stderr.contains("dead cell"), "{}", ran.stderr);
+    let explained: serde_json::Value = serde_json::from_str(&folder.ok(&format!("explain {request} --json"))).unwrap();
+    assert!(explained["dead_end"].is_null() && explained["text"].as_str().unwrap().contains("no room"));
+}

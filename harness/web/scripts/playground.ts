@@ -12,8 +12,14 @@ async function bundle(entry: string, define: Record<string, string> = {}): Promi
 }
 
 export async function buildPlayground(wasm: string, page: string): Promise<void> {
+  // Only now has the package been built.
+  const { datasets, formats } = await import("wavemill");
   const worker = await bundle("playground/worker/main.ts");
-  const script = await bundle("playground/main.tsx", { WORKER_SOURCE: JSON.stringify(worker) });
+  const script = await bundle("playground/main.tsx", {
+    WORKER_SOURCE: JSON.stringify(worker),
+    DATASETS: JSON.stringify(await datasets()),
+    FORMATS: JSON.stringify(await formats()),
+  });
   const parts: Record<string, string> = {
     script,
     "script-hash": createHash("sha256").update(script).digest("base64"),

@@ -9,7 +9,6 @@ mod mirror;
 mod picture;
 mod pins;
 mod resolve;
-pub(crate) mod rule_check;
 
 use wavemill_engine::{Grid, Map, TileId};
 

@@ -237,7 +237,7 @@ impl Resolver<'_> {
 
     fn require_walks(&self) -> Result<()> {
         if !self.tileset.has_walkable() {
-            return Err(Error::input("no tile is walkable").help("name the tiles to walk on with --walkable TILE"));
+            return Err(Error::input("no tile is walkable").help(self.tileset.walkable_help()));
         }
         Ok(())
     }

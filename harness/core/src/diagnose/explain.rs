@@ -44,6 +44,7 @@ pub fn explain(generator: &Generator, seed: u64) -> Result<Explanation<'_>> {
     let is_textbook = textbook.is_some();
     let (dead_end, stopped) = match textbook {
         Some(found) => Some(found),
+        None if status != Status::Solved && worker.failed_after_search() => None,
         None => worker.first_contradiction(generator.request(), &outcome)?,
     }
     .unzip();

@@ -12,6 +12,7 @@ mod listed;
 pub(crate) mod melody;
 pub(crate) mod open_sides;
 mod platformer;
+pub(crate) mod rule_check;
 mod sheet;
 pub(crate) mod stated;
 mod walkable;

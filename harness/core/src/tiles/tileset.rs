@@ -234,6 +234,18 @@ impl Tileset {
         self.tiles.iter().any(|tile| tile.walkable)
     }
 
+    /// What to tell someone who needs a walk, and has no walkable tile.
+    pub(crate) fn walkable_help(&self) -> &'static str {
+        match self.native {
+            Native::Tiled(_) => {
+                "name what blocks a walk with --blocking NAME (a layer, class, property or terrain), or call that layer `Collision`"
+            }
+            _ => {
+                "add --walkable TILE for each tile that a walk may stand on, or --blocking TILE for each that stops it"
+            }
+        }
+    }
+
     /// Whether any tile has a voxel model.
     pub(crate) fn has_models(&self) -> bool {
         self.tiles.iter().any(|tile| matches!(tile.art, Art::Voxels(_)))

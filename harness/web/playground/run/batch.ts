@@ -2,9 +2,10 @@
 
 import { computed, effect, signal, untracked } from "@preact/signals";
 import { keepBest } from "../../package/best.js";
-import { type Rate, rate } from "../../package/index.js";
+import { init, type Rate, rate } from "../../package/index.js";
 import { project } from "../state/store.js";
 import type { Chunk, Entry } from "../worker/gallery.js";
+import { wasmModule } from "./module.js";
 import { info } from "./player.js";
 import { openRules, rulesKey } from "./rules.js";
 import { messageOf, Thread } from "./thread.js";
@@ -99,6 +100,8 @@ async function perform(signal: AbortSignal, threads: Thread[]): Promise<void> {
     }
   }
 
+  // An interval is all that the page works out on its own thread.
+  await init(await wasmModule);
   await Promise.all(threads.map(work));
 }
 

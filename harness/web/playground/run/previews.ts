@@ -12,6 +12,9 @@ const SEEDS_SHOWN = 6n;
 /** Slower jobs are not repeated unasked. */
 const MAX_JOB_MS = 2000;
 
+/** For this long, the job has the processor to itself. */
+const HEAD_START_MS = 700;
+
 export const looks = signal<Looks | undefined>(undefined);
 /** By seed: its picture, or null if it has no map. */
 export const previews = signal<ReadonlyMap<string, Picture | null>>(new Map());
@@ -60,17 +63,22 @@ export function stopPreviews(): void {
   isPreviewing.value = false;
 }
 
-export function watchPreviews(): void {
-  // They wait for the job's first picture, which must have the processor to itself.
-  const wanted = computed(() => {
-    const current = state.value;
-    if (infoKey.value !== rulesKey.value || current.phase === "opening" || current.phase === "stopped") {
-      return "nothing";
+function whatIsWanted(): "nothing" | "looks" | "previews" {
+  const current = state.value;
+  if (infoKey.value !== rulesKey.value || current.phase === "opening" || current.phase === "stopped") {
+    return "nothing";
+  }
+  if (current.phase === "search" || current.phase === "refinement") {
+    if (pace.value !== "hurry") {
+      return "previews";
     }
-    const isQuick = current.phase === "failed" || (current.phase === "done" && current.milliseconds < MAX_JOB_MS);
-    const isWatched = "ticks" in current && pace.value !== "hurry";
-    return isQuick || isWatched ? "previews" : "looks";
-  });
+    return current.milliseconds < HEAD_START_MS ? "nothing" : "looks";
+  }
+  return "milliseconds" in current && current.milliseconds > MAX_JOB_MS ? "looks" : "previews";
+}
+
+export function watchPreviews(): void {
+  const wanted = computed(whatIsWanted);
   effect(() => {
     const what = wanted.value;
     untracked(() => {

@@ -4,8 +4,6 @@ import { type Remote, wrap } from "comlink";
 import type { Api } from "../worker/main.js";
 import { wasmModule } from "./module.js";
 
-declare const WORKER_SOURCE: string;
-
 /** A call that ends within this time is waited for, which saves compiling the rules again. */
 const PATIENCE_MS = 150;
 

@@ -1,9 +1,8 @@
 // The level as a file, and the recipe and the command that make it again.
 
-import { signal, useComputed, useSignal, useSignalEffect } from "@preact/signals";
+import { useComputed, useSignal, useSignalEffect } from "@preact/signals";
 import type { Remote } from "comlink";
-import { type Format, formats } from "../../package/index.js";
-import { ready } from "../run/module.js";
+import type { Format } from "../../package/index.js";
 import { ask, info, infoKey, state } from "../run/player.js";
 import { rulesKey } from "../run/rules.js";
 import { messageOf } from "../run/thread.js";
@@ -25,11 +24,6 @@ const FORMAT_NAMES: Partial<Record<Format, string>> = {
   mid: "MIDI",
   gif: "Animation",
 };
-
-const known = signal<Format[]>([]);
-ready.then(async () => {
-  known.value = (await formats()).filter((format) => format !== "midi");
-});
 
 function save({ name, bytes }: Download): void {
   const link = document.createElement("a");
@@ -54,7 +48,7 @@ export function DownloadPanel() {
   }
 
   const { description, commandArguments, recipe, paths } = info.value;
-  const offered = known.value.filter((format) => format !== "mid" || description.format === "mid");
+  const offered = FORMATS.filter((format) => !format.startsWith("mid") || format === description.format);
   const format = offered.find((format) => format === chosen.value) ?? (description.format as Format);
   const name = `level-${seed}.${format}`;
   const commandFor = (source: string) => `wavemill generate ${source} --seed ${seed} -o ${name}`;

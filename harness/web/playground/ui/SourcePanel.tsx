@@ -1,11 +1,9 @@
 // Choosing what the levels are made from.
 
-import { signal, useComputed } from "@preact/signals";
+import { useComputed } from "@preact/signals";
 import { useId, useRef } from "preact/hooks";
-import { datasets } from "../../package/index.js";
 import { takePicked } from "../run/dropping.js";
 import { chooseSource, drawOnSample, newDrawing, sampleAsDrawing } from "../run/edits.js";
-import { ready } from "../run/module.js";
 import { info } from "../run/player.js";
 import { looks } from "../run/previews.js";
 import { deleteDrawing, drawings } from "../state/drawings.js";
@@ -21,11 +19,6 @@ import { counted } from "./words.js";
 const SAMPLE_SHARP_WIDTH = 320;
 
 type Choice = { source: Source; label: string };
-
-const builtIn = signal<{ name: string; description: string }[]>([]);
-ready.then(async () => {
-  builtIn.value = await datasets();
-});
 
 function choiceOf(source: Source): Choice {
   switch (source.kind) {
@@ -55,7 +48,7 @@ function fileSources(): Source[] {
 function SourceSelect({ current }: { current: Source }) {
   const id = useId();
   const groups: [string, Source[]][] = [
-    ["Datasets", builtIn.value.map(({ name }) => ({ kind: "dataset", name }))],
+    ["Datasets", DATASETS.map(({ name }) => ({ kind: "dataset", name }))],
     ["Your drawings", drawings.value.map((drawing) => ({ kind: "drawing", drawing }))],
     ["Your files", fileSources()],
   ];
@@ -152,7 +145,7 @@ function Learned() {
 export function SourcePanel() {
   const source = useComputed(() => project.value.source).value;
   const picker = useRef<HTMLInputElement>(null);
-  const about = source.kind === "dataset" && builtIn.value.find(({ name }) => name === source.name)?.description;
+  const about = source.kind === "dataset" && DATASETS.find(({ name }) => name === source.name)?.description;
 
   function pick({ currentTarget }: { currentTarget: HTMLInputElement }) {
     takePicked(currentTarget.files as FileList);

@@ -39,6 +39,7 @@ export interface Running {
   /** The share of this phase that is done. */
   progress: number;
   ticks: number;
+  milliseconds: number;
 }
 
 export interface Done {
@@ -147,7 +148,7 @@ export async function advance(slice: Slice): Promise<Frame> {
   const picture = job.picture(slice.view);
   const progress = job.refined ?? decidedShare(job.tiles());
   const phase = job.refined === undefined ? "search" : "refinement";
-  return transfer({ phase, picture, progress, ticks }, picture ? [picture.data.buffer] : []);
+  return transfer({ phase, picture, progress, ticks, milliseconds }, picture ? [picture.data.buffer] : []);
 }
 
 function decidedShare(tiles: Int32Array): number {

@@ -19,8 +19,8 @@ pub use self::routes::{FAR, Routes};
 use crate::base::{Error, Result};
 use crate::constraints::End;
 use crate::model::open_sides::require_known_sides;
+use crate::tiles::Tileset;
 pub use crate::tiles::level::{GOAL, START};
-use crate::tiles::{Native, Tileset};
 
 /// The most searches for two sites that are far apart. Only a region that wraps or is a ring needs more to be sure.
 const MAX_SEARCHES: usize = 64;
@@ -113,11 +113,6 @@ pub fn require_walkable(tileset: &Tileset, what: &str) -> Result<()> {
     if tileset.has_walkable() {
         return require_known_sides(tileset);
     }
-    let help = match tileset.native {
-        Native::Tiled(_) => {
-            "name what blocks a walk with --blocking NAME (a layer, class, property or terrain), or call that layer `Collision`"
-        }
-        _ => "add --walkable TILE for each tile that a walk may stand on, or --blocking TILE for each that stops it",
-    };
-    Err(Error::input(format!("`{what}` needs walkable tiles, and this source names none")).help(help))
+    Err(Error::input(format!("`{what}` needs walkable tiles, and this source names none"))
+        .help(tileset.walkable_help()))
 }

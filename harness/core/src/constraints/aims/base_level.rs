@@ -15,11 +15,11 @@ use self::forbidden::Forbidden;
 use super::level_json;
 use crate::base::{Error, Result, files};
 use crate::constraints::picture::{self, Purpose};
-use crate::constraints::rule_check::RuleCheck;
 use crate::constraints::{ConstraintSet, drawing, resolve};
 use crate::import::grid::{self, Header, NameGrid, Options, Role};
 use crate::import::png;
 use crate::model::Model;
+use crate::model::rule_check::RuleCheck;
 use crate::recipe::{Refining, Size, Source};
 use crate::tiles::{Colour, Native, Tileset};
 

@@ -11,9 +11,9 @@ use super::nearest::Nearest;
 use super::palette::{Palette, Passability};
 use crate::base::Cancel;
 use crate::constraints::ConstraintSet;
-use crate::constraints::rule_check::RuleCheck;
 use crate::generate::patch::{Patch, Patcher};
 use crate::model::Model;
+use crate::model::rule_check::RuleCheck;
 use crate::tiles::{Level, Tile};
 
 /// A box that takes more steps than this for each site is given up.

@@ -44,6 +44,12 @@ impl Worker {
         Error::new(exit, format!("{what} with what is kept of the level{place}")).help(help)
     }
 
+    /// Whether the last job found a map and could not finish it, so that no dead cell is to blame.
+    pub fn failed_after_search(&self) -> bool {
+        let is_stuck = matches!(&self.runner, Runner::Whole(runner) if runner.failure(self.seed).is_some());
+        self.unfinished.is_some() || is_stuck
+    }
+
     /// Whether the last job's own pins, or what it keeps of a level, may be why it failed.
     pub(crate) fn blames_pins(&self) -> bool {
         let has_pins = !self.pins.is_empty() || !self.choices.is_empty() || !self.trusted.is_empty();

@@ -6,8 +6,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use wavemill_engine::constraints::{Conflict, Constraint};
 use wavemill_engine::{Direction, Grid, Rules, TileId, TileMask, Wave};
 
-use crate::constraints::rule_check::RuleCheck;
 use crate::model::Model;
+use crate::model::rule_check::RuleCheck;
 
 /// Sites that may not all hold one of their tiles.
 pub type Exclusion = Vec<(usize, Vec<TileId>)>;

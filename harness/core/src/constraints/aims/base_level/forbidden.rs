@@ -4,8 +4,8 @@ use wavemill_engine::{CellConstraint, Direction, Grid, Plan, Solver, Status, Til
 
 use super::edits::{self, Exclusion};
 use crate::base::Result;
-use crate::constraints::rule_check::RuleCheck;
 use crate::constraints::{ConstraintKind, ConstraintSet};
+use crate::model::rule_check::RuleCheck;
 use crate::model::{Figure, Model, StatedRules};
 
 /// The most rings of cells round what is forbidden that are solved again with it.
