@@ -1,6 +1,7 @@
 // Many seeds on one thread: what they came to, and the best of them.
 
 import { keepBest } from "./best.js";
+import type * as wasm from "./generated/wavemill.js";
 import type { Handle } from "./handle.js";
 import { checkObject, toJson } from "./json.js";
 import { Level } from "./level.js";
@@ -50,38 +51,45 @@ export function runBatch(handle: Handle, options: BatchOptions): Batch {
   checkCount("top", top, 1);
   const first = toSeed(seed);
   const last = toSeed(first + BigInt(jobs - 1));
-  const judge = handle.generator.judge(toJson(choice));
-  const columns: Metric[] = judge.columns();
-  const sums = new Float64Array(columns.length);
-  const batch: Batch = { jobs, solved: 0, contradicted: 0, accepted: 0, flags: {}, winners: [] };
-  for (let seed = first; seed <= last; seed++) {
-    const job = handle.start(seed);
-    job.finish();
-    batch.contradicted += Number(job.isContradicted());
-    const verdict = judge.judge(job);
-    if (verdict !== undefined) {
-      const cost = verdict[0] as number;
-      const values = verdict.subarray(1);
-      batch.solved += 1;
-      values.forEach((value, column) => {
-        sums[column] = (sums[column] as number) + value;
-      });
-      if (!Number.isNaN(cost)) {
-        batch.accepted += 1;
-        const worst = batch.winners[top - 1];
-        if (worst === undefined || cost < worst.cost) {
-          const metrics = Object.fromEntries(columns.map(({ name }, column) => [name, values[column] as number]));
-          batch.winners = keepBest(batch.winners, { level: Level.of(handle, seed, job), cost, metrics }, top);
-        }
-      }
-    }
-    handle.release(job);
+  const scorer = handle.generator.scorer(toJson(choice));
+  try {
+    return tally(handle, scorer, first, last, top);
+  } finally {
+    scorer.free();
   }
-  judge.free();
-  for (const [column, { name, kind }] of columns.entries()) {
-    if (kind === "flag") {
-      batch.flags[name] = sums[column] as number;
+}
+
+function tally(handle: Handle, scorer: wasm.Scorer, first: bigint, last: bigint, top: number): Batch {
+  const columns: Metric[] = scorer.columns();
+  const flags = [...columns.entries()].filter(([, { kind }]) => kind === "flag");
+  const noFlags = Object.fromEntries(flags.map(([, { name }]) => [name, 0]));
+  const batch: Batch = { jobs: 0, solved: 0, contradicted: 0, accepted: 0, flags: noFlags, winners: [] };
+
+  function add(seed: bigint, job: wasm.Job): void {
+    batch.jobs += 1;
+    batch.contradicted += Number(job.isContradicted());
+    const values = scorer.measure(job);
+    if (values === undefined) {
+      return;
     }
+    batch.solved += 1;
+    for (const [column, { name }] of flags) {
+      batch.flags[name] = (batch.flags[name] ?? 0) + (values[column] ?? 0);
+    }
+    const cost = scorer.cost(values);
+    if (cost === undefined) {
+      return;
+    }
+    batch.accepted += 1;
+    const worst = batch.winners[top - 1];
+    if (worst === undefined || cost < worst.cost) {
+      const metrics = Object.fromEntries(columns.map(({ name }, column) => [name, values[column] ?? 0]));
+      batch.winners = keepBest(batch.winners, { level: Level.of(handle, seed, job), cost, metrics }, top);
+    }
+  }
+
+  for (let seed = first; seed <= last; seed++) {
+    handle.run(seed, undefined, (job) => add(seed, job));
   }
   return batch;
 }

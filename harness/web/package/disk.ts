@@ -18,12 +18,7 @@ export const DISK: FileReader = {
   },
 
   list(folder) {
-    try {
-      const isFile = (name: string) => statSync(join(folder, name), { throwIfNoEntry: false })?.isFile();
-      return readdirSync(folder || ".").filter(isFile);
-    } catch {
-      // As in the command, a folder that cannot be listed has no files.
-      return [];
-    }
+    const isFile = (name: string) => statSync(join(folder, name), { throwIfNoEntry: false })?.isFile();
+    return readdirSync(folder || ".").filter(isFile);
   },
 };

@@ -1,17 +1,25 @@
 // Where a generator's files come from.
 
 import { inputError } from "./errors.js";
-import type { Files } from "./options.js";
+import { checkObject } from "./json.js";
+import type { Content, Files } from "./options.js";
 
 /** A disk, a game's asset pack or anything else that has files. Paths have `/` between their parts. */
 export interface FileReader {
   /** A file's bytes, or undefined if there is no such file. It need not read further than one byte past `maxBytes`. */
+  read(path: string, maxBytes: number): Content | undefined;
+  /** The names of the files in a folder. If it throws, there is no such folder. */
+  list?(folder: string): string[];
+}
+
+/** @internal A reader as the module calls it. An exception from `list` would leave the module's stack unwound. */
+export interface SafeReader {
   read(path: string, maxBytes: number): Uint8Array | undefined;
-  /** The names of the files in a folder. */
   list(folder: string): string[];
 }
 
-export const NO_FILES: FileReader = { read: () => undefined, list: () => [] };
+/** @internal */
+export const NO_FILES: SafeReader = { read: () => undefined, list: () => [] };
 
 /** The path without `.`, and without `..` where that can be resolved. */
 export function normalise(path: string): string {
@@ -26,7 +34,7 @@ export function normalise(path: string): string {
   return (path.startsWith("/") ? "/" : "") + parts.join("/");
 }
 
-function toBytes(path: string, content: Files[string]): Uint8Array {
+function toBytes(path: string, content: Content): Uint8Array {
   if (typeof content === "string") {
     return new TextEncoder().encode(content);
   }
@@ -36,12 +44,38 @@ function toBytes(path: string, content: Files[string]): Uint8Array {
   if (content instanceof ArrayBuffer) {
     return new Uint8Array(content);
   }
-  throw inputError(`${path}: its content is neither text nor bytes`, "give a string, a Uint8Array or an ArrayBuffer");
+  throw inputError(
+    `the content of ${path} is neither text nor bytes`,
+    "give a string, a Uint8Array or an ArrayBuffer, and no Promise",
+  );
 }
 
-/** A reader of these files, and of all others through `below`. */
-export function inMemory(files: Files, below: FileReader): FileReader {
-  const contents = new Map(Object.entries(files).map(([path, content]) => [normalise(path), toBytes(path, content)]));
+/** @internal */
+export function guarded(reader: FileReader): SafeReader {
+  return {
+    read(path, maxBytes) {
+      try {
+        const content = reader.read(path, maxBytes) ?? undefined;
+        return content === undefined ? undefined : toBytes(path, content);
+      } catch (error) {
+        throw error instanceof Error ? error : new Error(String(error));
+      }
+    },
+    list(folder) {
+      try {
+        return [...(reader.list?.(folder) ?? [])].map(String);
+      } catch {
+        return [];
+      }
+    },
+  };
+}
+
+/** @internal A reader of these files, and of all others through `below`. */
+export function inMemory(files: Files, below: SafeReader): SafeReader {
+  checkObject("`files`", files, '{ "level.txt": text }');
+  const given: [string, Content][] = files instanceof Map ? [...files] : Object.entries(files);
+  const contents = new Map(given.map(([path, content]) => [normalise(path), toBytes(path, content)]));
   return {
     read: (path, maxBytes) => contents.get(normalise(path)) ?? below.read(path, maxBytes),
     list(folder) {

@@ -1,6 +1,6 @@
 import { type Batch, type BatchOptions, runBatch } from "./batch.js";
 import { inputError } from "./errors.js";
-import { type FileReader, inMemory } from "./files.js";
+import { type FileReader, guarded, inMemory } from "./files.js";
 import * as wasm from "./generated/wavemill.js";
 import { Handle, toPicture } from "./handle.js";
 import { Job } from "./job.js";
@@ -9,6 +9,7 @@ import { type Details, Level } from "./level.js";
 import { toSeed } from "./numbers.js";
 import type { Options, Pins, Source } from "./options.js";
 import { host, init } from "./runtime.js";
+import { resolveSource } from "./source.js";
 import type { CellLayout, Description, Explanation, Picture, Seed } from "./types.js";
 
 /**
@@ -17,20 +18,17 @@ import type { CellLayout, Description, Explanation, Picture, Seed } from "./type
  */
 export async function open(source: Source, options: Options = {}, reader: FileReader = host.disk): Promise<Generator> {
   checkObject("the options", options, '{ size: "40x20" }');
-  const { files = {}, ...keywords } = options;
-  const allFiles = inMemory(files, reader);
-  const names: unknown[] = [source].flat();
-  const isRecipe = typeof source === "object" && source !== null && Object.getPrototypeOf(source) === Object.prototype;
-  if (!isRecipe && !names.every((name) => typeof name === "string")) {
-    const help = "give a dataset's name, a path, a list of paths or a recipe, and put bytes in the option `files`";
-    throw inputError("this is not a source", help);
+  if ("seed" in options) {
+    throw inputError("`seed` is no option", "give it to generate(seed)");
   }
-  const recipe = isRecipe ? toJson(source) : undefined;
+  const { files = {}, ...keywords } = options;
+  const resolved = resolveSource(source);
+  const allFiles = inMemory(resolved.files ?? {}, inMemory(files, guarded(reader)));
   const optionsJson = toJson(keywords);
   await init();
-  // WebAssembly knows only `/` between the parts of a path.
-  const paths = isRecipe ? [] : (names as string[]).map((name) => name.replaceAll("\\", "/"));
-  return new Generator(new Handle(new wasm.Generator(paths, recipe, optionsJson, allFiles), allFiles));
+  return new Generator(
+    new Handle(new wasm.Generator(resolved.paths, resolved.recipe, optionsJson, allFiles), allFiles),
+  );
 }
 
 /** Rules that are compiled once, and then turn seeds into levels. */
@@ -50,13 +48,7 @@ export class Generator {
   /** The seed's level, which is the same on every machine. Throws a `WavemillError` if it has none. */
   generate(seed: Seed = 0, pins?: Pins): Level {
     const checked = toSeed(seed);
-    const job = this.#handle.start(checked, pins);
-    try {
-      job.finish();
-      return Level.of(this.#handle, checked, job);
-    } finally {
-      this.#handle.release(job);
-    }
+    return this.#handle.run(checked, pins, (job) => Level.of(this.#handle, checked, job));
   }
 
   /** The same job, to be spread over a game's frames or to be watched. */

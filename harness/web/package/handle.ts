@@ -1,7 +1,7 @@
 // A compiled generator inside the WebAssembly module, which its levels and jobs share.
 
 import { inputError } from "./errors.js";
-import { type FileReader, inMemory } from "./files.js";
+import { inMemory, type SafeReader } from "./files.js";
 import type * as wasm from "./generated/wavemill.js";
 import { checkObject, toJson } from "./json.js";
 import type { Pins } from "./options.js";
@@ -11,15 +11,17 @@ import type { Description, Picture } from "./types.js";
 export class Handle {
   readonly description: Description;
   readonly names: readonly string[];
-  readonly #files: FileReader;
+  readonly #files: SafeReader;
   #generator: wasm.Generator | undefined;
   /** A worker keeps its memory and what it has learned of the rules, so the next job reuses it. */
   #idle: wasm.Job | undefined;
 
-  constructor(generator: wasm.Generator, files: FileReader) {
+  constructor(generator: wasm.Generator, files: SafeReader) {
     this.#generator = generator;
     this.#files = files;
     this.description = generator.describe();
+    // Cells are checked against it.
+    Object.freeze(Object.freeze(this.description).size);
     this.names = Object.freeze(this.description.tiles.map((tile) => tile.name));
   }
 
@@ -44,6 +46,17 @@ export class Handle {
     }
     this.#idle = undefined;
     return job;
+  }
+
+  /** Runs a job to its end, and gives what `read` makes of it. */
+  run<T>(seed: bigint, pins: Pins | undefined, read: (job: wasm.Job) => T): T {
+    const job = this.start(seed, pins);
+    try {
+      job.finish();
+      return read(job);
+    } finally {
+      this.release(job);
+    }
   }
 
   release(job: wasm.Job): void {

@@ -20,8 +20,8 @@ export class Level {
   /** The name of each tile number. */
   readonly names: readonly string[];
   /** The tile numbers, row after row and layer after layer. */
-  readonly tiles: number[];
-  readonly markers: Marker[];
+  tiles: number[];
+  markers: Marker[];
   /** How many contradictions the job recovered from. */
   readonly contradictions: number;
   readonly #handle: Handle;
@@ -76,6 +76,6 @@ export class Level {
   #parts(): [bigint, Uint16Array, Details] {
     // What is no tile's number must not wrap round to one.
     const tiles = new Uint16Array(this.tiles.map((tile) => (tile === (tile & NO_TILE) ? tile : NO_TILE)));
-    return [BigInt(this.seed), tiles, this.#details];
+    return [BigInt(this.seed), tiles, { ...this.#details, markers: this.markers }];
   }
 }

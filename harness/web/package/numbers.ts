@@ -6,7 +6,10 @@ import type { Seed } from "./types.js";
 export function toSeed(seed: Seed): bigint {
   const isWhole = typeof seed === "bigint" || Number.isSafeInteger(seed);
   if (!isWhole || seed < 0 || BigInt.asUintN(64, BigInt(seed)) !== BigInt(seed)) {
-    throw inputError(`\`${String(seed)}\` is not a seed`, "give a whole number from 0, or a bigint below 2n ** 64n");
+    throw inputError(
+      `the ${typeof seed} \`${String(seed)}\` is not a seed`,
+      "give a whole number from 0, or a bigint below 2n ** 64n",
+    );
   }
   return BigInt(seed);
 }

@@ -13,7 +13,8 @@ export type Entries = Several | Readonly<Record<string, Scalar | readonly (Scala
 export type Sides = Scalar | readonly number[];
 
 /** Files in memory, by path. Text is taken as UTF-8. */
-export type Files = Readonly<Record<string, string | Uint8Array | ArrayBuffer>>;
+export type Files = Readonly<Record<string, Content>> | ReadonlyMap<string, Content>;
+export type Content = string | Uint8Array | ArrayBuffer;
 
 /** What one call may fix, without compiling the rules again. */
 export interface Pins {
@@ -120,5 +121,7 @@ export interface Recipe extends Omit<Options, "files"> {
   source?: Several;
 }
 
-/** A dataset's name, a path, the paths of several samples, or a recipe. */
-export type Source = Several | Recipe;
+type Rows = readonly (readonly Scalar[])[];
+
+/** A dataset's name, a path, the paths of several samples, a sample as rows of tiles or layers of rows, or a recipe. */
+export type Source = Several | Rows | readonly Rows[] | Recipe;

@@ -57,7 +57,13 @@ export interface Description {
   /** False for a world or a map in stages, which is made in one step and takes no pins. */
   isStepped: boolean;
   /** Set if the rules come from a sample. */
-  learned?: { model: "overlapping" | "adjacent"; patternSize: number; symmetry: number; patterns: number };
+  learned?: {
+    model: "overlapping" | "adjacent";
+    patternSize: number;
+    symmetry: number;
+    periodicInput: boolean;
+    patterns: number;
+  };
   heuristic: Heuristic;
   recover: Recover;
   resemble: boolean;

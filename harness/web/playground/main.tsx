@@ -10,7 +10,7 @@ async function main(): Promise<void> {
   restoreProject();
   const files = restoreFiles();
   render(<App />, document.getElementById("app") as HTMLElement);
-  if (project.value.source.kind === "files") {
+  if (project.value.source.kind === "files" || project.value.extra !== "") {
     await files;
   }
   watchProject();

@@ -14,18 +14,18 @@ extern "C" {
 }
 
 /// An error that JavaScript gets as a `WavemillError`.
-pub struct Thrown(Error);
+pub struct ThrownError(Error);
 
-pub type JsResult<T> = Result<T, Thrown>;
+pub type JsResult<T> = Result<T, ThrownError>;
 
-impl From<Error> for Thrown {
+impl From<Error> for ThrownError {
     fn from(error: Error) -> Self {
         Self(error)
     }
 }
 
-impl From<Thrown> for JsValue {
-    fn from(Thrown(error): Thrown) -> Self {
+impl From<ThrownError> for JsValue {
+    fn from(ThrownError(error): ThrownError) -> Self {
         let kind = match error.kind() {
             ErrorKind::Io => "io",
             ErrorKind::Input | ErrorKind::Interrupted => "input",

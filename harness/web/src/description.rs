@@ -45,6 +45,7 @@ struct Learned {
     model: ModelKind,
     pattern_size: usize,
     symmetry: usize,
+    periodic_input: bool,
     patterns: usize,
 }
 
@@ -76,6 +77,7 @@ impl<'a> Description<'a> {
                 model: learned.kind,
                 pattern_size: learned.windows.size[0],
                 symmetry: learned.windows.symmetry,
+                periodic_input: learned.windows.wrap.contains(&true),
                 patterns: model.rules.values(),
             }),
             heuristic: settings.search.heuristic,

@@ -7,7 +7,7 @@ use wavemill_core::{Error, FileSystem, Result};
 
 #[wasm_bindgen]
 extern "C" {
-    /// `FileReader` in `package/files.ts`.
+    /// `SafeReader` in `package/files.ts`.
     #[derive(Clone)]
     pub type Reader;
 

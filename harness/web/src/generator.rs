@@ -19,9 +19,9 @@ use crate::convert::{JsResult, to_js};
 use crate::description::Description;
 use crate::files::Reader;
 use crate::job::Job;
-use crate::judge::Judge;
 use crate::picture::{self, Picture};
-use crate::{level, recipe};
+use crate::scorer::Scorer;
+use crate::{level, memory, recipe};
 
 #[wasm_bindgen]
 pub struct Generator {
@@ -67,6 +67,7 @@ impl Generator {
     /// The source is `recipe`, which is JSON, or else the files in `names`. `options` is JSON too.
     #[wasm_bindgen(constructor)]
     pub fn new(names: Vec<String>, recipe: Option<String>, options: &str, files: Reader) -> JsResult<Self> {
+        memory::check_room(0)?;
         let files = Files::new(files);
         let mut names: Vec<PathBuf> = names.into_iter().map(PathBuf::from).collect();
         if let Some(recipe) = recipe {
@@ -92,12 +93,13 @@ impl Generator {
         warnings
     }
 
-    pub fn job(&self) -> Job {
-        Job::new(&self.inner)
+    pub fn job(&self) -> JsResult<Job> {
+        memory::check_room(self.inner.plan().map_or(0, |plan| plan.solver_bytes()))?;
+        Ok(Job::new(&self.inner))
     }
 
-    pub fn judge(&self, keywords: &str) -> JsResult<Judge> {
-        Ok(Judge::new(&self.inner, keywords)?)
+    pub fn scorer(&self, keywords: &str) -> JsResult<Scorer> {
+        Ok(Scorer::new(&self.inner, keywords)?)
     }
 
     pub fn explain(&mut self, seed: u64) -> JsResult<JsValue> {

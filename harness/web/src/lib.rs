@@ -5,10 +5,11 @@ mod description;
 mod files;
 mod generator;
 mod job;
-mod judge;
 mod level;
+mod memory;
 mod picture;
 mod recipe;
+mod scorer;
 
 use wasm_bindgen::prelude::*;
 use wavemill_core::analysis::stats;

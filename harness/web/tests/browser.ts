@@ -83,8 +83,8 @@ export class Playground {
       document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
     }, listed);
     await this.page
-      .locator(".files")
-      .getByText(listed[0]?.[0] ?? "", { exact: true })
+      .locator(`.files [title*=${JSON.stringify(listed[0]?.[0])}]`)
+      .last()
       .waitFor({ state: "attached" });
   }
 

@@ -5,7 +5,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { type ErrorKind, open, rate, readRecipe, WavemillError, writeRecipe } from "wavemill";
+import { type ErrorKind, type Job, open, rate, readRecipe, WavemillError, writeRecipe } from "wavemill";
 import { DATASETS, folderWith, generated, PACKAGE, ROOT, refusal, run } from "./support.js";
 
 const ROOM = "######\n#....#\n#....#\n#....#\n######\n";
@@ -57,6 +57,39 @@ test("files come from memory, from the disk, or from a folder of samples alike",
   assert.deepEqual((await open(["./rooms/a.txt", "rooms/b.txt"], { size: 12, files })).generate().tiles, tiles);
 });
 
+test("rows of tiles are a sample", async () => {
+  const rows = ROOM.trim()
+    .split("\n")
+    .map((row) => [...row].map((cell) => (cell === "#" ? 7 : "floor")));
+  const level = (await open(rows, { size: 12 })).generate(3);
+  const folder = folderWith({ "room.csv": rows.join("\n") });
+  const { tiles, names } = generated("room.csv --size 12 --seed 3", folder);
+  assert.deepEqual([level.tiles, level.names], [tiles, names]);
+  await assertFails(() => open([[1, 2], [1]]), "input", /row 1 of the sample does not have 2 cells/);
+});
+
+test("a reader may throw any number of times", async () => {
+  const fail = () => {
+    throw "no";
+  };
+  for (let round = 0; round < 600; round++) {
+    await assertFails(() => open("room.txt", {}, { read: fail, list: fail }), "io", "room.txt: no");
+  }
+  await assertFails(() => open("room.txt", {}, { read: (async () => ROOM) as never }), "io", /no Promise/);
+  assert.deepEqual((await open("room.txt", {}, { read: () => ROOM, list: fail })).generate().names, ["#", "."]);
+});
+
+test("jobs past the module's memory are refused, and stopping some makes room", async () => {
+  const generator = await open("terrain", { size: 2500 });
+  const jobs: Job[] = [];
+  await assertFails(() => Array.from({ length: 100 }, () => jobs.push(generator.start())), "input", /memory is full/);
+  for (const job of jobs) {
+    job.stop();
+  }
+  generator.free();
+  assert.equal((await open("terrain")).generate().tiles.length, 800);
+});
+
 test("a Tiled map finds its tileset and its picture", async () => {
   const path = join(DATASETS, "garden/garden.tmx");
   const generator = await open(path, { resemble: false });
@@ -104,6 +137,8 @@ test("a bad file or option gives the command's message", async () => {
   await assertFails(() => open("island", { paternSize: 2 } as object), "input", /did you mean `patternSize`/);
   await assertFails(() => open("island", { size: Number.NaN }), "input", /`NaN` is not a size/);
   await assertFails(() => open("island", { size: 9000 }), "input", refusal("wavemill generate island --size 9000"));
+  await assertFails(() => open(""), "input", /name is empty/);
+  await assertFails(() => open("island", { metrics: `regions${"+1".repeat(65)}` }), "input", /at most 64 numbers/);
   await assertFails(() => open(new Uint8Array(4) as never), "input", /not a source/);
 });
 
@@ -127,6 +162,8 @@ test("an edited level is written as it is, unless it no longer fits", async () =
   const level = (await open("terrain", { size: "3x1", ban: "forest" })).generate();
   level.tiles.fill(level.names.indexOf("forest"));
   assert.equal(new TextDecoder().decode(level.encode("txt").main), "fff\n");
+  level.markers = [{ name: "key", position: [1, 0, 0] }];
+  assert.deepEqual(JSON.parse(new TextDecoder().decode(level.encode("json").main)).markers, level.markers);
   for (const tile of [4, -1, 65536, 0.5, undefined]) {
     level.tiles[0] = tile as number;
     await assertFails(() => level.encode("txt"), "input", /only its source's tiles/);

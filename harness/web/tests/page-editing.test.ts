@@ -169,3 +169,33 @@ pageTest(
   },
   { viewport: { width: 360, height: 740 }, isMobile: true, hasTouch: true },
 );
+
+pageTest("two tabs lose neither each other's strokes nor each other's files", async (playground, page) => {
+  await playground.button("Draw a sample").click();
+  await playground.choose("terrain");
+  const other = new Playground(await page.context().newPage());
+  await other.page.goto(page.url().split("#")[0] ?? "");
+  await other.choose("Drawing 1");
+  await other.drag([0.1, 0.9], [0.4, 0.9], "Drawing");
+  const drawn = await other.pixels("Drawing");
+  await other.drop({ "b.txt": "ab\nba\n" });
+  await other.phase();
+
+  await playground.button("Undo").click();
+  assert.ok((await playground.pixels("Drawing")) === drawn);
+  await playground.drop({ "a.txt": "cd\ndc\n" });
+  await playground.phase();
+  await page.reload();
+  await page.getByText("2 files kept").waitFor();
+});
+
+pageTest("a pin follows a drawn tile that is renamed", async (playground, page) => {
+  await playground.button("Draw a sample").click();
+  await playground.phase();
+  await radio(page, "Pin").check();
+  await radio(page, "grass", "Tile").check();
+  await playground.drag([20.5 / 40, 14.5 / 28], [20.5 / 40, 14.5 / 28]);
+  await playground.type("Tile name", "meadow");
+  assert.equal((await playground.level())[14]?.[20], "meadow");
+  assert.match(await playground.command(), /20,14=meadow/);
+});

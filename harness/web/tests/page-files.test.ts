@@ -41,7 +41,12 @@ pageTest("a PNG, a text level and a recipe are each a source", async (playground
 
   await playground.drop({ "cave.txt": "#####\r\n#...#\r\n#.#.#\r\n#...#\r\n#####\r\n" });
   assert.deepEqual([...new Set((await playground.level()).flat())].sort(), ["#", "."]);
+  // The files of an earlier source are not this one's, whatever their names.
   await playground.drop({ "big.toml": 'source = "cave.txt"\nsize = "17x9"' });
+  await playground.phase("failed");
+  await playground.drop({ "cave.txt": "xxxx\nxoox\nxoox\nxxxx\n" });
+  await page.getByRole("alert").waitFor({ state: "detached" });
+  assert.deepEqual([...new Set((await playground.level()).flat())].sort(), ["o", "x"]);
   assert.equal((await playground.level()).length, 9);
   await playground.assertReproduced("txt");
 });

@@ -48,6 +48,11 @@ const CASES: [string, Options, string][] = [
     "--size 16 --improve path_length --improve-steps 300",
   ],
   ["roads", { size: 12, connect: true, noLoops: true }, "--size 12 --connect --no-loops"],
+  [
+    "terrain",
+    { count: { water: [0, 2 ** 40] }, spacing: { forest: 2 ** 40 } },
+    `--count water=0..${2 ** 40} --spacing forest=${2 ** 40}`,
+  ],
   ["realm", { startGoal: true }, "--start-goal"],
   ["garden", { size: "20x14", patternSize: 2, startGoal: true }, "--size 20x14 --pattern-size 2 --start-goal"],
   [join(DATASETS, "dungeon/dungeon.txt"), { size: 20 }, "--size 20"],

@@ -68,6 +68,9 @@ impl Source {
     /// name several samples, those are the source, and `name` only describes them.
     pub fn open_in(files: Files, name: &Path, options: Recipe) -> Result<Self> {
         files::check_name(name)?;
+        if name.as_os_str().is_empty() {
+            return Err(Error::input("the source's name is empty").help("name a dataset, a recipe or a sample"));
+        }
         // The options may name files too.
         serde_json::to_value(&options).map_err(|error| Error::input(error).help("rename that file"))?;
         let mut paths = options.source.clone();

@@ -4,7 +4,7 @@ import { computed, effect, signal, untracked } from "@preact/signals";
 import { keepBest } from "../../package/best.js";
 import { init, type Rate, rate } from "../../package/index.js";
 import { project } from "../state/store.js";
-import type { Chunk, Entry } from "../worker/gallery.js";
+import type { Chunk, GalleryEntry } from "../worker/gallery.js";
 import { wasmModule } from "./module.js";
 import { info } from "./player.js";
 import { openRules, rulesKey } from "./rules.js";
@@ -21,7 +21,7 @@ export interface CountedRate extends Rate {
 }
 
 export interface Results extends Omit<Chunk, "winners"> {
-  winners: readonly Entry[];
+  winners: readonly GalleryEntry[];
   rates: CountedRate[];
   seconds: number;
   rank: string;
@@ -70,7 +70,7 @@ function ratesOf(sum: Results, hasRequirements: boolean): Promise<CountedRate[]>
   );
 }
 
-async function perform(signal: AbortSignal, threads: Thread[]): Promise<void> {
+async function perform(cancel: AbortSignal, threads: Thread[]): Promise<void> {
   const { jobs, require: typed } = project.value.batch;
   const require = typed.split(";").filter((part) => part.trim() !== "");
   const choice = { require, rank: rank.value || undefined, top: TOP };
@@ -81,13 +81,13 @@ async function perform(signal: AbortSignal, threads: Thread[]): Promise<void> {
   let nextSeed = 0;
 
   async function work(thread: Thread): Promise<void> {
-    await openRules(thread, signal);
+    await openRules(thread, cancel);
     let size = 1;
     while (nextSeed < jobs) {
       const options = { ...choice, seed: nextSeed, jobs: Math.min(size, jobs - nextSeed) };
       nextSeed += options.jobs;
       const asked = performance.now();
-      waiting.set(options.seed, await thread.call(signal, (api) => api.chunk(options, sum.winners[TOP - 1]?.cost)));
+      waiting.set(options.seed, await thread.call(cancel, (api) => api.chunk(options, sum.winners[TOP - 1]?.cost)));
       size = Math.ceil(size * Math.min(4, CHUNK_MS / (performance.now() - asked)));
       for (let chunk = waiting.get(sum.jobs); chunk !== undefined; chunk = waiting.get(sum.jobs)) {
         waiting.delete(sum.jobs);
@@ -95,7 +95,7 @@ async function perform(signal: AbortSignal, threads: Thread[]): Promise<void> {
       }
       const shown = { ...sum, seconds: (performance.now() - began) / 1000 };
       shown.rates = await ratesOf(shown, require.length > 0);
-      signal.throwIfAborted();
+      cancel.throwIfAborted();
       results.value = shown.jobs > 0 ? shown : undefined;
     }
   }
@@ -113,10 +113,10 @@ export function stopBatch(): void {
 export function startBatch(): void {
   stopBatch();
   run = new AbortController();
-  const { signal } = run;
+  const cancel = run.signal;
   const count = Math.min(navigator.hardwareConcurrency || 1, MAX_WORKERS, project.value.batch.jobs);
   const threads = Array.from({ length: count }, () => new Thread());
-  signal.addEventListener("abort", () => {
+  cancel.addEventListener("abort", () => {
     for (const thread of threads) {
       thread.end();
     }
@@ -124,14 +124,14 @@ export function startBatch(): void {
   results.value = undefined;
   batchError.value = "";
   isBatchRunning.value = true;
-  perform(signal, threads)
+  perform(cancel, threads)
     .catch((error) => {
-      if (!signal.aborted) {
+      if (!cancel.aborted) {
         batchError.value = messageOf(error);
       }
     })
     .finally(() => {
-      if (!signal.aborted) {
+      if (!cancel.aborted) {
         stopBatch();
       }
     });

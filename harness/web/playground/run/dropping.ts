@@ -1,9 +1,10 @@
 // Taking the files that the user drops or picks, and telling which of them is the source.
 
-import { batch } from "@preact/signals";
-import { addFiles } from "../state/files.js";
+import { batch, computed } from "@preact/signals";
+import { addFiles, newSetName } from "../state/files.js";
 import { notice } from "../state/notice.js";
-import { findFile, isReadable, sourceOrder } from "../state/paths.js";
+import { bySourceOrder, findFile, isReadable } from "../state/paths.js";
+import { fileSetOf } from "../state/project.js";
 import { project } from "../state/store.js";
 import { chooseSource } from "./edits.js";
 import { info, state } from "./player.js";
@@ -31,18 +32,19 @@ async function collect(entry: FileSystemEntry, found: Found[]): Promise<void> {
   }
 }
 
-/** Whether the project names this file, has read it, or has just failed for want of it. */
-function isWanted(path: string): boolean {
-  const { source, extra } = project.value;
-  const name = path.slice(path.lastIndexOf("/") + 1).toLowerCase();
+/** The messages that name a file which the project lacks. */
+export const missingFiles = computed(() => {
   const failure = state.value.phase === "failed" ? state.value.message : "";
-  const messages = source.kind === "files" ? [failure, ...(info.value?.warnings ?? [])] : [];
-  const paths = source.kind === "files" ? [...source.paths, ...(info.value?.paths ?? [])] : [];
-  const words = [extra, ...messages].join(" ").toLowerCase();
-  const isNamed = words
-    .split(name)
-    .some((before, at, parts) => at < parts.length - 1 && /(^|[\s/\\"'`])$/.test(before));
-  return isNamed || findFile(paths, path) !== undefined;
+  return [failure, ...(info.value?.warnings ?? [])].filter((text) => text.includes("no such file")).join("\n");
+});
+
+/** Whether the project has read a file of this name, or lacks one. */
+function isWanted(path: string): boolean {
+  const { source } = project.value;
+  const read = source.kind === "drawing" ? [] : (info.value?.paths ?? []);
+  const own = source.kind === "files" ? source.paths : [];
+  const missing = missingFiles.value.split(/: |\n|--> /).map((part) => part.trim());
+  return findFile([...own, ...read, ...missing], path) !== undefined;
 }
 
 async function take(found: Found[]): Promise<void> {
@@ -52,7 +54,7 @@ async function take(found: Found[]): Promise<void> {
     return;
   }
   const paths = found.map(([path]) => path);
-  const [main] = paths.toSorted((a, b) => sourceOrder(a) - sourceOrder(b) || a.localeCompare(b));
+  const [main] = paths.toSorted(bySourceOrder);
   if (main === undefined) {
     notice.value = "There is no map, sample or recipe in that.";
     return;
@@ -64,9 +66,10 @@ async function take(found: Found[]): Promise<void> {
   batch(() => {
     notice.value = "";
     const isNewSource = !isWanted(main);
-    addFiles(new Map(copies));
+    const set = isNewSource ? newSetName() : fileSetOf(project.value.source);
+    addFiles(set, new Map(copies));
     if (isNewSource) {
-      chooseSource({ kind: "files", paths: [main] });
+      chooseSource({ kind: "files", set, paths: [main] });
     }
   });
 }

@@ -1,20 +1,20 @@
 // What the user does to a project, where one change brings others with it.
 
 import type { Position } from "../../package/index.js";
-import { type Drawing, LETTERS, MAX_SIDE, STARTER, TILE_NAME } from "../state/drawing.js";
+import { type Drawing, LETTERS, MAX_DRAWING_SIDE, STARTER, TILE_NAME, usedPaints } from "../state/drawing.js";
 import { numbered } from "../state/drawings.js";
 import { boxAround, grown, isInside } from "../state/geometry.js";
 import { notice } from "../state/notice.js";
 import { type Box, type Controls, newProject, type Project, type Source } from "../state/project.js";
 import { change, project } from "../state/store.js";
-import { ask, info, nextSeed, state } from "./player.js";
-import { looks } from "./previews.js";
+import { info, nextSeed, state } from "./player.js";
+import { art } from "./previews.js";
 
 /** The cells round new pins that are solved again at first. */
 const PIN_MARGIN = 3;
 
 export function chooseSource(source: Source): void {
-  change({ ...newProject(source), axes: undefined, start: undefined });
+  change({ ...newProject(source), axes: undefined, base: undefined });
 }
 
 export function setControls(controls: Controls): void {
@@ -23,7 +23,7 @@ export function setControls(controls: Controls): void {
 
 export function setSize(size: number[]): void {
   const { controls, pins } = project.value;
-  change({ controls: { ...controls, size }, pins: pins.filter(({ at }) => isInside(size, at)), start: undefined });
+  change({ controls: { ...controls, size }, pins: pins.filter(({ at }) => isInside(size, at)), base: undefined });
 }
 
 export function setWeight(tile: string, factor: number): void {
@@ -32,8 +32,15 @@ export function setWeight(tile: string, factor: number): void {
 }
 
 export function setDrawing(drawing: Drawing): void {
-  // The level that was started from may hold tiles that the drawing no longer has.
-  change({ source: { kind: "drawing", drawing }, start: undefined });
+  const { source, pins, weights } = project.value;
+  const oldPalette = source.kind === "drawing" ? source.drawing.palette : [];
+  const used = usedPaints(drawing).map(({ name }) => name);
+  /** Pins and weights follow a tile that is renamed, and go with one that is painted over. */
+  function following<T extends { tile: string }>(entries: T[]): T[] {
+    const renamed = (tile: string) => drawing.palette[oldPalette.findIndex(({ name }) => name === tile)]?.name ?? "";
+    return entries.map((entry) => ({ ...entry, tile: renamed(entry.tile) })).filter(({ tile }) => used.includes(tile));
+  }
+  change({ source: { kind: "drawing", drawing }, pins: following(pins), weights: following(weights), base: undefined });
 }
 
 export function newDrawing(): void {
@@ -43,13 +50,13 @@ export function newDrawing(): void {
 /** The sample as a drawing, if it is one small, flat picture of plain colours. */
 export function sampleAsDrawing(): Omit<Drawing, "id"> | undefined {
   const description = info.value?.description;
-  const [sample, ...others] = looks.value?.samples ?? [];
+  const [sample, ...others] = art.value?.samples ?? [];
   if (description === undefined || sample === undefined || others.length > 0 || description.stagger) {
     return undefined;
   }
   const [width = 0, height = 0, ...depth] = sample.size;
-  const isPlain = looks.value?.tiles.every(({ data }) => data.every((value, at) => value === data[at % 4]));
-  const isSmall = width <= MAX_SIDE && height <= MAX_SIDE && description.tiles.length <= LETTERS.length;
+  const isPlain = art.value?.tiles.every(({ data }) => data.every((value, at) => value === data[at % 4]));
+  const isSmall = width <= MAX_DRAWING_SIDE && height <= MAX_DRAWING_SIDE && description.tiles.length <= LETTERS.length;
   if (!isPlain || !isSmall || depth.length > 0 || description.size.length !== 2) {
     return undefined;
   }
@@ -63,31 +70,36 @@ export function sampleAsDrawing(): Omit<Drawing, "id"> | undefined {
   return { palette, rows: Array.from({ length: height }, (_, y) => letters.slice(y * width, (y + 1) * width)) };
 }
 
-/** Goes on with a copy of the sample that can be drawn on, under the settings that it has now. */
+/** Goes on with a copy of the sample that can be drawn on, which is learned from as the sample was. */
 export function drawOnSample(): void {
   const drawing = sampleAsDrawing();
   const description = info.value?.description;
   if (drawing !== undefined && description?.learned !== undefined) {
-    const { size, resemble, periodic } = description;
-    const { model, patternSize, symmetry } = description.learned;
-    const controls = { size, resemble, periodic, model, symmetry, ...(model === "overlapping" && { patternSize }) };
-    change({ ...newProject({ kind: "drawing", drawing: numbered(drawing) }), controls, start: undefined });
+    const { size, resemble, periodic, heuristic, recover } = description;
+    const { model, patternSize, symmetry, periodicInput } = description.learned;
+    const learning = { model, symmetry, periodicInput, ...(model === "overlapping" && { patternSize }) };
+    const controls = { size, resemble, periodic, heuristic, recover, ...learning };
+    change({ ...newProject({ kind: "drawing", drawing: numbered(drawing) }), controls, base: undefined });
   }
 }
 
-/** The level that is shown, if it is finished. */
-async function levelToKeep(): Promise<string | undefined> {
-  return state.value.phase === "done" ? ask((api) => api.levelJson()).catch(() => undefined) : undefined;
+/** The level that is shown, if it is finished, as much of its JSON as `--from` reads. */
+function finishedLevel(): string | undefined {
+  if (state.value.phase !== "done" || info.value === undefined) {
+    return undefined;
+  }
+  const { size, tiles } = info.value.description;
+  return JSON.stringify({ size, names: tiles.map(({ name }) => name), tiles: [...state.value.tiles] });
 }
 
-export async function redoArea(redo: Box): Promise<void> {
-  const level = (await levelToKeep()) ?? project.value.start?.level;
+export function redoArea(area: Box): void {
+  const level = finishedLevel() ?? project.value.base?.level;
   if (level === undefined) {
     notice.value = "An area can be redone once the level is finished.";
     return;
   }
   const axes = info.value?.description.size.length;
-  change({ start: { level, redo, grows: false }, axes, seed: nextSeed(project.value.seed) });
+  change({ base: { level, area, grows: false }, axes, seed: nextSeed(project.value.seed) });
 }
 
 function pinsOutside(positions: readonly Position[]): Project["pins"] {
@@ -97,28 +109,28 @@ function pinsOutside(positions: readonly Position[]): Project["pins"] {
 
 export function erasePins(positions: readonly Position[]): void {
   const pins = pinsOutside(positions);
-  let { start } = project.value;
-  if (start?.grows && state.value.phase === "failed") {
+  let { base } = project.value;
+  if (base?.grows && state.value.phase === "failed") {
     // The area has grown in vain round pins that cannot hold, and would now change the whole level.
-    start = { ...start, redo: boxAround(positions) };
+    base = { ...base, area: boxAround(positions) };
   }
   if (pins.length < project.value.pins.length) {
-    change({ pins, start });
+    change({ pins, base });
   }
 }
 
 /** Pins cells. With `keepsRest`, or once an area has been redone, only their surroundings are solved again. */
-export async function paintPins(positions: readonly Position[], tile: string, keepsRest: boolean): Promise<void> {
+export function paintPins(positions: readonly Position[], tile: string, keepsRest: boolean): void {
   const size = info.value?.description.size ?? [];
-  let { start } = project.value;
-  if (keepsRest || start !== undefined) {
-    const redo = grown(boxAround(positions), PIN_MARGIN, size);
-    const level = await levelToKeep();
+  let { base } = project.value;
+  if (keepsRest || base !== undefined) {
+    const area = grown(boxAround(positions), PIN_MARGIN, size);
+    const level = finishedLevel();
     if (level !== undefined) {
-      start = { level, redo, grows: true };
-    } else if (start !== undefined) {
-      start = { ...start, redo: boxAround([...start.redo, ...redo]), grows: true };
+      base = { level, area, grows: true };
+    } else if (base !== undefined) {
+      base = { ...base, area: boxAround([...base.area, ...area]), grows: true };
     }
   }
-  change({ pins: [...pinsOutside(positions), ...positions.map((at) => ({ at, tile }))], axes: size.length, start });
+  change({ pins: [...pinsOutside(positions), ...positions.map((at) => ({ at, tile }))], axes: size.length, base });
 }

@@ -11,8 +11,8 @@ import type { Frame, Info, Running, Slice } from "../worker/stage.js";
 import { openRules, rulesKey } from "./rules.js";
 import { delay, messageOf, Thread } from "./thread.js";
 
-/** A hurried job is still shown this often, and a watched one takes no longer than this over a frame. */
-const HURRIED_SLICE_MS = 100;
+/** A job that is being finished is still shown this often, and a watched one takes no longer than this over a frame. */
+const FINISHING_SLICE_MS = 100;
 const WATCHED_SLICE_MS = 20;
 const REPEAT_PAUSE_MS = 1200;
 /** The cells by which the area round new pins grows on each side, when it has no map. */
@@ -29,12 +29,15 @@ export const infoKey = signal("");
 export const picture = signal<Picture | undefined>(undefined);
 export const explanation = signal<Explanation | undefined>(undefined);
 
-export const pace = signal<"hurry" | "play" | "pause">("hurry");
+export const pace = signal<"finish" | "play" | "pause">("finish");
 export const ticksPerSecond = signal(120);
 export const view = signal<Slice["view"]>("tiles");
 export const repeats = signal(false);
 
 export const isRunning = computed(() => ["opening", "search", "refinement"].includes(state.value.phase));
+
+/** How many downloads and explanations are being made. */
+export const tasks = signal(0);
 
 const thread = new Thread();
 let run = new AbortController();
@@ -44,6 +47,20 @@ let wake = () => {};
 /** Calls the worker of the job that is shown. Throws if another job takes its place first. */
 export function ask<T>(work: (api: Remote<Api>) => Promise<T>): Promise<T> {
   return thread.call(run.signal, work);
+}
+
+/** The same for work that may take long, which Stop then ends. */
+export async function askForTask<T>(work: (api: Remote<Api>) => Promise<T>): Promise<T> {
+  tasks.value += 1;
+  try {
+    return await ask(work);
+  } finally {
+    tasks.value -= 1;
+    // The worker has trapped, and the level has gone with it.
+    if (!thread.isLive && state.value.phase === "done") {
+      stop();
+    }
+  }
 }
 
 export function nextSeed(seed: string): string {
@@ -71,14 +88,14 @@ async function nextSlice(clock: { last: number; owed: number }): Promise<Slice> 
   }
   if (pace.value === "pause") {
     stepsAsked -= 1;
-    return slice("step", HURRIED_SLICE_MS);
+    return slice("step", FINISHING_SLICE_MS);
   }
-  if (pace.value === "hurry") {
-    return slice(Infinity, HURRIED_SLICE_MS);
+  if (pace.value === "finish") {
+    return slice(Infinity, FINISHING_SLICE_MS);
   }
   await new Promise(requestAnimationFrame);
   const now = performance.now();
-  clock.owed += (ticksPerSecond.value * Math.min(now - clock.last, HURRIED_SLICE_MS)) / 1000;
+  clock.owed += (ticksPerSecond.value * Math.min(now - clock.last, FINISHING_SLICE_MS)) / 1000;
   clock.last = now;
   const ticks = Math.floor(clock.owed);
   clock.owed -= ticks;
@@ -86,15 +103,15 @@ async function nextSlice(clock: { last: number; owed: number }): Promise<Slice> 
 }
 
 /** Runs the job to its end, hurrying over the first `skipped` ticks. */
-async function runJob(signal: AbortSignal, skipped: number): Promise<Exclude<Frame, Running>> {
-  const advance = (slice: Slice) => thread.call<Frame>(signal, (api) => api.advance(slice));
-  await thread.call(signal, (api) => api.start(BigInt(project.value.seed)));
+async function runJob(cancel: AbortSignal, skipped: number): Promise<Exclude<Frame, Running>> {
+  const advance = (slice: Slice) => thread.call<Frame>(cancel, (api) => api.advance(slice));
+  await thread.call(cancel, (api) => api.start(BigInt(project.value.seed)));
   const clock = { last: performance.now(), owed: 0 };
   let ticks = 0;
   let isFirst = true;
   for (;;) {
-    const isCatchingUp = pace.value !== "hurry" && (isFirst || ticks < skipped);
-    const catchUp = { ticks: skipped - ticks, milliseconds: HURRIED_SLICE_MS, view: view.value };
+    const isCatchingUp = pace.value !== "finish" && (isFirst || ticks < skipped);
+    const catchUp = { ticks: skipped - ticks, milliseconds: FINISHING_SLICE_MS, view: view.value };
     const frame = await advance(isCatchingUp ? catchUp : await nextSlice(clock));
     if (frame.phase === "done" || frame.phase === "failed") {
       return frame;
@@ -106,21 +123,21 @@ async function runJob(signal: AbortSignal, skipped: number): Promise<Exclude<Fra
 }
 
 /** Widens the area that is solved again round new pins. False if there is none, or it is the whole map. */
-function widenRedo(): boolean {
-  const { start } = project.value;
+function widenArea(): boolean {
+  const { base } = project.value;
   const size = info.value?.description.size;
-  if (!start?.grows || size === undefined || String(grown(start.redo, 1, size)) === String(start.redo)) {
+  if (!base?.grows || size === undefined || String(grown(base.area, 1, size)) === String(base.area)) {
     return false;
   }
-  amend({ start: { ...start, redo: grown(start.redo, GROWTH, size) } });
+  amend({ base: { ...base, area: grown(base.area, GROWTH, size) } });
   return true;
 }
 
-async function perform(signal: AbortSignal, skipped: number): Promise<void> {
+async function perform(cancel: AbortSignal, skipped: number): Promise<void> {
   await thread.interrupt();
-  await openRules(thread, signal);
+  await openRules(thread, cancel);
   if (infoKey.value !== rulesKey.value) {
-    const opened = await thread.call(signal, (api) => api.info());
+    const opened = await thread.call(cancel, (api) => api.info(project.value.extra));
     batch(() => {
       const { width, height } = opened.layout;
       if (picture.value?.width !== width || picture.value.height !== height) {
@@ -130,25 +147,26 @@ async function perform(signal: AbortSignal, skipped: number): Promise<void> {
       infoKey.value = rulesKey.value;
     });
   }
-  const last = await runJob(signal, skipped);
-  if (last.phase === "failed" && widenRedo()) {
+  const last = await runJob(cancel, skipped);
+  if (last.phase === "failed" && widenArea()) {
     return;
   }
   show(last);
   const goesOn = repeats.value && pace.value === "play";
   if (!goesOn) {
-    pace.value = "hurry";
+    pace.value = "finish";
   }
   if (last.phase === "failed") {
     await explain();
+    cancel.throwIfAborted();
   }
   if (goesOn) {
     await delay(REPEAT_PAUSE_MS);
-    signal.throwIfAborted();
+    cancel.throwIfAborted();
     if (repeats.value && pace.value === "play") {
       amend({ seed: nextSeed(project.value.seed) });
     } else {
-      pace.value = "hurry";
+      pace.value = "finish";
     }
   }
 }
@@ -157,14 +175,14 @@ function restart(skipped = 0): void {
   run.abort();
   wake();
   run = new AbortController();
-  const { signal } = run;
+  const cancel = run.signal;
   stepsAsked = 0;
   batch(() => {
     state.value = { phase: "opening" };
     explanation.value = undefined;
   });
-  perform(signal, skipped).catch((error) => {
-    if (!signal.aborted) {
+  perform(cancel, skipped).catch((error) => {
+    if (!cancel.aborted) {
       state.value = { phase: "failed", message: messageOf(error) };
     }
   });
@@ -172,7 +190,11 @@ function restart(skipped = 0): void {
 
 /** Shows the job's first dead cell, and why it is dead. */
 export async function explain(): Promise<void> {
-  explanation.value = await ask((api) => api.explain(BigInt(project.value.seed)));
+  try {
+    explanation.value = await askForTask((api) => api.explain(BigInt(project.value.seed)));
+  } catch {
+    // It was stopped or replaced, or has nothing to add to the job's own message.
+  }
 }
 
 export function setPace(next: typeof pace.value): void {
@@ -200,8 +222,8 @@ export function stop(): void {
   run = new AbortController();
   thread.end();
   batch(() => {
-    state.value = { phase: "stopped" };
-    pace.value = "hurry";
+    state.value = state.value.phase === "failed" ? state.value : { phase: "stopped" };
+    pace.value = "finish";
   });
 }
 

@@ -3,7 +3,7 @@
 import { computed, effect, signal, untracked } from "@preact/signals";
 import type { Picture } from "../../package/index.js";
 import { project } from "../state/store.js";
-import type { Looks } from "../worker/gallery.js";
+import type { Art } from "../worker/gallery.js";
 import { info, infoKey, pace, state } from "./player.js";
 import { filesVersion, openRules, rulesKey } from "./rules.js";
 import { Thread } from "./thread.js";
@@ -15,7 +15,7 @@ const MAX_JOB_MS = 2000;
 /** For this long, the job has the processor to itself. */
 const HEAD_START_MS = 700;
 
-export const looks = signal<Looks | undefined>(undefined);
+export const art = signal<Art | undefined>(undefined);
 /** By seed: its picture, or null if it has no map. */
 export const previews = signal<ReadonlyMap<string, Picture | null>>(new Map());
 export const isPreviewing = signal(false);
@@ -27,32 +27,32 @@ export const nearbySeeds = computed(() => {
 });
 
 /** Changes when the tiles or the sample may have. */
-const looksKey = computed(() => {
+const artKey = computed(() => {
   const { source, extra, controls } = project.value;
   return JSON.stringify([source, extra, controls.tileSize, filesVersion.value, info.value?.description.tiles.length]);
 });
 
 const thread = new Thread();
 let run = new AbortController();
-let drawn = { looks: "", previews: "" };
+let drawn = { art: "", previews: "" };
 
-async function draw(signal: AbortSignal, wantsPreviews: boolean): Promise<void> {
+async function draw(cancel: AbortSignal, wantsPreviews: boolean): Promise<void> {
   await thread.interrupt();
-  if (drawn.looks !== looksKey.value) {
-    await openRules(thread, signal);
-    looks.value = await thread.call(signal, (api) => api.looks());
-    drawn.looks = looksKey.value;
+  if (drawn.art !== artKey.value) {
+    await openRules(thread, cancel);
+    art.value = await thread.call(cancel, (api) => api.art());
+    drawn.art = artKey.value;
   }
   if (!wantsPreviews) {
     return;
   }
-  await openRules(thread, signal);
+  await openRules(thread, cancel);
   const isCurrent = drawn.previews === rulesKey.value;
   const kept = new Map([...previews.value].filter(([seed]) => isCurrent && nearbySeeds.value.includes(seed)));
   drawn = { ...drawn, previews: rulesKey.value };
   previews.value = kept;
   for (const seed of nearbySeeds.value.filter((seed) => !kept.has(seed))) {
-    const picture = await thread.call(signal, (api) => api.preview(BigInt(seed)));
+    const picture = await thread.call(cancel, (api) => api.preview(BigInt(seed)));
     previews.value = new Map([...previews.value, [seed, picture ?? null]]);
   }
 }
@@ -63,18 +63,18 @@ export function stopPreviews(): void {
   isPreviewing.value = false;
 }
 
-function whatIsWanted(): "nothing" | "looks" | "previews" {
+function whatIsWanted(): "nothing" | "art" | "previews" {
   const current = state.value;
   if (infoKey.value !== rulesKey.value || current.phase === "opening" || current.phase === "stopped") {
     return "nothing";
   }
   if (current.phase === "search" || current.phase === "refinement") {
-    if (pace.value !== "hurry") {
+    if (pace.value !== "finish") {
       return "previews";
     }
-    return current.milliseconds < HEAD_START_MS ? "nothing" : "looks";
+    return current.milliseconds < HEAD_START_MS ? "nothing" : "art";
   }
-  return "milliseconds" in current && current.milliseconds > MAX_JOB_MS ? "looks" : "previews";
+  return "milliseconds" in current && current.milliseconds > MAX_JOB_MS ? "art" : "previews";
 }
 
 export function watchPreviews(): void {
@@ -87,20 +87,20 @@ export function watchPreviews(): void {
         return;
       }
       run = new AbortController();
-      const { signal } = run;
+      const cancel = run.signal;
       isPreviewing.value = true;
       // Whatever fails here fails in the job too, which shows why.
-      draw(signal, what === "previews")
+      draw(cancel, what === "previews")
         .catch(() => {})
         .finally(() => {
-          isPreviewing.value &&= signal.aborted;
+          isPreviewing.value &&= cancel.aborted;
         });
     });
   });
   effect(() => {
     if (info.value === undefined) {
-      looks.value = undefined;
-      drawn = { looks: "", previews: "" };
+      art.value = undefined;
+      drawn = { art: "", previews: "" };
     }
   });
   rulesKey.subscribe(() => {

@@ -17,31 +17,43 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** What a call throws if it is cancelled. */
+export class Stopped extends Error {}
+
 export class Thread {
   #live: { worker: Worker; api: Remote<Api>; started: Promise<void> } | undefined;
   /** Each call that is under way, and how to end it. */
   readonly #pending = new Map<Promise<unknown>, (reason: Error) => void>();
 
-  /** Calls the worker, which is started if need be. Throws once `signal` is aborted, so that no stale result is used. */
-  async call<T>(signal: AbortSignal, work: (api: Remote<Api>) => Promise<T>): Promise<T> {
-    signal.throwIfAborted();
+  #hasStarted = false;
+
+  get isLive(): boolean {
+    return this.#live !== undefined;
+  }
+
+  /** Calls the worker, which is started if need be. Throws once `cancel` is aborted, so that no stale result is used. */
+  async call<T>(cancel: AbortSignal, work: (api: Remote<Api>) => Promise<T>): Promise<T> {
+    cancel.throwIfAborted();
     const { api, started } = this.#start();
     let end: (reason: Error) => void = () => {};
     const result = new Promise<T>((resolve, reject) => {
       end = reject;
       started
-        .then(() => signal.throwIfAborted())
+        .then(() => cancel.throwIfAborted())
         .then(() => work(api))
         .then(resolve, reject);
     });
     this.#pending.set(result, end);
     try {
       const value = await result;
-      signal.throwIfAborted();
+      cancel.throwIfAborted();
       return value;
     } catch (error) {
+      if (cancel.aborted) {
+        throw new Stopped();
+      }
       // After a trap, such as running out of memory, the module is in no known state.
-      if (!signal.aborted && this.#live?.api === api && (error as Error).name !== "WavemillError") {
+      if (this.#live?.api === api && (error as Error).name !== "WavemillError") {
         this.end();
       }
       throw error;
@@ -59,7 +71,7 @@ export class Thread {
     }
   }
 
-  end(reason = new Error("It was stopped.")): void {
+  end(reason: Error = new Stopped()): void {
     this.#live?.worker.terminate();
     this.#live = undefined;
     for (const end of this.#pending.values()) {
@@ -67,8 +79,6 @@ export class Thread {
     }
     this.#pending.clear();
   }
-
-  #hasStarted = false;
 
   #start(): { api: Remote<Api>; started: Promise<void> } {
     if (this.#live === undefined) {

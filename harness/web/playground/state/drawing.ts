@@ -4,8 +4,8 @@ import * as v from "valibot";
 
 /** A cell is the letter of its place in the palette. */
 export const LETTERS = "abcdefghijklmnopqrstuvwxyz";
-export const MIN_SIDE = 3;
-export const MAX_SIDE = 64;
+export const MIN_DRAWING_SIDE = 3;
+export const MAX_DRAWING_SIDE = 64;
 /** Two characters or more, so that no name is another tile's letter. */
 export const TILE_NAME = /^\p{L}[\p{L}\p{N}_]{1,23}$/u;
 
@@ -20,9 +20,9 @@ export const Drawing = v.pipe(
     id: v.pipe(v.number(), v.safeInteger(), v.minValue(1)),
     palette: v.pipe(v.array(Paint), v.minLength(1), v.maxLength(LETTERS.length)),
     rows: v.pipe(
-      v.array(v.pipe(v.string(), v.minLength(1), v.maxLength(MAX_SIDE))),
+      v.array(v.pipe(v.string(), v.minLength(1), v.maxLength(MAX_DRAWING_SIDE))),
       v.minLength(1),
-      v.maxLength(MAX_SIDE),
+      v.maxLength(MAX_DRAWING_SIDE),
     ),
   }),
   v.check(({ palette, rows }) => {

@@ -6,6 +6,7 @@ import { Drawing } from "./drawing.js";
 import { load, save } from "./storage.js";
 
 const KEY = "drawing.";
+const LAST_ID = "last-drawing";
 
 function stored(): Drawing[] {
   const parsed = load("localStorage", KEY).map((text) => v.safeParse(v.pipe(v.string(), v.parseJson(), Drawing), text));
@@ -26,8 +27,11 @@ export function deleteDrawing(id: number): void {
 
 /** The drawing under a number that no other has, here or in another tab. */
 export function numbered({ palette, rows }: Omit<Drawing, "id">): Drawing {
-  const ids = [...stored(), ...drawings.value].map(({ id }) => id);
-  return { id: Math.max(0, ...ids) + 1, palette, rows };
+  // Nor that of one which was deleted, and which an undo may bring back.
+  const last = Number(load("localStorage", LAST_ID)[0]) || 0;
+  const id = Math.max(last, ...drawings.value.map((drawing) => drawing.id)) + 1;
+  save("localStorage", LAST_ID, String(id));
+  return { id, palette, rows };
 }
 
 /** A drawing from a link: the kept one that looks the same, or else a new one. */

@@ -27,6 +27,10 @@ export function sourceOrder(path: string): number {
   return order < 0 ? Infinity : order;
 }
 
+export function bySourceOrder(a: string, b: string): number {
+  return sourceOrder(a) - sourceOrder(b) || a.localeCompare(b);
+}
+
 export function isReadable(path: string): boolean {
   return sourceOrder(path) < Infinity || OTHERS.includes(extension(path));
 }

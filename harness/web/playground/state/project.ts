@@ -1,17 +1,31 @@
 // All that makes a level, apart from the user's files. It is what a link holds, so it is checked when it is read.
 
 import * as v from "valibot";
+import type { Heuristic, Recover } from "../../package/index.js";
 import { Drawing } from "./drawing.js";
 
-export const HEURISTICS = ["entropy", "mrv", "scanline", "random", "spiral", "hilbert"] as const;
-export const RECOVERIES = ["auto", "none", "restart", "backtrack", "repair"] as const;
+export const HEURISTICS: Record<Heuristic, string> = {
+  entropy: "Least entropy",
+  mrv: "Fewest tiles",
+  scanline: "Scanline",
+  random: "Random",
+  spiral: "Spiral",
+  hilbert: "Hilbert curve",
+};
+export const RECOVERIES: Record<Recover, string> = {
+  auto: "Recover",
+  none: "Give up",
+  restart: "Restart",
+  backtrack: "Backtrack",
+  repair: "Repair",
+};
 
 const Whole = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 const Position = v.tuple([Whole, Whole, Whole]);
 
 const Source = v.variant("kind", [
   v.object({ kind: v.literal("dataset"), name: v.string() }),
-  v.object({ kind: v.literal("files"), paths: v.array(v.string()) }),
+  v.object({ kind: v.literal("files"), set: v.string(), paths: v.array(v.string()) }),
   v.object({ kind: v.literal("drawing"), drawing: Drawing }),
 ]);
 
@@ -20,11 +34,12 @@ const Controls = v.partial(
   v.object({
     size: v.array(Whole),
     periodic: v.boolean(),
-    heuristic: v.picklist(HEURISTICS),
-    recover: v.picklist(RECOVERIES),
+    heuristic: v.picklist(Object.keys(HEURISTICS) as Heuristic[]),
+    recover: v.picklist(Object.keys(RECOVERIES) as Recover[]),
     model: v.picklist(["overlapping", "adjacent"]),
     patternSize: Whole,
     symmetry: Whole,
+    periodicInput: v.boolean(),
     tileSize: v.string(),
     resemble: v.boolean(),
     connect: v.boolean(),
@@ -48,7 +63,7 @@ export const Project = v.object({
   /** How many axes the pins and the area to solve again have. */
   axes: v.optional(Whole),
   /** A level to start from, as JSON, and the area of it to solve again. One round new pins grows until it has a map. */
-  start: v.optional(v.object({ level: v.string(), redo: Box, grows: v.boolean() })),
+  base: v.optional(v.object({ level: v.string(), area: Box, grows: v.boolean() })),
   batch: v.object({ jobs: Whole, rank: v.optional(v.string()), require: v.string() }),
 });
 
@@ -60,8 +75,8 @@ export type Box = v.InferOutput<typeof Box>;
 /** The part of a project that its generator is compiled from. */
 export type Rules = Omit<Project, "seed" | "batch">;
 
-export function rulesOf({ source, controls, extra, weights, pins, axes, start }: Project): Rules {
-  return { source, controls, extra, weights, pins, axes, start };
+export function rulesOf({ source, controls, extra, weights, pins, axes, base }: Project): Rules {
+  return { source, controls, extra, weights, pins, axes, base };
 }
 
 export function newProject(source: Source): Project {
@@ -74,8 +89,13 @@ export function sourceKey(source: Source): string {
     case "dataset":
       return `dataset:${source.name}`;
     case "files":
-      return `files:${JSON.stringify(source.paths)}`;
+      return `files:${JSON.stringify([source.set, source.paths])}`;
     case "drawing":
       return `drawing:${source.drawing.id}`;
   }
+}
+
+/** The set of files that a project reads. Those of datasets and drawings, such as a mask, share one. */
+export function fileSetOf(source: Source): string {
+  return source.kind === "files" ? source.set : "loose";
 }

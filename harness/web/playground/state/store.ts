@@ -4,30 +4,36 @@ import { batch, signal } from "@preact/signals";
 import { adopted, drawings, rereadDrawings, saveDrawing } from "./drawings.js";
 import { fromLink, toLink } from "./link.js";
 import { notice } from "./notice.js";
-import { newProject, type Project, type Source } from "./project.js";
+import { newProject, type Project, type Source, sourceKey } from "./project.js";
 import { load, save } from "./storage.js";
 
 export const FIRST_SOURCE: Source = { kind: "dataset", name: "garden" };
 const MAX_UNDO = 200;
 /** Browsers limit how often a page may change its address. */
-const ADDRESS_DELAY_MS = 300;
+const SAVE_DELAY_MS = 300;
 
 export const project = signal(newProject(FIRST_SOURCE));
 export const past = signal<Project[]>([]);
 export const future = signal<Project[]>([]);
 
-let addressTimer: number | undefined;
+let saveTimer: number | undefined;
 
 function put(next: Project): void {
   if (next.source.kind === "drawing" && next.source !== project.value.source) {
     saveDrawing(next.source.drawing);
   }
   project.value = next;
-  const link = toLink(next);
+  clearTimeout(saveTimer);
+  saveTimer = window.setTimeout(() => history.replaceState(null, "", `#${saveProject()}`), SAVE_DELAY_MS);
+}
+
+/** Saves it for a reload and for the next visit, and gives it as a link. */
+function saveProject(): string {
+  const link = toLink(project.value);
   save("sessionStorage", "project", link);
   save("localStorage", "project", link);
-  clearTimeout(addressTimer);
-  addressTimer = window.setTimeout(() => history.replaceState(null, "", `#${link}`), ADDRESS_DELAY_MS);
+  saveTimer = undefined;
+  return link;
 }
 
 /** A change that the user made, which can be undone. */
@@ -44,13 +50,23 @@ export function amend(parts: Partial<Project>): void {
   put({ ...project.value, ...parts });
 }
 
+/** Going back to a drawing from another source must not wipe what has been drawn on it since, as in another tab. */
+function withLatestDrawing(next: Project): Project {
+  const { source } = next;
+  if (source.kind !== "drawing" || sourceKey(source) === sourceKey(project.value.source)) {
+    return next;
+  }
+  const drawing = drawings.value.find(({ id }) => id === source.drawing.id) ?? source.drawing;
+  return { ...next, source: { kind: "drawing", drawing } };
+}
+
 function travel(from: typeof past, to: typeof past): void {
   const next = from.value.at(-1);
   if (next !== undefined) {
     batch(() => {
       from.value = from.value.slice(0, -1);
       to.value = [...to.value, project.value];
-      put(next);
+      put(withLatestDrawing(next));
     });
   }
 }
@@ -85,9 +101,10 @@ export function restoreProject(): void {
   addEventListener("hashchange", () => {
     const pasted = location.hash.length > 1 ? read(location.hash.slice(1)) : undefined;
     if (pasted !== undefined) {
-      change({ start: undefined, ...pasted });
+      change({ base: undefined, ...pasted });
     }
   });
+  addEventListener("pagehide", () => saveTimer !== undefined && saveProject());
   addEventListener("storage", followOtherTab);
 }
 

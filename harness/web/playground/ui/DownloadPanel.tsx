@@ -3,9 +3,9 @@
 import { useComputed, useSignal, useSignalEffect } from "@preact/signals";
 import type { Remote } from "comlink";
 import type { Format } from "../../package/index.js";
-import { ask, info, infoKey, state } from "../run/player.js";
+import { askForTask, info, infoKey, state, tasks } from "../run/player.js";
 import { rulesKey } from "../run/rules.js";
-import { messageOf } from "../run/thread.js";
+import { messageOf, Stopped } from "../run/thread.js";
 import { project } from "../state/store.js";
 import type { Download } from "../worker/downloads.js";
 import type { Api } from "../worker/main.js";
@@ -57,8 +57,8 @@ export function DownloadPanel() {
 
   function download(make: (api: Remote<Api>) => Promise<Download>) {
     failure.value = "";
-    ask(make).then(save, (error) => {
-      failure.value = (error as Error).name === "AbortError" ? "" : messageOf(error);
+    askForTask(make).then(save, (error) => {
+      failure.value = error instanceof Stopped ? "" : messageOf(error);
     });
   }
 
@@ -82,6 +82,7 @@ export function DownloadPanel() {
           Save level
         </button>
       </div>
+      {isDone && tasks.value > 0 && <progress aria-label="Preparing the file" />}
       {failure.value !== "" && (
         <pre class="message error" role="alert">
           {failure.value}

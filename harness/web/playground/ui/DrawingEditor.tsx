@@ -7,8 +7,8 @@ import { setDrawing } from "../run/edits.js";
 import {
   type Drawing,
   LETTERS,
-  MAX_SIDE,
-  MIN_SIDE,
+  MAX_DRAWING_SIDE,
+  MIN_DRAWING_SIDE,
   type Paint,
   painted,
   patchAt,
@@ -21,7 +21,7 @@ import { Board, squares } from "./Board.js";
 import { Check, NumberField, Segments, TextField } from "./fields.js";
 
 const NEW_COLOURS = ["#c8553d", "#f2b134", "#8e6bbf", "#4ecdc4", "#e98fb5", "#8d99ae"];
-const SIDES: [number, number] = [MIN_SIDE, MAX_SIDE];
+const SIDES: [number, number] = [MIN_DRAWING_SIDE, MAX_DRAWING_SIDE];
 const BRUSHES = [
   ["brush", "Brush"],
   ["fill", "Fill"],

@@ -46,8 +46,8 @@ function Pins({ layout, description: { size, tiles } }: Info) {
 }
 
 function Redone({ layout, description: { size } }: Info) {
-  const redo = useComputed(() => project.value.start?.redo).value;
-  return redo ? <path class="area" d={frames(layout, size, redo)} /> : null;
+  const area = useComputed(() => project.value.base?.area).value;
+  return area ? <path class="area" d={frames(layout, size, area)} /> : null;
 }
 
 function DeadCell({ layout, description: { size } }: Info) {

@@ -1,32 +1,18 @@
 // The options that have a control, and a box for all the others.
 
 import { useId } from "preact/hooks";
-import type { Description } from "../../package/index.js";
+import type { Heuristic, Recover } from "../../package/index.js";
 import { hasWalks } from "../run/batch.js";
 import { setControls, setSize } from "../run/edits.js";
 import { info, nextSeed } from "../run/player.js";
 import { extension } from "../state/paths.js";
-import type { Controls } from "../state/project.js";
+import { type Controls, HEURISTICS, RECOVERIES } from "../state/project.js";
 import { change, project } from "../state/store.js";
+import type { Info } from "../worker/stage.js";
 import { Check, NumberField, Panel, Select, TextField, useDraft } from "./fields.js";
 
-const MAX_SIDE = 8192;
+const MAX_MAP_SIDE = 8192;
 const AXES = ["Width", "Height", "Layers"];
-const HEURISTICS = [
-  ["entropy", "Least entropy"],
-  ["mrv", "Fewest tiles"],
-  ["scanline", "Scanline"],
-  ["random", "Random"],
-  ["spiral", "Spiral"],
-  ["hilbert", "Hilbert curve"],
-] as const;
-const RECOVERIES = [
-  ["auto", "Recover"],
-  ["none", "Give up"],
-  ["restart", "Restart"],
-  ["backtrack", "Backtrack"],
-  ["repair", "Repair"],
-] as const;
 const PATTERNS = [["adjacent", "Pairs"], ...["2", "3", "4", "5"].map((side) => [side, side] as const)] as const;
 const SYMMETRIES = [
   ["1", "As drawn"],
@@ -38,71 +24,97 @@ function seedFault(text: string): string | undefined {
   return /^\d{1,20}$/.test(text) && BigInt(text) < 2n ** 64n ? undefined : "Write a whole number from 0.";
 }
 
-function Learning({ learned, controls }: { learned: NonNullable<Description["learned"]>; controls: Controls }) {
-  const isAdjacent = (controls.model ?? learned.model) === "adjacent";
+/** The value of each control: what the user chose, or else what the source or the typed options give. */
+function valuesOf({ description, typedKeys }: Info, controls: Controls) {
+  const { learned, size, periodic, heuristic, recover, resemble, connect, startGoal } = description;
+  const chosen = Object.entries(controls).filter(([key, value]) => value !== undefined && !typedKeys.includes(key));
+  return {
+    size,
+    periodic,
+    heuristic,
+    recover,
+    resemble,
+    connect,
+    startGoal,
+    ...learned,
+    ...(Object.fromEntries(chosen) as object),
+  };
+}
+
+function Options({ info, controls }: { info: Info; controls: Controls }) {
+  const { learned, isStepped } = info.description;
+  const values = valuesOf(info, controls);
+  const isTyped = (...keys: (keyof Controls)[]) => keys.some((key) => info.typedKeys.includes(key));
+  const toggle = (
+    key: "resemble" | "connect" | "startGoal" | "periodic" | "periodicInput",
+    label: string,
+    applies: boolean,
+  ) => {
+    const value = values[key] ?? false;
+    return (
+      (applies || value) && (
+        <Check {...{ label, value }} disabled={isTyped(key)} onChange={(isOn) => setControls({ [key]: isOn })} />
+      )
+    );
+  };
   function setPattern(choice: string) {
     const isSide = choice !== "adjacent";
     setControls({ model: isSide ? "overlapping" : "adjacent", patternSize: isSide ? Number(choice) : undefined });
   }
   return (
-    <div class="row fields">
-      <Select<string>
-        label="Pattern size"
-        choices={PATTERNS}
-        value={isAdjacent ? "adjacent" : String(controls.patternSize ?? learned.patternSize)}
-        onChange={setPattern}
-      />
-      <Select<string>
-        label="Symmetry"
-        choices={SYMMETRIES}
-        value={String(controls.symmetry ?? learned.symmetry)}
-        onChange={(symmetry) => setControls({ symmetry: Number(symmetry) })}
-      />
-    </div>
-  );
-}
-
-function Options({ description, controls }: { description: Description; controls: Controls }) {
-  const size = controls.size ?? description.size;
-  const toggle = (key: "resemble" | "connect" | "startGoal" | "periodic", label: string, applies: boolean) => {
-    const value = controls[key] ?? description[key];
-    return (
-      (applies || value) && <Check label={label} value={value} onChange={(isOn) => setControls({ [key]: isOn })} />
-    );
-  };
-  return (
     <>
       <div class="row fields">
-        {size.map((side, axis) => (
+        {values.size.map((side, axis) => (
           <NumberField
             key={AXES[axis]}
             label={AXES[axis] ?? ""}
             value={side}
-            range={[1, MAX_SIDE]}
-            onChange={(to) => setSize(size.with(axis, to))}
+            range={[1, MAX_MAP_SIDE]}
+            disabled={isTyped("size")}
+            onChange={(to) => setSize(values.size.with(axis, to))}
           />
         ))}
       </div>
       <div class="row fields">
         <Select
           label="Heuristic"
-          choices={HEURISTICS}
-          value={controls.heuristic ?? description.heuristic}
+          choices={Object.entries(HEURISTICS) as [Heuristic, string][]}
+          value={values.heuristic}
+          disabled={isTyped("heuristic")}
           onChange={(heuristic) => setControls({ heuristic })}
         />
         <Select
           label="At a contradiction"
-          choices={RECOVERIES}
-          value={controls.recover ?? description.recover}
+          choices={Object.entries(RECOVERIES) as [Recover, string][]}
+          value={values.recover}
+          disabled={isTyped("recover")}
           onChange={(recover) => setControls({ recover })}
         />
       </div>
-      {description.learned && <Learning learned={description.learned} controls={controls} />}
+      {learned && (
+        <div class="row fields">
+          <Select<string>
+            label="Pattern size"
+            choices={PATTERNS}
+            value={values.model === "adjacent" ? "adjacent" : String(values.patternSize)}
+            disabled={isTyped("model", "patternSize")}
+            onChange={setPattern}
+          />
+          <Select<string>
+            label="Symmetry"
+            choices={SYMMETRIES}
+            value={String(values.symmetry)}
+            disabled={isTyped("symmetry")}
+            onChange={(symmetry) => setControls({ symmetry: Number(symmetry) })}
+          />
+        </div>
+      )}
       <div class="checks">
-        {toggle("resemble", "Refine toward the sample", description.learned !== undefined)}
-        {toggle("connect", "Connect all ground", hasWalks.value && description.isStepped)}
+        {toggle("resemble", "Refine toward the sample", learned !== undefined)}
+        {toggle("connect", "Connect all ground", hasWalks.value && isStepped)}
         {toggle("startGoal", "Start and goal", hasWalks.value)}
-        {toggle("periodic", "Wrap at the edges", description.isStepped)}
+        {toggle("periodic", "The map wraps", isStepped)}
+        {toggle("periodicInput", "The sample wraps", learned !== undefined)}
       </div>
     </>
   );
@@ -138,10 +150,10 @@ function Extra({ text }: { text: string }) {
 }
 
 export function SettingsPanel() {
-  const { source, seed, controls, extra, weights, pins, start } = project.value;
+  const { source, seed, controls, extra, weights, pins, base } = project.value;
   const isPicture = source.kind === "files" && source.paths.every((path) => extension(path) === "png");
   const isChanged =
-    Object.keys(controls).length + extra.length + weights.length + pins.length > 0 || start !== undefined;
+    Object.keys(controls).length + extra.length + weights.length + pins.length > 0 || base !== undefined;
   return (
     <Panel title="Settings" name="settings">
       <div class="row fields">
@@ -162,17 +174,17 @@ export function SettingsPanel() {
           placeholder="16, or 16x24"
           value={controls.tileSize ?? ""}
           onChange={(text) =>
-            change({ controls: { tileSize: text || undefined }, weights: [], pins: [], start: undefined })
+            change({ controls: { tileSize: text || undefined }, weights: [], pins: [], base: undefined })
           }
         />
       )}
-      {info.value && <Options description={info.value.description} controls={controls} />}
+      {info.value && <Options info={info.value} controls={controls} />}
       <Extra text={extra} />
       {isChanged && (
         <button
           type="button"
           class="link"
-          onClick={() => change({ controls: {}, extra: "", weights: [], pins: [], start: undefined })}
+          onClick={() => change({ controls: {}, extra: "", weights: [], pins: [], base: undefined })}
         >
           Reset the settings
         </button>

@@ -5,10 +5,10 @@ import { useId, useRef } from "preact/hooks";
 import { takePicked } from "../run/dropping.js";
 import { chooseSource, drawOnSample, newDrawing, sampleAsDrawing } from "../run/edits.js";
 import { info } from "../run/player.js";
-import { looks } from "../run/previews.js";
+import { art } from "../run/previews.js";
 import { deleteDrawing, drawings } from "../state/drawings.js";
-import { files, forgetFiles } from "../state/files.js";
-import { extension, isSample, sourceOrder } from "../state/paths.js";
+import { type FileSet, fileSets, forgetFiles } from "../state/files.js";
+import { bySourceOrder, extension, isSample, sourceOrder } from "../state/paths.js";
 import { type Source, sourceKey } from "../state/project.js";
 import { FIRST_SOURCE, project } from "../state/store.js";
 import { DrawingEditor } from "./DrawingEditor.js";
@@ -18,31 +18,31 @@ import { counted } from "./words.js";
 
 const SAMPLE_SHARP_WIDTH = 320;
 
-type Choice = { source: Source; label: string };
-
-function choiceOf(source: Source): Choice {
+function labelOf(source: Source): string {
   switch (source.kind) {
     case "dataset":
-      return { source, label: source.name };
+      return source.name;
     case "drawing":
-      return { source, label: `Drawing ${source.drawing.id}` };
+      return `Drawing ${source.drawing.id}`;
     case "files": {
       const [first = "", ...others] = source.paths;
-      return {
-        source,
-        label: others.length > 0 ? `All ${others.length + 1} .${extension(first)} files together` : first,
-      };
+      return others.length > 0 ? `All ${others.length + 1} .${extension(first)} files together` : first;
     }
   }
 }
 
-/** Each file that may be a source, and each kind of sample of which there are several. */
-function fileSources(): Source[] {
-  const paths = [...files.value.keys()].filter((path) => sourceOrder(path) < Infinity).sort();
+/** Each file of a set that may be a source, and each kind of sample of which it has several. */
+function fileSources(set: string, files: FileSet): Source[] {
+  const paths = [...files.keys()].filter((path) => sourceOrder(path) < Infinity).sort(bySourceOrder);
   const kinds = new Set(paths.filter(isSample).map(extension));
   const groups = [...kinds].map((kind) => paths.filter((path) => extension(path) === kind));
   const lists = [...paths.map((path) => [path]), ...groups.filter((group) => group.length > 1)];
-  return lists.map((list) => ({ kind: "files", paths: list }));
+  return lists.map((list) => ({ kind: "files", set, paths: list }));
+}
+
+function nameOf(files: FileSet): string {
+  const [main = ""] = [...files.keys()].sort(bySourceOrder);
+  return files.size > 1 ? `${main} and ${files.size - 1} more` : main;
 }
 
 function SourceSelect({ current }: { current: Source }) {
@@ -50,13 +50,16 @@ function SourceSelect({ current }: { current: Source }) {
   const groups: [string, Source[]][] = [
     ["Datasets", DATASETS.map(({ name }) => ({ kind: "dataset", name }))],
     ["Your drawings", drawings.value.map((drawing) => ({ kind: "drawing", drawing }))],
-    ["Your files", fileSources()],
+    ...[...fileSets.value].map(([set, files], at): [string, Source[]] => [
+      `Your files, set ${at + 1}`,
+      fileSources(set, files),
+    ]),
   ];
   const all = groups.flatMap(([, sources]) => sources);
   const find = (key: string) => all.find((source) => sourceKey(source) === key);
   const option = (source: Source) => (
     <option key={sourceKey(source)} value={sourceKey(source)}>
-      {choiceOf(source).label}
+      {labelOf(source)}
     </option>
   );
   return (
@@ -87,7 +90,7 @@ function Samples() {
   const canDraw = useComputed(() => sampleAsDrawing() !== undefined);
   return (
     <>
-      {looks.value?.samples.map(
+      {art.value?.samples.map(
         ({ picture, size }, index) =>
           picture && (
             <figure key={index}>
@@ -106,26 +109,24 @@ function Samples() {
 }
 
 function FileList() {
-  const paths = [...files.value.keys()];
-  if (paths.length === 0) {
+  const sets = [...fileSets.value];
+  if (sets.length === 0) {
     return null;
   }
+  const total = sets.reduce((sum, [, files]) => sum + files.size, 0);
   return (
     <details>
-      <summary>{`${counted(paths.length, "file")} kept in this browser`}</summary>
-      <ul class="files">
-        {paths.map((path) => (
-          <li key={path}>
-            <span>{path}</span>
-            <button type="button" class="link" aria-label={`Forget ${path}`} onClick={() => forgetFiles([path])}>
+      <summary>{`${counted(total, "file")} kept in this browser`}</summary>
+      <ol class="files">
+        {sets.map(([set, files]) => (
+          <li key={set} title={[...files.keys()].join("\n")}>
+            <span>{nameOf(files)}</span>
+            <button type="button" class="link" aria-label={`Forget ${nameOf(files)}`} onClick={() => forgetFiles(set)}>
               Forget
             </button>
           </li>
         ))}
-      </ul>
-      <button type="button" onClick={() => forgetFiles(paths)}>
-        Forget them all
-      </button>
+      </ol>
     </details>
   );
 }

@@ -1,5 +1,6 @@
 // How the job is going, or why it has no map.
 
+import { missingFiles } from "../run/dropping.js";
 import { explain, explanation, info, pace, state, view } from "../run/player.js";
 import { project } from "../state/store.js";
 import type { Done } from "../worker/stage.js";
@@ -10,8 +11,7 @@ function Made({ milliseconds, contradictions, metrics }: Done) {
     if (explanation.value) {
       explanation.value = undefined;
     } else {
-      // It fails only if another job takes this one's place.
-      explain().catch(() => {});
+      explain();
     }
   }
   const { regions, finishable } = metrics;
@@ -64,9 +64,6 @@ export function Status() {
 export function Messages() {
   const failure = state.value.phase === "failed" ? state.value.message : undefined;
   const words = explanation.value?.text ?? failure;
-  const lacksFile =
-    project.value.source.kind === "files" &&
-    [failure, ...(info.value?.warnings ?? [])].some((text) => text?.includes("no such file"));
   return (
     <>
       {words !== undefined && (
@@ -79,7 +76,9 @@ export function Messages() {
           {warning}
         </pre>
       ))}
-      {lacksFile && <p class="message">A page sees only the files that you give it. Drop the missing one here too.</p>}
+      {missingFiles.value !== "" && (
+        <p class="message">A page sees only the files that you give it. Drop the missing one here too.</p>
+      )}
     </>
   );
 }

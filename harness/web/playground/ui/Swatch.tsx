@@ -1,10 +1,10 @@
 import { info } from "../run/player.js";
-import { looks } from "../run/previews.js";
+import { art } from "../run/previews.js";
 import { PictureView } from "./PictureView.js";
 
 /** A tile's art, or its colour until that has been drawn. */
 export function Swatch({ tile }: { tile: number }) {
-  const picture = looks.value?.tiles[tile];
+  const picture = art.value?.tiles[tile];
   const colour = picture ? undefined : info.value?.description.tiles[tile]?.colour;
   return (
     <span class="swatch" style={{ backgroundColor: colour }}>

@@ -79,6 +79,7 @@ function Walkable({ tiles, chosen }: { tiles: Tile[]; chosen: Tile }) {
   return (
     <Check
       label="Walkable"
+      disabled={info.value?.typedKeys.includes("walkable")}
       value={others.length < names.length}
       onChange={(isOn) => setControls({ walkable: isOn ? [...others, chosen.name] : others })}
     />

@@ -16,7 +16,7 @@ const TOOLS = [
 ] as const;
 
 export function Tools() {
-  const { pins, start } = project.value;
+  const { pins, base } = project.value;
   const description = info.value?.description;
   const active = description?.isStepped ? tool.value : "look";
   return (
@@ -38,8 +38,8 @@ export function Tools() {
           </span>
           <Check
             label="Keep the rest"
-            value={keepsRest.value || start !== undefined}
-            disabled={start !== undefined}
+            value={keepsRest.value || base !== undefined}
+            disabled={base !== undefined}
             onChange={(isOn) => {
               keepsRest.value = isOn;
             }}
@@ -53,12 +53,8 @@ export function Tools() {
           {`Clear ${counted(pins.length, "pin")}`}
         </button>
       )}
-      {start !== undefined && (
-        <button
-          type="button"
-          title="Seeds now change only the framed area"
-          onClick={() => change({ start: undefined })}
-        >
+      {base !== undefined && (
+        <button type="button" title="Seeds now change only the framed area" onClick={() => change({ base: undefined })}>
           Solve the whole map
         </button>
       )}

@@ -1,6 +1,18 @@
 // Play, pause, step and stop.
 
-import { info, isRunning, pace, repeats, setPace, state, step, stop, ticksPerSecond, view } from "../run/player.js";
+import {
+  info,
+  isRunning,
+  pace,
+  repeats,
+  setPace,
+  state,
+  step,
+  stop,
+  tasks,
+  ticksPerSecond,
+  view,
+} from "../run/player.js";
 import { isPreviewing, stopPreviews } from "../run/previews.js";
 import { Check } from "./fields.js";
 import { count } from "./words.js";
@@ -10,8 +22,9 @@ const SPEEDS = { min: 1, max: 16, step: 0.5 };
 
 export function Transport() {
   const isPlaying = pace.value === "play" && (isRunning.value || repeats.value);
+  const isBusy = isRunning.value || isPlaying || tasks.value > 0;
   const canWatch = info.value?.description.isStepped ?? false;
-  const canFinish = (isRunning.value && pace.value !== "hurry") || state.value.phase === "stopped";
+  const canFinish = (isRunning.value && pace.value !== "finish") || state.value.phase === "stopped";
 
   function showEntropy(isOn: boolean) {
     view.value = isOn ? "entropy" : "tiles";
@@ -22,7 +35,7 @@ export function Transport() {
   }
   function stopAll() {
     stopPreviews();
-    if (isRunning.value || isPlaying || state.value.phase === "failed") {
+    if (isBusy) {
       stop();
     }
   }
@@ -43,10 +56,10 @@ export function Transport() {
       <button type="button" disabled={!canWatch} onClick={step}>
         Step
       </button>
-      <button type="button" disabled={!canFinish} onClick={() => setPace("hurry")}>
+      <button type="button" disabled={!canFinish} onClick={() => setPace("finish")}>
         Finish
       </button>
-      <button type="button" disabled={!isRunning.value && !isPlaying && !isPreviewing.value} onClick={stopAll}>
+      <button type="button" disabled={!isBusy && !isPreviewing.value} onClick={stopAll}>
         Stop
       </button>
       <label class="speed">

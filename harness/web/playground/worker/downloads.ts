@@ -1,6 +1,6 @@
 // The files of the level that is shown, and of its recipe.
 
-import { strFromU8, strToU8, zipSync } from "fflate";
+import { strToU8, zipSync } from "fflate";
 import type { Format } from "../../package/index.js";
 import { opened } from "./opened.js";
 import { shownLevel } from "./stage.js";
@@ -39,8 +39,4 @@ export function levelFile(name: string, format: Format): Download {
 
 export function recipeFile(name: string, text: string): Download {
   return packed(name, strToU8(text) as Bytes, [...opened().files()]);
-}
-
-export function levelJson(): string {
-  return strFromU8(shownLevel().encode("json").main);
 }

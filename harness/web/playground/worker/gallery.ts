@@ -15,21 +15,21 @@ export interface Sample {
   picture: Picture | undefined;
 }
 
-export interface Looks {
+export interface Art {
   samples: Sample[];
   tiles: Picture[];
 }
 
-export interface Entry {
+export interface GalleryEntry {
   cost: number;
   metrics: Record<string, number>;
   level: { seed: number; tiles: Uint16Array };
   picture: Picture;
 }
 
-export type Chunk = Omit<Batch, "winners"> & { winners: Entry[] };
+export type Chunk = Omit<Batch, "winners"> & { winners: GalleryEntry[] };
 
-export async function looks(): Promise<Looks> {
+export async function art(): Promise<Art> {
   const generator = opened();
   const samples: Sample[] = [];
   for (const sample of generator.samples().slice(0, MAX_SAMPLES)) {
@@ -49,11 +49,11 @@ export async function preview(seed: bigint): Promise<Picture | undefined> {
   return level && thumbnail(level);
 }
 
-/** Runs some of a batch's seeds. Only the winners that cost less than `bar` are drawn and sent. */
-export async function chunk(options: BatchOptions, bar: number | undefined): Promise<Chunk> {
+/** Runs some of a batch's seeds. Only the winners that cost less than `maxCost` are drawn and sent. */
+export async function chunk(options: BatchOptions, maxCost: number | undefined): Promise<Chunk> {
   const batch = opened().batch(options);
-  const winners: Entry[] = [];
-  for (const { cost, metrics, level } of batch.winners.filter(({ cost }) => bar === undefined || cost < bar)) {
+  const winners: GalleryEntry[] = [];
+  for (const { cost, metrics, level } of batch.winners.filter(({ cost }) => maxCost === undefined || cost < maxCost)) {
     const kept = { seed: Number(level.seed), tiles: new Uint16Array(level.tiles) };
     winners.push({ cost, metrics, level: kept, picture: await thumbnail(level) });
   }

@@ -3,16 +3,16 @@
 import { type FileReader, inMemory, NO_FILES, normalise } from "../../package/files.js";
 import { type Generator, type Options, open, readRecipe, type Source, writeRecipe } from "../../package/index.js";
 import { type Drawing, usedPaints } from "../state/drawing.js";
-import type { UserFiles } from "../state/files.js";
+import type { FileSet } from "../state/files.js";
 import { findFile } from "../state/paths.js";
 import type { Box, Rules } from "../state/project.js";
 
 declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer };
 
-const START = "wavemill-start.json";
+const BASE_LEVEL = "wavemill-base.json";
 const DRAWN_LEVEL_SIZE = "40x28";
 
-function readerOf(files: UserFiles): FileReader {
+function readerOf(files: FileSet): FileReader {
   const names = Object.fromEntries([...files.keys()].map((path) => [path, ""]));
   return {
     read(path, maxBytes) {
@@ -55,22 +55,17 @@ function pinOptions(pins: Rules["pins"], axes: number): string[] {
   return runs.map(({ box, tile }) => `${area(box, axes)}=${tile}`);
 }
 
-export async function compile(rules: Rules, files: UserFiles): Promise<Generator> {
-  const { source: chosen, controls, start, axes = 2 } = rules;
-  let { pins, weights } = rules;
+export async function compile(rules: Rules, files: FileSet): Promise<Generator> {
+  const { source: chosen, controls, pins, weights, base, axes = 2 } = rules;
   let source: Source;
   const own: Record<string, string> = {};
   if (chosen.kind === "drawing") {
     source = "drawing.toml";
     Object.assign(own, await filesOfDrawing(chosen.drawing));
-    // A tile that has been painted over is no longer one of the source's.
-    const names = usedPaints(chosen.drawing).map(({ name }) => name);
-    pins = pins.filter(({ tile }) => names.includes(tile));
-    weights = weights.filter(({ tile }) => names.includes(tile));
   } else {
     source = chosen.kind === "dataset" ? chosen.name : chosen.paths.map(normalise);
   }
-  // What is typed comes last: it can only have been typed on purpose.
+  // The page turns off the controls of the options that are typed.
   const extra = await readRecipe(rules.extra);
   const options: Options = { ...controls, ...extra, files: own };
   const addTo = (key: "pin" | "weight", entries: string[]) => {
@@ -83,9 +78,9 @@ export async function compile(rules: Rules, files: UserFiles): Promise<Generator
     "weight",
     weights.map(({ tile, factor }) => `${tile}=${factor}`),
   );
-  if (start !== undefined) {
-    own[START] = start.level;
-    Object.assign(options, { from: START, redo: area(start.redo, axes), change: undefined });
+  if (base !== undefined) {
+    own[BASE_LEVEL] = base.level;
+    Object.assign(options, { from: BASE_LEVEL, redo: area(base.area, axes), change: undefined });
   }
   return open(source, options, readerOf(files));
 }

@@ -12,9 +12,10 @@ import {
   type Marker,
   type Picture,
   type Position,
+  readRecipe,
   WavemillError,
 } from "../../package/index.js";
-import { opened } from "./opened.js";
+import { opened, startJob } from "./opened.js";
 import { fullPicture, shrunk } from "./pictures.js";
 
 /** A tick is a decision of the search, or this much refinement, so that the two take about as long to watch. */
@@ -31,6 +32,8 @@ export interface Info {
   commandArguments: string | undefined;
   /** The files that the command needs. */
   paths: string[];
+  /** The options that are typed as TOML. */
+  typedKeys: string[];
 }
 
 export interface Running {
@@ -77,7 +80,8 @@ interface Shown {
 
 let shown: Shown | undefined;
 
-export function info(): Info {
+export async function info(extra: string): Promise<Info> {
+  const typedKeys = Object.keys(await readRecipe(extra));
   const generator = opened();
   return {
     description: generator.description,
@@ -85,14 +89,14 @@ export function info(): Info {
     warnings: generator.warnings(),
     recipe: generator.recipe(),
     commandArguments: generator.commandArguments(),
+    typedKeys,
     paths: [...generator.files().keys()],
   };
 }
 
 export function start(seed: bigint): void {
-  shown?.job.stop();
   shown = undefined;
-  shown = { job: opened().start(seed), ticks: 0, milliseconds: 0 };
+  shown = { job: startJob(seed), ticks: 0, milliseconds: 0 };
 }
 
 export function shownLevel(): Level {

@@ -74,6 +74,12 @@ fn bounds<T: Copy + PartialOrd>(text: &str, read: impl Fn(&str) -> Option<T>) ->
     .filter(|bounds| !matches!(bounds, [Some(low), Some(high)] if low > high))
 }
 
+/// A number of cells. All that pass any map's mean the same, so one that a 32-bit target can hold stands for them.
+fn cells(text: &str) -> Option<usize> {
+    const MORE_THAN_ANY_MAP: u64 = 1 << 30;
+    Some(text.trim().parse::<u64>().ok()?.min(MORE_THAN_ANY_MAP) as usize)
+}
+
 fn name(text: &str) -> Option<String> {
     (!text.is_empty()).then(|| text.to_owned())
 }
@@ -282,7 +288,7 @@ impl Notation for Count {
                 let percent = percent.trim().parse::<f64>().ok().filter(|percent| (0.0..=100.0).contains(percent))?;
                 Some(Amount::Millionths((percent * 1e4).round() as usize))
             }
-            None => text.parse().ok().map(Amount::Cells),
+            None => cells(text).map(Amount::Cells),
         };
         let (tiles, range) = text.rsplit_once('=')?;
         // `20..30%` is said of percentages at both ends.
@@ -312,7 +318,7 @@ impl Notation for MaxRun {
         let (tiles, limit) = text.rsplit_once('=')?;
         let (longest, axes) = limit.split_once(':').unwrap_or((limit, "true"));
         let axes = axes.trim().parse().ok().filter(|axes: &Periodic| axes.0.contains(&true))?;
-        Some(Self { tiles: name(tiles)?, longest: longest.trim().parse().ok()?, axes })
+        Some(Self { tiles: name(tiles)?, longest: cells(longest)?, axes })
     }
 }
 
@@ -330,7 +336,7 @@ impl Notation for Spacing {
 
     fn read(text: &str) -> Option<Self> {
         let (tiles, distance) = text.rsplit_once('=')?;
-        Some(Self { tiles: name(tiles)?, distance: distance.trim().parse().ok().filter(|&steps| steps > 0)? })
+        Some(Self { tiles: name(tiles)?, distance: cells(distance).filter(|&steps| steps > 0)? })
     }
 }
 

@@ -9,6 +9,8 @@ use crate::base::{Error, Result};
 use crate::recipe::{Comparison, parse_number};
 
 const MAX_BYTES: usize = 1000;
+/// On a 32-bit target, exmex miscounts more than this.
+const MAX_OPERANDS: usize = 64;
 /// Each function, with how many values it takes and whether whole numbers give a whole number.
 const FUNCTIONS: [(&str, usize, bool); 6] =
     [("abs", 1, true), ("min", 2, true), ("max", 2, true), ("sqrt", 1, false), ("log", 1, false), ("pow", 2, false)];
@@ -63,6 +65,10 @@ impl<'a> Reader<'a> {
                 break;
             }
             self.read_operator()?;
+        }
+        if self.read.operands.len() > MAX_OPERANDS {
+            let error = Error::input(format!("an expression can have at most {MAX_OPERANDS} numbers and metrics"));
+            return Err(error.help("write it as a metric in Python or Rust"));
         }
         match self.brackets.last() {
             Some(open) => Err(self.fault(open.at..open.at + 1, "this bracket is not closed", "add a `)`")),

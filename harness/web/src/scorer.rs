@@ -11,7 +11,7 @@ use crate::job::Job;
 use crate::recipe;
 
 #[wasm_bindgen]
-pub struct Judge {
+pub struct Scorer {
     metrics: Metrics,
     measurer: Measurer,
     filter: Filter,
@@ -19,7 +19,7 @@ pub struct Judge {
     rank: Option<(Rank, usize)>,
 }
 
-impl Judge {
+impl Scorer {
     /// `keywords` is JSON with `rank` and `require`.
     pub fn new(generator: &Generator, keywords: &str) -> Result<Self> {
         let mut keywords = recipe::keywords(keywords)?;
@@ -42,20 +42,21 @@ impl Judge {
 }
 
 #[wasm_bindgen]
-impl Judge {
+impl Scorer {
     pub fn columns(&self) -> JsResult<JsValue> {
         to_js(&self.metrics.columns())
     }
 
-    /// For a job with a level: the cost by which it is ranked, or NaN if it is not accepted, and then its metrics.
-    pub fn judge(&mut self, job: &Job) -> Option<Vec<f64>> {
-        let values = self.measurer.measure(job.level()?);
-        let cost = match &self.rank {
-            _ if !self.filter.accepts(Status::Solved, values) => f64::NAN,
-            // A map with no value comes last.
-            Some((rank, column)) => rank.cost(values[*column]).min(f64::INFINITY),
-            None => 0.0,
-        };
-        Some([&[cost], values].concat())
+    /// The metrics of the job's level, if it has one.
+    pub fn measure(&mut self, job: &Job) -> Option<Vec<f64>> {
+        Some(self.measurer.measure(job.level()?).to_vec())
+    }
+
+    /// What the rank makes of a level with these metrics, unless it fails a requirement. Lower is better.
+    pub fn cost(&self, values: &[f64]) -> Option<f64> {
+        if !self.filter.accepts(Status::Solved, values) {
+            return None;
+        }
+        Some(self.rank.as_ref().map_or(0.0, |(rank, column)| rank.cost(values[*column])))
     }
 }

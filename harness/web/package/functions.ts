@@ -2,7 +2,7 @@
 
 import { inputError } from "./errors.js";
 import * as wasm from "./generated/wavemill.js";
-import { toJson } from "./json.js";
+import { checkObject, toJson } from "./json.js";
 import { checkCount } from "./numbers.js";
 import type { Recipe } from "./options.js";
 import { init } from "./runtime.js";
@@ -33,12 +33,16 @@ export async function rate(hits: number, trials: number): Promise<Rate> {
 
 /** The options in a recipe's TOML. */
 export async function readRecipe(toml: string): Promise<Recipe> {
+  if (typeof toml !== "string") {
+    throw inputError("a recipe must be a string", "decode its bytes first");
+  }
   await init();
   return wasm.readRecipe(toml);
 }
 
 /** A recipe as the TOML that the command reads. */
 export async function writeRecipe(recipe: Recipe): Promise<string> {
+  checkObject("a recipe's keys", recipe, '{ source: "island" }');
   await init();
   return wasm.writeRecipe(toJson(recipe));
 }
