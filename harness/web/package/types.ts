@@ -68,6 +68,8 @@ export interface Description {
   recover: Recover;
   resemble: boolean;
   connect: boolean;
+  isPlatformer: boolean;
+  finishable: boolean;
   startGoal: boolean;
   metrics: Metric[];
 }

@@ -3,6 +3,7 @@ import { watchBatch } from "./run/batch.js";
 import { watchProject } from "./run/player.js";
 import { watchPreviews } from "./run/previews.js";
 import { restoreFiles } from "./state/files.js";
+import { restoreShelf } from "./state/shelf.js";
 import { project, restoreProject } from "./state/store.js";
 import { App } from "./ui/App.js";
 
@@ -16,6 +17,7 @@ async function main(): Promise<void> {
   watchProject();
   watchPreviews();
   watchBatch();
+  restoreShelf();
 }
 
 main();

@@ -25,6 +25,8 @@ pub struct Description<'a> {
     recover: Recover,
     resemble: bool,
     connect: bool,
+    is_platformer: bool,
+    finishable: bool,
     start_goal: bool,
     metrics: &'a [Column],
 }
@@ -84,6 +86,8 @@ impl<'a> Description<'a> {
             recover: settings.search.recover,
             resemble: settings.refine.resemble,
             connect: generator.source().recipe.constraints.connect == Some(true),
+            is_platformer: model.tileset.platformer.is_some(),
+            finishable: settings.refine.finishable,
             start_goal: settings.post_pass.start_goal,
             metrics: metrics.columns(),
         }

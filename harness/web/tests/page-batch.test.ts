@@ -29,7 +29,7 @@ pageTest("a batch in workers has the command's rates, intervals and winners", as
   const winners: { seed: number; metrics: { path_length: number } }[] = summary.winners;
   assert.deepEqual(
     await cards.allTextContents(),
-    winners.map(({ seed, metrics }) => `Seed ${seed} · path_length ${metrics.path_length}`),
+    winners.map(({ seed, metrics }) => `Seed ${seed}: ${metrics.path_length}`),
   );
 
   await cards.nth(2).click();

@@ -121,19 +121,19 @@ pageTest(
 
 pageTest("the keyboard alone reaches the tools, and pins a stroke", async (playground, page) => {
   await playground.choose("terrain");
-  const tabTo = async (selector: string) => {
+  const tabTo = async (selector: string, key = "Tab") => {
     for (
       let presses = 0;
       !(await page.evaluate((wanted) => document.activeElement?.matches(wanted), selector));
       presses++
     ) {
       assert.ok(presses < 100, `Tab never reaches ${selector}`);
-      await page.keyboard.press("Tab");
+      await page.keyboard.press(key);
     }
   };
   await tabTo(".tools input");
   await page.keyboard.press("ArrowRight");
-  await page.keyboard.press("Shift+Tab");
+  await tabTo(".easel .board", "Shift+Tab");
   await page.keyboard.press("ArrowRight");
   await playground.field("Cell").getByText("20,10").waitFor();
   await page.keyboard.down("Shift");
@@ -198,4 +198,21 @@ pageTest("a pin follows a drawn tile that is renamed", async (playground, page) 
   await playground.type("Tile name", "meadow");
   assert.equal((await playground.level())[14]?.[20], "meadow");
   assert.match(await playground.command(), /20,14=meadow/);
+});
+
+pageTest("the work on a source waits for it, and a starred level comes back", async (playground, page) => {
+  await playground.choose("terrain");
+  await radio(page, "Redo an area").check();
+  await playground.drag([0.1, 0.1], [0.5, 0.5]);
+  const starred = await playground.level();
+  await playground.button("Star").click();
+  await playground.button("Next seed").click();
+  const last = await playground.level();
+  assert.notDeepEqual(last, starred);
+  await playground.choose("beach");
+  await page.reload();
+  await playground.choose("terrain");
+  assert.deepEqual(await playground.level(), last);
+  await playground.button("terrain, seed 1").click();
+  assert.deepEqual(await playground.level(), starred);
 });

@@ -18,7 +18,7 @@ pageTest(
     await playground.drop({ "town.tmx": garden("tmx").toString().replace('"garden.tsx"', '"../art/Garden.tsx"') });
     await playground.phase("failed");
     assert.match(await page.getByRole("alert").innerText(), /Garden\.tsx/);
-    await playground.drop({ "garden.tsx": garden("tsx") });
+    await playground.drop({ "another.tsx": "<tileset/>", "garden.tsx": garden("tsx") });
     await playground.phase();
     await page.locator(".warning", { hasText: "garden.png" }).waitFor();
     await playground.drop({ "garden.png": garden("png") });
@@ -30,6 +30,23 @@ pageTest(
     assert.match(await playground.command(), /^wavemill generate town\.tmx /);
   },
 );
+
+pageTest("a folder is dropped whole", async (playground, page) => {
+  const folder = folderWith({
+    "game/maps/town.tmx": garden("tmx").toString().replace('"garden.tsx"', '"../art/garden.tsx"'),
+    "game/art/garden.tsx": garden("tsx"),
+    "game/art/garden.png": garden("png"),
+    "game/old/garden.png": "not this one",
+    "game/README.txt": "nor this",
+  });
+  const session = await page.context().newCDPSession(page);
+  const data = { items: [], files: [join(folder, "game")], dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"] as const) {
+    await session.send("Input.dispatchDragEvent", { type, x: 600, y: 300, data });
+  }
+  await page.locator(".command", { hasText: "generate game/maps/town.tmx" }).waitFor();
+  await playground.assertReproduced("png");
+});
 
 pageTest("a PNG, a text level and a recipe are each a source", async (playground, page) => {
   const picture = (await open("garden", { size: 12 })).generate().encode("png").main;

@@ -46,7 +46,7 @@ pageTest("a step decides one cell, and a cell shows the tiles that it has left",
   assert.equal(await decided(), 0);
   await playground.board().hover({ position: { x: 2, y: 2 } });
   await playground.field("Cell").getByText("4 tiles left, 1.88 bits").waitFor();
-  assert.match(await playground.field("Cell").innerText(), /^0,0.*grass\s+38\.5%.*forest\s+30\.8%/s);
+  assert.match(await playground.field("Cell").innerText(), /^0,0.*grass\s+\(38\.5%.*forest\s+\(30\.8%/s);
 
   const before = await playground.pixels();
   await playground.button("Step").click();

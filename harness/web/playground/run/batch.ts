@@ -1,6 +1,6 @@
 // A batch on all cores. Chunks are counted in seed order, so that quick jobs do not bias a rate that is still coming in.
 
-import { computed, effect, signal, untracked } from "@preact/signals";
+import { computed, signal, untracked } from "@preact/signals";
 import { keepBest } from "../../package/best.js";
 import { init, type Rate, rate } from "../../package/index.js";
 import { project } from "../state/store.js";
@@ -25,6 +25,7 @@ export interface Results extends Omit<Chunk, "winners"> {
   rates: CountedRate[];
   seconds: number;
   rank: string;
+  wanted: number;
 }
 
 export const results = signal<Results | undefined>(undefined);
@@ -75,7 +76,7 @@ async function perform(cancel: AbortSignal, threads: Thread[]): Promise<void> {
   const require = typed.split(";").filter((part) => part.trim() !== "");
   const choice = { require, rank: rank.value || undefined, top: TOP };
   const counts = { jobs: 0, solved: 0, contradicted: 0, accepted: 0 };
-  const sum: Results = { ...counts, flags: {}, winners: [], rates: [], seconds: 0, rank: rank.value };
+  const sum: Results = { ...counts, flags: {}, winners: [], rates: [], seconds: 0, rank: rank.value, wanted: jobs };
   const waiting = new Map<number, Chunk>();
   const began = performance.now();
   let nextSeed = 0;
@@ -137,17 +138,14 @@ export function startBatch(): void {
     });
 }
 
-/** Results never outlive their settings. A batch that is running starts again under the new ones. */
+/** Results never outlive their rules. A batch that is running starts again under new rules or options. */
 export function watchBatch(): void {
-  const key = computed(() => rulesKey.value + JSON.stringify([project.value.batch, rank.value]));
-  effect(() => {
-    key.value;
-    untracked(() => {
-      results.value = undefined;
-      batchError.value = "";
-      if (isBatchRunning.value) {
-        startBatch();
-      }
-    });
+  const options = computed(() => JSON.stringify([project.value.batch, rank.value]));
+  const startAgain = () => untracked(() => isBatchRunning.value && startBatch());
+  options.subscribe(startAgain);
+  rulesKey.subscribe(() => {
+    results.value = undefined;
+    batchError.value = "";
+    startAgain();
   });
 }

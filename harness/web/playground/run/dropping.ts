@@ -1,50 +1,42 @@
 // Taking the files that the user drops or picks, and telling which of them is the source.
 
-import { batch, computed } from "@preact/signals";
-import { addFiles, newSetName } from "../state/files.js";
+import { batch } from "@preact/signals";
+import { addFiles, type FileSet, fileSets, newSetName } from "../state/files.js";
 import { notice } from "../state/notice.js";
-import { bySourceOrder, findFile, isReadable } from "../state/paths.js";
+import { bySourceOrder, findFile, namesFiles } from "../state/paths.js";
 import { fileSetOf } from "../state/project.js";
-import { project } from "../state/store.js";
+import { amend, project } from "../state/store.js";
 import { chooseSource } from "./edits.js";
-import { info, state } from "./player.js";
+import type { Found } from "./folders.js";
+import { info, missingFiles } from "./player.js";
 import { messageOf } from "./thread.js";
 
 const MAX_FILES = 2000;
 const MAX_MEGABYTES = 256;
 
-type Found = [path: string, file: File];
-
-async function collect(entry: FileSystemEntry, found: Found[]): Promise<void> {
-  if (entry.isFile) {
-    const file = await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject));
-    found.push([entry.fullPath.slice(1), file]);
-    return;
+/** Whether these files are for the project that is open: what it lacks, or newer copies of what it has. */
+function areForProject(paths: string[], main: string): boolean {
+  const { source } = project.value;
+  if (source.kind === "files" && source.paths.some((own) => findFile(paths, own))) {
+    return true;
   }
-  const reader = (entry as FileSystemDirectoryEntry).createReader();
-  const readSome = () => new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject));
-  for (let entries = await readSome(); entries.length > 0; entries = await readSome()) {
-    for (const inner of entries) {
-      if (found.length <= MAX_FILES && !inner.name.startsWith(".") && (inner.isDirectory || isReadable(inner.name))) {
-        await collect(inner, found);
-      }
-    }
-  }
+  const missing = missingFiles.value;
+  const read = source.kind === "drawing" ? [] : (info.value?.paths ?? []);
+  const mendsProject = paths.some((path) => findFile(missing, path));
+  return findFile([...read, ...missing], main) !== undefined || (mendsProject && !namesFiles(main));
 }
 
-/** The messages that name a file which the project lacks. */
-export const missingFiles = computed(() => {
-  const failure = state.value.phase === "failed" ? state.value.message : "";
-  return [failure, ...(info.value?.warnings ?? [])].filter((text) => text.includes("no such file")).join("\n");
-});
-
-/** Whether the project has read a file of this name, or lacks one. */
-function isWanted(path: string): boolean {
+function addToProject(copies: FileSet): void {
   const { source } = project.value;
-  const read = source.kind === "drawing" ? [] : (info.value?.paths ?? []);
-  const own = source.kind === "files" ? source.paths : [];
-  const missing = missingFiles.value.split(/: |\n|--> /).map((part) => part.trim());
-  return findFile([...own, ...read, ...missing], path) !== undefined;
+  const set = fileSetOf(source);
+  const kept = [...(fileSets.value.get(set)?.keys() ?? [])];
+  // A file that comes alone has no folder, and is the new copy of the one with its name.
+  const placeOf = (path: string) => (path.includes("/") ? path : (findFile(kept, path) ?? path));
+  const placed = new Map([...copies].map(([path, blob]) => [placeOf(path), blob]));
+  addFiles(set, placed);
+  if (source.kind === "files") {
+    amend({ source: { ...source, paths: source.paths.map((own) => findFile(placed.keys(), own) ?? own) } });
+  }
 }
 
 async function take(found: Found[]): Promise<void> {
@@ -65,37 +57,27 @@ async function take(found: Found[]): Promise<void> {
   );
   batch(() => {
     notice.value = "";
-    const isNewSource = !isWanted(main);
-    const set = isNewSource ? newSetName() : fileSetOf(project.value.source);
-    addFiles(set, new Map(copies));
-    if (isNewSource) {
+    if (areForProject(paths, main)) {
+      addToProject(new Map(copies));
+    } else {
+      const set = newSetName();
+      addFiles(set, new Map(copies));
       chooseSource({ kind: "files", set, paths: [main] });
     }
   });
 }
 
-function report(error: unknown): void {
-  notice.value = `The files could not be read: ${messageOf(error)}`;
-}
-
-export function takePicked(picked: FileList): void {
-  take([...picked].map((file) => [file.name, file])).catch(report);
-}
-
-export async function takeDropped(transfer: DataTransfer): Promise<void> {
-  // The browser takes the items back at the first await.
-  const items = [...transfer.items].map((item) => ({ entry: item.webkitGetAsEntry(), file: item.getAsFile() }));
+export async function takeFiles(files: Iterable<Found> | AsyncIterable<Found>): Promise<void> {
   const found: Found[] = [];
   try {
-    for (const { entry, file } of items) {
-      if (entry?.isDirectory) {
-        await collect(entry, found);
-      } else if (file !== null) {
-        found.push([file.name, file]);
+    for await (const file of files) {
+      found.push(file);
+      if (found.length > MAX_FILES) {
+        break;
       }
     }
     await take(found);
   } catch (error) {
-    report(error);
+    notice.value = `The files could not be read: ${messageOf(error)}`;
   }
 }

@@ -5,8 +5,8 @@ import { type Drawing, LETTERS, MAX_DRAWING_SIDE, STARTER, TILE_NAME, usedPaints
 import { numbered } from "../state/drawings.js";
 import { boxAround, grown, isInside } from "../state/geometry.js";
 import { notice } from "../state/notice.js";
-import { type Box, type Controls, newProject, type Project, type Source } from "../state/project.js";
-import { change, project } from "../state/store.js";
+import { type Box, type Controls, type Level, newProject, type Project, type Source } from "../state/project.js";
+import { change, project, replace, workOn } from "../state/store.js";
 import { info, nextSeed, state } from "./player.js";
 import { art } from "./previews.js";
 
@@ -14,7 +14,7 @@ import { art } from "./previews.js";
 const PIN_MARGIN = 3;
 
 export function chooseSource(source: Source): void {
-  change({ ...newProject(source), axes: undefined, base: undefined });
+  replace(workOn(source) ?? newProject(source));
 }
 
 export function setControls(controls: Controls): void {
@@ -22,8 +22,12 @@ export function setControls(controls: Controls): void {
 }
 
 export function setSize(size: number[]): void {
-  const { controls, pins } = project.value;
-  change({ controls: { ...controls, size }, pins: pins.filter(({ at }) => isInside(size, at)), base: undefined });
+  const { controls, pins, base } = project.value;
+  const inside = pins.filter(({ at }) => isInside(size, at));
+  if (base !== undefined || inside.length < pins.length) {
+    notice.value = "A new size solves the whole map again, and drops the pins outside it. Undo brings them back.";
+  }
+  change({ controls: { ...controls, size }, pins: inside, base: undefined });
 }
 
 export function setWeight(tile: string, factor: number): void {
@@ -32,15 +36,22 @@ export function setWeight(tile: string, factor: number): void {
 }
 
 export function setDrawing(drawing: Drawing): void {
-  const { source, pins, weights } = project.value;
-  const oldPalette = source.kind === "drawing" ? source.drawing.palette : [];
+  const { source, pins, weights, base } = project.value;
+  const old = source.kind === "drawing" ? source.drawing : drawing;
+  const renamed = (tile: string) => drawing.palette[old.palette.findIndex(({ name }) => name === tile)]?.name ?? "";
   const used = usedPaints(drawing).map(({ name }) => name);
   /** Pins and weights follow a tile that is renamed, and go with one that is painted over. */
   function following<T extends { tile: string }>(entries: T[]): T[] {
-    const renamed = (tile: string) => drawing.palette[oldPalette.findIndex(({ name }) => name === tile)]?.name ?? "";
     return entries.map((entry) => ({ ...entry, tile: renamed(entry.tile) })).filter(({ tile }) => used.includes(tile));
   }
-  change({ source: { kind: "drawing", drawing }, pins: following(pins), weights: following(weights), base: undefined });
+  // A stroke is made to see the levels change. A name or a colour leaves the one that is being worked on.
+  const keepsBase = base !== undefined && String(old.rows) === String(drawing.rows);
+  change({
+    source: { kind: "drawing", drawing },
+    pins: following(pins),
+    weights: following(weights),
+    base: keepsBase ? { ...base, level: { ...base.level, names: base.level.names.map(renamed) } } : undefined,
+  });
 }
 
 export function newDrawing(): void {
@@ -79,17 +90,17 @@ export function drawOnSample(): void {
     const { model, patternSize, symmetry, periodicInput } = description.learned;
     const learning = { model, symmetry, periodicInput, ...(model === "overlapping" && { patternSize }) };
     const controls = { size, resemble, periodic, heuristic, recover, ...learning };
-    change({ ...newProject({ kind: "drawing", drawing: numbered(drawing) }), controls, base: undefined });
+    replace({ ...newProject({ kind: "drawing", drawing: numbered(drawing) }), controls });
   }
 }
 
-/** The level that is shown, if it is finished, as much of its JSON as `--from` reads. */
-function finishedLevel(): string | undefined {
+/** The level that is shown, if it is finished. */
+function finishedLevel(): Level | undefined {
   if (state.value.phase !== "done" || info.value === undefined) {
     return undefined;
   }
   const { size, tiles } = info.value.description;
-  return JSON.stringify({ size, names: tiles.map(({ name }) => name), tiles: [...state.value.tiles] });
+  return { size, names: tiles.map(({ name }) => name), tiles: [...state.value.tiles] };
 }
 
 export function redoArea(area: Box): void {

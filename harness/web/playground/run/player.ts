@@ -15,8 +15,8 @@ import { delay, messageOf, Thread } from "./thread.js";
 const FINISHING_SLICE_MS = 100;
 const WATCHED_SLICE_MS = 20;
 const REPEAT_PAUSE_MS = 1200;
-/** The cells by which the area round new pins grows on each side, when it has no map. */
-const GROWTH = 6;
+/** When the area round new pins has no map, it grows on each side by this share of its length. */
+const GROWTH = 0.2;
 
 export type State = Frame | { phase: "opening" } | { phase: "stopped" };
 
@@ -27,6 +27,7 @@ export const info = signal<Info | undefined>(undefined);
 export const infoKey = signal("");
 /** The last picture of the cells. It stays while the next is made. */
 export const picture = signal<Picture | undefined>(undefined);
+export const missingFiles = signal<string[]>([]);
 export const explanation = signal<Explanation | undefined>(undefined);
 
 export const pace = signal<"finish" | "play" | "pause">("finish");
@@ -129,13 +130,19 @@ function widenArea(): boolean {
   if (!base?.grows || size === undefined || String(grown(base.area, 1, size)) === String(base.area)) {
     return false;
   }
-  amend({ base: { ...base, area: grown(base.area, GROWTH, size) } });
+  const [low, high] = base.area;
+  const length = Math.max(...high.map((at, axis) => at - (low[axis] ?? 0) + 1));
+  amend({ base: { ...base, area: grown(base.area, Math.ceil(GROWTH * length), size) } });
   return true;
 }
 
 async function perform(cancel: AbortSignal, skipped: number): Promise<void> {
   await thread.interrupt();
-  await openRules(thread, cancel);
+  try {
+    await openRules(thread, cancel);
+  } finally {
+    missingFiles.value = await thread.call(cancel, (api) => api.missingFiles());
+  }
   if (infoKey.value !== rulesKey.value) {
     const opened = await thread.call(cancel, (api) => api.info(project.value.extra));
     batch(() => {

@@ -20,6 +20,8 @@ export const art = signal<Art | undefined>(undefined);
 export const previews = signal<ReadonlyMap<string, Picture | null>>(new Map());
 export const isPreviewing = signal(false);
 
+export const isSlow = computed(() => "milliseconds" in state.value && state.value.milliseconds > MAX_JOB_MS);
+
 const firstSeed = computed(() => (BigInt(project.value.seed) / SEEDS_SHOWN) * SEEDS_SHOWN);
 export const nearbySeeds = computed(() => {
   const seeds = Array.from({ length: Number(SEEDS_SHOWN) }, (_, index) => firstSeed.value + BigInt(index));
@@ -69,12 +71,12 @@ function whatIsWanted(): "nothing" | "art" | "previews" {
     return "nothing";
   }
   if (current.phase === "search" || current.phase === "refinement") {
-    if (pace.value !== "finish") {
+    if (pace.value !== "finish" && !isSlow.value) {
       return "previews";
     }
     return current.milliseconds < HEAD_START_MS ? "nothing" : "art";
   }
-  return "milliseconds" in current && current.milliseconds > MAX_JOB_MS ? "art" : "previews";
+  return isSlow.value ? "art" : "previews";
 }
 
 export function watchPreviews(): void {

@@ -7,8 +7,8 @@ const SOURCES = [
   ["toml"],
   ["tmx", "tmj"],
   ["xml"],
-  ["json"],
   ["txt", "csv"],
+  ["json"],
   ["mid", "midi"],
   ["tsx", "tsj"],
   ["png", "vox"],
@@ -17,6 +17,9 @@ const OTHERS = ["bmp", "gif", "jpg", "jpeg", "tx", "tj", "tiled-project"];
 /** The kinds of which several files can be one source. */
 const SAMPLES = ["tmx", "tmj", "txt", "csv", "png", "vox", "mid", "midi"];
 
+/** Notes that come with art, and the list of runs among Gumin's samples. */
+const NO_SOURCE = /(^|\/)(samples\.xml|(readme|licen[cs]e|credits)[^/]*\.txt)$/i;
+
 export function extension(path: string): string {
   return /\.([^./]+)$/.exec(path)?.[1]?.toLowerCase() ?? "";
 }
@@ -24,7 +27,7 @@ export function extension(path: string): string {
 /** Lower for a file that is more likely the source. Infinite if it cannot be one. */
 export function sourceOrder(path: string): number {
   const order = SOURCES.findIndex((kind) => kind.includes(extension(path)));
-  return order < 0 ? Infinity : order;
+  return order < 0 || NO_SOURCE.test(path) ? Infinity : order;
 }
 
 export function bySourceOrder(a: string, b: string): number {
@@ -33,6 +36,16 @@ export function bySourceOrder(a: string, b: string): number {
 
 export function isReadable(path: string): boolean {
   return sourceOrder(path) < Infinity || OTHERS.includes(extension(path));
+}
+
+/** Whether it is of a kind that names other files. */
+export function namesFiles(path: string): boolean {
+  return sourceOrder(path) <= sourceOrder("tileset.xml");
+}
+
+/** Whether it is of a kind that such a file names. */
+export function isArt(path: string): boolean {
+  return sourceOrder(path) >= sourceOrder("tileset.tsx");
 }
 
 export function isSample(path: string): boolean {

@@ -3,6 +3,7 @@
 import * as v from "valibot";
 import type { Heuristic, Recover } from "../../package/index.js";
 import { Drawing } from "./drawing.js";
+import { extension } from "./paths.js";
 
 export const HEURISTICS: Record<Heuristic, string> = {
   entropy: "Least entropy",
@@ -43,6 +44,7 @@ const Controls = v.partial(
     tileSize: v.string(),
     resemble: v.boolean(),
     connect: v.boolean(),
+    finishable: v.boolean(),
     startGoal: v.boolean(),
     walkable: v.array(v.string()),
   }),
@@ -50,6 +52,9 @@ const Controls = v.partial(
 
 /** Two opposite corners, the lower first. */
 const Box = v.tuple([Position, Position]);
+
+/** As much of a level's JSON as `--from` reads. */
+const Level = v.object({ size: v.array(Whole), names: v.array(v.string()), tiles: v.array(Whole) });
 
 export const Project = v.object({
   source: Source,
@@ -62,14 +67,15 @@ export const Project = v.object({
   pins: v.array(v.object({ at: Position, tile: v.string() })),
   /** How many axes the pins and the area to solve again have. */
   axes: v.optional(Whole),
-  /** A level to start from, as JSON, and the area of it to solve again. One round new pins grows until it has a map. */
-  base: v.optional(v.object({ level: v.string(), area: Box, grows: v.boolean() })),
+  /** A level to start from, and the area of it to solve again. One round new pins grows until it has a map. */
+  base: v.optional(v.object({ level: Level, area: Box, grows: v.boolean() })),
   batch: v.object({ jobs: Whole, rank: v.optional(v.string()), require: v.string() }),
 });
 
 export type Project = v.InferOutput<typeof Project>;
 export type Source = v.InferOutput<typeof Source>;
 export type Controls = v.InferOutput<typeof Controls>;
+export type Level = v.InferOutput<typeof Level>;
 export type Box = v.InferOutput<typeof Box>;
 
 /** The part of a project that its generator is compiled from. */
@@ -98,4 +104,17 @@ export function sourceKey(source: Source): string {
 /** The set of files that a project reads. Those of datasets and drawings, such as a mask, share one. */
 export function fileSetOf(source: Source): string {
   return source.kind === "files" ? source.set : "loose";
+}
+
+export function sourceLabel(source: Source): string {
+  switch (source.kind) {
+    case "dataset":
+      return source.name;
+    case "drawing":
+      return `Drawing ${source.drawing.id}`;
+    case "files": {
+      const [first = "", ...others] = source.paths;
+      return others.length > 0 ? `All ${others.length + 1} .${extension(first)} files together` : first;
+    }
+  }
 }

@@ -22,18 +22,43 @@ function put(next: Project): void {
   if (next.source.kind === "drawing" && next.source !== project.value.source) {
     saveDrawing(next.source.drawing);
   }
+  if (saveTimer !== undefined && sourceKey(next.source) !== sourceKey(project.value.source)) {
+    saveProject();
+  }
   project.value = next;
   clearTimeout(saveTimer);
   saveTimer = window.setTimeout(() => history.replaceState(null, "", `#${saveProject()}`), SAVE_DELAY_MS);
 }
 
-/** Saves it for a reload and for the next visit, and gives it as a link. */
+/** Saves it for a reload, for the next visit and for a return to its source, and gives it as a link. */
 function saveProject(): string {
   const link = toLink(project.value);
   save("sessionStorage", "project", link);
   save("localStorage", "project", link);
+  save("localStorage", workKey(project.value.source), link);
+  clearTimeout(saveTimer);
   saveTimer = undefined;
   return link;
+}
+
+function workKey(source: Source): string {
+  return `work.${sourceKey(source)}.`;
+}
+
+/** The settings and pins that a source was last left with. */
+export function workOn(source: Source): Project | undefined {
+  const [link] = load("localStorage", workKey(source));
+  const work = link ? fromLink(link) : undefined;
+  return work && { ...work, source };
+}
+
+export function forgetWork(source: Source): void {
+  save("localStorage", workKey(source), undefined);
+}
+
+/** Puts another project in place of this one. */
+export function replace(next: Project): void {
+  change({ axes: undefined, base: undefined, ...next });
 }
 
 /** A change that the user made, which can be undone. */
@@ -89,6 +114,24 @@ function read(link: string): Project | undefined {
   return linked;
 }
 
+/** A link takes the place of the work on its source, so Undo must lead back to that. */
+function keepForUndo(linked: Project): void {
+  const work = workOn(linked.source);
+  if (work !== undefined && JSON.stringify(work) !== JSON.stringify(linked)) {
+    past.value = [...past.value, work];
+  }
+}
+
+export function openLink(link: string): void {
+  const linked = read(link);
+  if (linked !== undefined) {
+    if (sourceKey(linked.source) !== sourceKey(project.value.source)) {
+      keepForUndo(linked);
+    }
+    replace(linked);
+  }
+}
+
 export function restoreProject(): void {
   // The address lags a little behind the last change.
   const [navigation] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
@@ -96,14 +139,10 @@ export function restoreProject(): void {
   const link = ofTab || location.hash.slice(1) || load("localStorage", "project")[0];
   const restored = link ? read(link) : undefined;
   if (restored !== undefined) {
+    keepForUndo(restored);
     put(restored);
   }
-  addEventListener("hashchange", () => {
-    const pasted = location.hash.length > 1 ? read(location.hash.slice(1)) : undefined;
-    if (pasted !== undefined) {
-      change({ base: undefined, ...pasted });
-    }
-  });
+  addEventListener("hashchange", () => location.hash.length > 1 && openLink(location.hash.slice(1)));
   addEventListener("pagehide", () => saveTimer !== undefined && saveProject());
   addEventListener("storage", followOtherTab);
 }

@@ -2,13 +2,15 @@
 
 import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
-import { takeDropped } from "../run/dropping.js";
+import { takeFiles } from "../run/dropping.js";
+import { droppedFiles } from "../run/folders.js";
 import { notice } from "../state/notice.js";
 import { future, past, redo, shareLink, undo } from "../state/store.js";
 import { BatchPanel } from "./BatchPanel.js";
 import { DownloadPanel } from "./DownloadPanel.js";
 import { CopyButton } from "./fields.js";
 import { SettingsPanel } from "./SettingsPanel.js";
+import { Shelf } from "./Shelf.js";
 import { SourcePanel } from "./SourcePanel.js";
 import { Stage } from "./Stage.js";
 import { TilesPanel } from "./TilesPanel.js";
@@ -77,7 +79,7 @@ function DropTarget() {
       isOver.value = false;
       if (event.dataTransfer !== null && hasFiles(event)) {
         event.preventDefault();
-        takeDropped(event.dataTransfer);
+        takeFiles(droppedFiles(event.dataTransfer));
       }
     });
   }, []);
@@ -98,6 +100,7 @@ export function App() {
         <div class="column middle">
           <Stage />
           <BatchPanel />
+          <Shelf />
         </div>
         <div class="column right">
           <SettingsPanel />

@@ -20,7 +20,6 @@ import { chosenTile } from "./selection.js";
 import { count, counted, percent, short } from "./words.js";
 
 const MAX_JOBS = 100_000_000;
-const CARD_SHARP_WIDTH = 200;
 const RATE_NAMES: Record<string, string> = {
   contradicted: "Met a contradiction",
   solved: "Gave a map",
@@ -35,7 +34,10 @@ function ranks(): [string, string][] {
   const tile = description?.tiles[chosenTile.value]?.name;
   const choices: [string, string][] = [];
   if (hasWalks.value) {
-    choices.push(["path_length", "Longest walk"], ["loops", "Most loops"], ["dead_ends:lowest", "Fewest dead ends"]);
+    choices.push(["path_length", "Longest walk"]);
+  }
+  if (hasWalks.value && !description?.isPlatformer) {
+    choices.push(["loops", "Most loops"], ["dead_ends:lowest", "Fewest dead ends"]);
   }
   if (description?.learned) {
     choices.push(
@@ -44,7 +46,7 @@ function ranks(): [string, string][] {
     );
   }
   if (tile !== undefined) {
-    choices.push([`share.${tile}`, `Most ${tile}`], [`share.${tile}:lowest`, `Least ${tile}`]);
+    choices.push([`share.${tile}`, `Most of tile ${tile}`], [`share.${tile}:lowest`, `Least of tile ${tile}`]);
   }
   return [...choices, ["", "The first seeds"]];
 }
@@ -75,29 +77,32 @@ function Gallery({ winners, rank: ranked }: Results) {
     document.querySelector(".stage")?.scrollIntoView({ block: "start" });
   }
   return (
-    <ol class="gallery" aria-label="Best levels">
-      {winners.map(({ level: { seed }, picture, metrics }) => {
-        const value = metrics[metric];
-        return (
-          <li key={seed}>
-            <button
-              type="button"
-              class="card"
-              aria-pressed={String(seed) === project.value.seed}
-              onClick={() => show(seed)}
-            >
-              <PictureView picture={picture} sharpUpTo={CARD_SHARP_WIDTH} />
-              <small>{`Seed ${seed}${value === undefined ? "" : ` · ${metric} ${short(value)}`}`}</small>
-            </button>
-          </li>
-        );
-      })}
-    </ol>
+    <>
+      <p class="quiet">{metric === "" ? "The first seeds" : `The best, each with its ${metric}`}</p>
+      <ol class="gallery" aria-label="Best levels">
+        {winners.map(({ level: { seed }, picture, metrics }) => {
+          const value = metrics[metric];
+          return (
+            <li key={seed}>
+              <button
+                type="button"
+                class="card"
+                aria-pressed={String(seed) === project.value.seed}
+                onClick={() => show(seed)}
+              >
+                <PictureView picture={picture} />
+                <small>{`Seed ${seed}${value === undefined ? "" : `: ${short(value)}`}`}</small>
+              </button>
+            </li>
+          );
+        })}
+      </ol>
+    </>
   );
 }
 
-function Findings({ results, wanted }: { results: Results; wanted: number }) {
-  const { jobs, seconds, rates, accepted } = results;
+function Findings({ results }: { results: Results }) {
+  const { jobs, seconds, rates, accepted, wanted } = results;
   const isCutShort = jobs < wanted && !isBatchRunning.value;
   return (
     <>
@@ -121,16 +126,25 @@ function Findings({ results, wanted }: { results: Results; wanted: number }) {
           ))}
         </tbody>
       </table>
-      {accepted === 0 ? <p>No level has passed yet.</p> : <Gallery {...results} />}
+      {accepted === 0 ? (
+        <p>{isBatchRunning.value ? "No level has passed yet." : "No level passed."}</p>
+      ) : (
+        <Gallery {...results} />
+      )}
     </>
   );
+}
+
+function start(): void {
+  startBatch();
+  document.querySelector(".batch")?.scrollIntoView({ block: "start" });
 }
 
 export function BatchPanel() {
   const { batch } = project.value;
   const set = (parts: Partial<Project["batch"]>) => change({ batch: { ...project.value.batch, ...parts } });
   return (
-    <Panel title="Batch: try many seeds, and keep the best" name="batch">
+    <Panel title="Batch: try many seeds, and keep the best" name={isBatchRunning.value ? "batch running" : "batch"}>
       <div class="row fields">
         <NumberField label="Jobs" value={batch.jobs} range={[1, MAX_JOBS]} onChange={(jobs) => set({ jobs })} />
         <Select label="Best means" choices={ranks()} value={rank.value} onChange={(to) => set({ rank: to })} />
@@ -144,7 +158,7 @@ export function BatchPanel() {
           type="button"
           class="primary"
           disabled={!info.value && !isBatchRunning.value}
-          onClick={isBatchRunning.value ? stopBatch : startBatch}
+          onClick={isBatchRunning.value ? stopBatch : start}
         >
           {isBatchRunning.value ? "Stop the batch" : "Run a batch"}
         </button>
@@ -154,11 +168,7 @@ export function BatchPanel() {
           {batchError.value}
         </pre>
       )}
-      {results.value ? (
-        <Findings results={results.value} wanted={batch.jobs} />
-      ) : (
-        isBatchRunning.value && <progress aria-label="Jobs" />
-      )}
+      {results.value ? <Findings results={results.value} /> : isBatchRunning.value && <progress aria-label="Jobs" />}
       {results.value && !hasWalks.value && (
         <p class="quiet">Mark some tiles as walkable to measure connectivity too.</p>
       )}

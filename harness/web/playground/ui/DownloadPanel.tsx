@@ -2,7 +2,7 @@
 
 import { useComputed, useSignal, useSignalEffect } from "@preact/signals";
 import type { Remote } from "comlink";
-import type { Format } from "../../package/index.js";
+import type { Description, Format } from "../../package/index.js";
 import { askForTask, info, infoKey, state, tasks } from "../run/player.js";
 import { rulesKey } from "../run/rules.js";
 import { messageOf, Stopped } from "../run/thread.js";
@@ -24,6 +24,10 @@ const FORMAT_NAMES: Partial<Record<Format, string>> = {
   mid: "MIDI",
   gif: "Animation",
 };
+
+function suits(format: Format, { format: own, stagger }: Description): boolean {
+  return format.startsWith("mid") ? format === own : format !== "vox" || stagger === undefined;
+}
 
 function save({ name, bytes }: Download): void {
   const link = document.createElement("a");
@@ -48,7 +52,7 @@ export function DownloadPanel() {
   }
 
   const { description, commandArguments, recipe, paths } = info.value;
-  const offered = FORMATS.filter((format) => !format.startsWith("mid") || format === description.format);
+  const offered = FORMATS.filter((format) => suits(format, description));
   const format = offered.find((format) => format === chosen.value) ?? (description.format as Format);
   const name = `level-${seed}.${format}`;
   const commandFor = (source: string) => `wavemill generate ${source} --seed ${seed} -o ${name}`;

@@ -4,6 +4,7 @@ import { useSignal } from "@preact/signals";
 import { useMemo } from "preact/hooks";
 import type { Picture } from "../../package/index.js";
 import { setDrawing } from "../run/edits.js";
+import { picture as levelPicture } from "../run/player.js";
 import {
   type Drawing,
   LETTERS,
@@ -19,6 +20,7 @@ import {
 import { plainLayout } from "../state/geometry.js";
 import { Board, squares } from "./Board.js";
 import { Check, NumberField, Segments, TextField } from "./fields.js";
+import { PictureView } from "./PictureView.js";
 
 const NEW_COLOURS = ["#c8553d", "#f2b134", "#8e6bbf", "#4ecdc4", "#e98fb5", "#8d99ae"];
 const SIDES: [number, number] = [MIN_DRAWING_SIDE, MAX_DRAWING_SIDE];
@@ -32,6 +34,15 @@ function pictureOf(drawing: Drawing): Picture {
   const pixels = drawing.palette.map(({ colour }) => [...channels(colour), 255]);
   const data = [...drawing.rows.join("")].flatMap((letter) => pixels[LETTERS.indexOf(letter)] ?? []);
   return { width: widthOf(drawing), height: drawing.rows.length, data: new Uint8ClampedArray(data) };
+}
+
+/** On a phone the map is off the screen while one draws. */
+function LevelPreview() {
+  return (
+    <div class="level-preview">
+      <PictureView picture={levelPicture.value} />
+    </div>
+  );
 }
 
 export function DrawingEditor({ drawing }: { drawing: Drawing }) {
@@ -75,6 +86,7 @@ export function DrawingEditor({ drawing }: { drawing: Drawing }) {
         preview={(cells) => <path fill={paint.colour} d={squares(layout, reach(cells))} />}
         onStroke={(cells) => setDrawing(painted(drawing, reach(cells), index))}
       />
+      <LevelPreview />
       <fieldset class="palette" aria-label="Paint">
         {palette.map(({ name, colour }, at) => (
           <label key={name} title={name}>

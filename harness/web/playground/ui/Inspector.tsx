@@ -52,7 +52,7 @@ export function Inspector() {
         <span key={tile} class="option">
           <Swatch tile={tile} />
           {description.tiles[tile]?.name}
-          {options.length > 1 && <small>{percent(chance)}</small>}
+          {options.length > 1 && <small>({percent(chance)})</small>}
         </span>
       ))}
       {options.length > MAX_SHOWN && <span>{`and ${options.length - MAX_SHOWN} more`}</span>}

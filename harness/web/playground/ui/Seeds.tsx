@@ -1,19 +1,26 @@
 // The levels of the seeds round this one.
 
-import { info } from "../run/player.js";
-import { nearbySeeds, previews } from "../run/previews.js";
+import { info, nextSeed } from "../run/player.js";
+import { isSlow, nearbySeeds, previews } from "../run/previews.js";
 import { change, project } from "../state/store.js";
 import { PictureView } from "./PictureView.js";
 
-const THUMBNAIL_SHARP_WIDTH = 128;
+export function NextSeed() {
+  return (
+    <button type="button" onClick={() => change({ seed: nextSeed(project.value.seed) })}>
+      Next seed
+    </button>
+  );
+}
 
 export function Seeds() {
   const layout = info.value?.layout;
-  if (layout === undefined) {
+  if (layout === undefined || isSlow.value) {
     return null;
   }
+  const { width, height } = [...previews.value.values()].find(Boolean) ?? layout;
   return (
-    <fieldset class="seeds" aria-label="Nearby seeds" style={{ "--ratio": String(layout.width / layout.height) }}>
+    <fieldset class="seeds" aria-label="Nearby seeds" style={{ "--ratio": String(width / height) }}>
       {nearbySeeds.value.map((seed) => {
         const picture = previews.value.get(seed);
         return (
@@ -25,9 +32,7 @@ export function Seeds() {
             aria-pressed={seed === project.value.seed}
             onClick={() => change({ seed })}
           >
-            <span class="thumbnail">
-              {picture === null ? "no map" : <PictureView picture={picture} sharpUpTo={THUMBNAIL_SHARP_WIDTH} />}
-            </span>
+            <span class="thumbnail">{picture === null ? "no map" : <PictureView picture={picture} />}</span>
             <small>{seed}</small>
           </button>
         );

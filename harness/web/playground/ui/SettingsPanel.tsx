@@ -4,7 +4,7 @@ import { useId } from "preact/hooks";
 import type { Heuristic, Recover } from "../../package/index.js";
 import { hasWalks } from "../run/batch.js";
 import { setControls, setSize } from "../run/edits.js";
-import { info, nextSeed } from "../run/player.js";
+import { info } from "../run/player.js";
 import { extension } from "../state/paths.js";
 import { type Controls, HEURISTICS, RECOVERIES } from "../state/project.js";
 import { change, project } from "../state/store.js";
@@ -26,7 +26,7 @@ function seedFault(text: string): string | undefined {
 
 /** The value of each control: what the user chose, or else what the source or the typed options give. */
 function valuesOf({ description, typedKeys }: Info, controls: Controls) {
-  const { learned, size, periodic, heuristic, recover, resemble, connect, startGoal } = description;
+  const { learned, size, periodic, heuristic, recover, resemble, connect, finishable, startGoal } = description;
   const chosen = Object.entries(controls).filter(([key, value]) => value !== undefined && !typedKeys.includes(key));
   return {
     size,
@@ -35,6 +35,7 @@ function valuesOf({ description, typedKeys }: Info, controls: Controls) {
     recover,
     resemble,
     connect,
+    finishable,
     startGoal,
     ...learned,
     ...(Object.fromEntries(chosen) as object),
@@ -42,11 +43,11 @@ function valuesOf({ description, typedKeys }: Info, controls: Controls) {
 }
 
 function Options({ info, controls }: { info: Info; controls: Controls }) {
-  const { learned, isStepped } = info.description;
+  const { learned, isStepped, isPlatformer } = info.description;
   const values = valuesOf(info, controls);
   const isTyped = (...keys: (keyof Controls)[]) => keys.some((key) => info.typedKeys.includes(key));
   const toggle = (
-    key: "resemble" | "connect" | "startGoal" | "periodic" | "periodicInput",
+    key: "resemble" | "connect" | "finishable" | "startGoal" | "periodic" | "periodicInput",
     label: string,
     applies: boolean,
   ) => {
@@ -111,7 +112,8 @@ function Options({ info, controls }: { info: Info; controls: Controls }) {
       )}
       <div class="checks">
         {toggle("resemble", "Refine toward the sample", learned !== undefined)}
-        {toggle("connect", "Connect all ground", hasWalks.value && isStepped)}
+        {toggle("connect", "Connect all ground", hasWalks.value && isStepped && !isPlatformer)}
+        {toggle("finishable", "Can be finished", isPlatformer)}
         {toggle("startGoal", "Start and goal", hasWalks.value)}
         {toggle("periodic", "The map wraps", isStepped)}
         {toggle("periodicInput", "The sample wraps", learned !== undefined)}
@@ -164,9 +166,6 @@ export function SettingsPanel() {
           fault={seedFault}
           onChange={(to) => change({ seed: String(BigInt(to)) })}
         />
-        <button type="button" onClick={() => change({ seed: nextSeed(seed) })}>
-          Next seed
-        </button>
       </div>
       {isPicture && (
         <TextField

@@ -2,38 +2,25 @@
 
 import { useComputed } from "@preact/signals";
 import { useId, useRef } from "preact/hooks";
-import { takePicked } from "../run/dropping.js";
+import { takeFiles } from "../run/dropping.js";
 import { chooseSource, drawOnSample, newDrawing, sampleAsDrawing } from "../run/edits.js";
+import { pickedFiles } from "../run/folders.js";
 import { info } from "../run/player.js";
 import { art } from "../run/previews.js";
 import { deleteDrawing, drawings } from "../state/drawings.js";
 import { type FileSet, fileSets, forgetFiles } from "../state/files.js";
-import { bySourceOrder, extension, isSample, sourceOrder } from "../state/paths.js";
-import { type Source, sourceKey } from "../state/project.js";
-import { FIRST_SOURCE, project } from "../state/store.js";
+import { bySourceOrder, extension, isArt, isSample, namesFiles, sourceOrder } from "../state/paths.js";
+import { type Source, sourceKey, sourceLabel } from "../state/project.js";
+import { FIRST_SOURCE, forgetWork, project } from "../state/store.js";
 import { DrawingEditor } from "./DrawingEditor.js";
 import { Panel } from "./fields.js";
 import { PictureView } from "./PictureView.js";
 import { counted } from "./words.js";
 
-const SAMPLE_SHARP_WIDTH = 320;
-
-function labelOf(source: Source): string {
-  switch (source.kind) {
-    case "dataset":
-      return source.name;
-    case "drawing":
-      return `Drawing ${source.drawing.id}`;
-    case "files": {
-      const [first = "", ...others] = source.paths;
-      return others.length > 0 ? `All ${others.length + 1} .${extension(first)} files together` : first;
-    }
-  }
-}
-
 /** Each file of a set that may be a source, and each kind of sample of which it has several. */
 function fileSources(set: string, files: FileSet): Source[] {
-  const paths = [...files.keys()].filter((path) => sourceOrder(path) < Infinity).sort(bySourceOrder);
+  const all = [...files.keys()].filter((path) => sourceOrder(path) < Infinity).sort(bySourceOrder);
+  const paths = all.some(namesFiles) ? all.filter((path) => !isArt(path)) : all;
   const kinds = new Set(paths.filter(isSample).map(extension));
   const groups = [...kinds].map((kind) => paths.filter((path) => extension(path) === kind));
   const lists = [...paths.map((path) => [path]), ...groups.filter((group) => group.length > 1)];
@@ -59,7 +46,7 @@ function SourceSelect({ current }: { current: Source }) {
   const find = (key: string) => all.find((source) => sourceKey(source) === key);
   const option = (source: Source) => (
     <option key={sourceKey(source)} value={sourceKey(source)}>
-      {labelOf(source)}
+      {sourceLabel(source)}
     </option>
   );
   return (
@@ -94,7 +81,7 @@ function Samples() {
         ({ picture, size }, index) =>
           picture && (
             <figure key={index}>
-              <PictureView picture={picture} label="The sample" sharpUpTo={SAMPLE_SHARP_WIDTH} />
+              <PictureView picture={picture} label="The sample" />
               <figcaption>{`The sample, ${size.join("×")}`}</figcaption>
             </figure>
           ),
@@ -149,12 +136,13 @@ export function SourcePanel() {
   const about = source.kind === "dataset" && DATASETS.find(({ name }) => name === source.name)?.description;
 
   function pick({ currentTarget }: { currentTarget: HTMLInputElement }) {
-    takePicked(currentTarget.files as FileList);
+    takeFiles(pickedFiles(currentTarget.files as FileList));
     // So that the same file can be picked again after it is saved.
     currentTarget.value = "";
   }
   function discard(id: number) {
     chooseSource(FIRST_SOURCE);
+    forgetWork(source);
     deleteDrawing(id);
   }
 
@@ -171,7 +159,7 @@ export function SourcePanel() {
         <input ref={picker} type="file" multiple hidden onChange={pick} />
       </div>
       {about && <p>{about}.</p>}
-      {source.kind === "drawing" ? <DrawingEditor drawing={source.drawing} /> : <Samples />}
+      {source.kind === "drawing" ? <DrawingEditor key={source.drawing.id} drawing={source.drawing} /> : <Samples />}
       <Learned />
       {source.kind === "drawing" ? (
         <button type="button" class="link" onClick={() => discard(source.drawing.id)}>

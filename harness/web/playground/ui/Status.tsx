@@ -1,8 +1,7 @@
 // How the job is going, or why it has no map.
 
-import { missingFiles } from "../run/dropping.js";
-import { explain, explanation, info, pace, state, view } from "../run/player.js";
-import { project } from "../state/store.js";
+import { explain, explanation, info, missingFiles, pace, state, view } from "../run/player.js";
+import { past, project, undo } from "../state/store.js";
 import type { Done } from "../worker/stage.js";
 import { counted, duration, short } from "./words.js";
 
@@ -16,8 +15,8 @@ function Made({ milliseconds, contradictions, metrics }: Done) {
   }
   const { regions, finishable } = metrics;
   const notes = [`Seed ${project.value.seed} took ${duration(milliseconds)}`];
-  if (finishable !== undefined) {
-    notes.push(finishable ? "can be finished" : "cannot be finished");
+  if (info.value?.description.finishable || finishable !== undefined) {
+    notes.push(finishable === 0 ? "cannot be finished" : "can be finished");
   } else if (regions !== undefined) {
     notes.push(regions === 1 ? "connected" : `${short(regions)} walkable regions`);
   }
@@ -61,7 +60,7 @@ export function Status() {
   );
 }
 
-export function Messages() {
+export function Failure() {
   const failure = state.value.phase === "failed" ? state.value.message : undefined;
   const words = explanation.value?.text ?? failure;
   return (
@@ -71,14 +70,28 @@ export function Messages() {
           {words}
         </pre>
       )}
+      {failure !== undefined && past.value.length > 0 && (
+        <button type="button" class="link" onClick={undo}>
+          Undo the last change
+        </button>
+      )}
+      {missingFiles.value.length > 0 && (
+        <p class="message">
+          A page sees only the files that you give it. Drop the missing one here too, or the folder that holds them all.
+        </p>
+      )}
+    </>
+  );
+}
+
+export function Warnings() {
+  return (
+    <>
       {info.value?.warnings.map((warning) => (
         <pre key={warning} class="message warning">
           {warning}
         </pre>
       ))}
-      {missingFiles.value !== "" && (
-        <p class="message">A page sees only the files that you give it. Drop the missing one here too.</p>
-      )}
     </>
   );
 }

@@ -1,16 +1,16 @@
 // The tiles: which one is pinned, how much each weighs, and which can be walked on.
 
-import { useComputed, useSignal } from "@preact/signals";
+import { useComputed } from "@preact/signals";
 import type { Tile } from "../../package/index.js";
 import { setControls, setWeight } from "../run/edits.js";
 import { info } from "../run/player.js";
 import { project } from "../state/store.js";
 import { Check, Panel, useDraft } from "./fields.js";
+import { Palette } from "./Palette.js";
 import { Swatch } from "./Swatch.js";
-import { chosenName, chosenTile } from "./selection.js";
+import { chosenTile } from "./selection.js";
 
 const FACTORS = [0.01, 0.03, 0.1, 0.25, 0.5, 1, 2, 4, 10, 30, 100];
-const MAX_SWATCHES = 300;
 /** This many of the heaviest families always have a slider. */
 const MIN_SLIDERS = 6;
 
@@ -87,7 +87,6 @@ function Walkable({ tiles, chosen }: { tiles: Tile[]; chosen: Tile }) {
 }
 
 export function TilesPanel() {
-  const search = useSignal("");
   const isDrawn = useComputed(() => project.value.source.kind === "drawing").value;
   const description = info.value?.description;
   const chosen = description?.tiles[chosenTile.value];
@@ -95,43 +94,13 @@ export function TilesPanel() {
     return null;
   }
   const { tiles } = description;
-  const hasMany = tiles.length > MAX_SWATCHES;
-  const wanted = hasMany ? search.value.toLowerCase() : "";
-  const found = [...tiles.entries()].filter(([, { name }]) => name.toLowerCase().includes(wanted));
   return (
-    <Panel title="Tiles and weights" name="tiles">
-      {hasMany && (
-        <label class="field">
-          <span>{`Find a tile by name; the first ${MAX_SWATCHES} are shown`}</span>
-          <input
-            type="search"
-            value={search.value}
-            onInput={(event) => {
-              search.value = event.currentTarget.value;
-            }}
-          />
-        </label>
-      )}
-      <p class="quiet">Choose a tile to pin it, or to change its weight.</p>
-      <fieldset class="palette" aria-label="Tile">
-        {found.slice(0, MAX_SWATCHES).map(([tile, { name }]) => (
-          <label key={name} title={name}>
-            <input
-              type="radio"
-              name="tile"
-              aria-label={name}
-              checked={tile === chosenTile.value}
-              onChange={() => {
-                chosenName.value = name;
-              }}
-            />
-            <Swatch tile={tile} />
-          </label>
-        ))}
-      </fieldset>
+    <Panel title={description.isStepped ? "Tiles and weights" : "Tiles"} name="tiles">
+      {description.isStepped && <p class="quiet">Choose a tile to give it a slider.</p>}
+      <Palette label="Tile" tiles={tiles} />
       <div class="row">
         <b>{chosen.name}</b>
-        {!isDrawn && <Walkable tiles={tiles} chosen={chosen} />}
+        {!isDrawn && description.size.length > 1 && <Walkable tiles={tiles} chosen={chosen} />}
       </div>
       {description.isStepped && <Weights tiles={tiles} />}
     </Panel>

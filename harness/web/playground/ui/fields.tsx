@@ -64,6 +64,12 @@ export function TextField({ label, value, onChange, disabled, placeholder, fault
           draft.value = currentTarget.value;
         }}
         onChange={({ currentTarget }) => commit(currentTarget)}
+        onBlur={({ currentTarget }) => {
+          if (!currentTarget.validity.valid) {
+            currentTarget.setCustomValidity("");
+            draft.value = value;
+          }
+        }}
       />
     </label>
   );

@@ -6,6 +6,7 @@ import type { Rules } from "../state/project.js";
 import { compile } from "./request.js";
 
 let held: { key: string; generator: Generator; job?: Job } | undefined;
+const missing = new Set<string>();
 
 /** Compiles the rules, unless `key` says that they are those of the last call. */
 export async function openRules(key: string, rules: Rules, files: FileSet): Promise<void> {
@@ -13,8 +14,14 @@ export async function openRules(key: string, rules: Rules, files: FileSet): Prom
     held?.job?.stop();
     held?.generator.free();
     held = undefined;
-    held = { key, generator: await compile(rules, files) };
+    missing.clear();
+    held = { key, generator: await compile(rules, files, missing) };
   }
+}
+
+/** The files that the last rules named, and did not find. */
+export function missingFiles(): string[] {
+  return [...missing];
 }
 
 export function opened(): Generator {

@@ -12,11 +12,14 @@ declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBu
 const BASE_LEVEL = "wavemill-base.json";
 const DRAWN_LEVEL_SIZE = "40x28";
 
-function readerOf(files: FileSet): FileReader {
+function readerOf(files: FileSet, missing: Set<string>): FileReader {
   const names = Object.fromEntries([...files.keys()].map((path) => [path, ""]));
   return {
     read(path, maxBytes) {
       const blob = files.get(findFile(files.keys(), path) ?? "");
+      if (blob === undefined) {
+        missing.add(path);
+      }
       return blob && new Uint8Array(new FileReaderSync().readAsArrayBuffer(blob.slice(0, maxBytes + 1)));
     },
     list: inMemory(names, NO_FILES).list,
@@ -28,6 +31,9 @@ async function filesOfDrawing(drawing: Drawing): Promise<Record<string, string>>
   const recipe = await writeRecipe({
     source: "drawing.txt",
     size: DRAWN_LEVEL_SIZE,
+    // Left to their defaults, these follow the drawing, and one stroke could change them.
+    patternSize: 3,
+    symmetry: 8,
     walkable: paints.filter(({ walkable }) => walkable).map(({ name }) => name),
     tiles: Object.fromEntries(paints.map(({ name, letter, colour }) => [name, { glyph: letter, colour }])),
   });
@@ -55,7 +61,8 @@ function pinOptions(pins: Rules["pins"], axes: number): string[] {
   return runs.map(({ box, tile }) => `${area(box, axes)}=${tile}`);
 }
 
-export async function compile(rules: Rules, files: FileSet): Promise<Generator> {
+/** The paths that are asked for in vain are added to `missing`. */
+export async function compile(rules: Rules, files: FileSet, missing: Set<string>): Promise<Generator> {
   const { source: chosen, controls, pins, weights, base, axes = 2 } = rules;
   let source: Source;
   const own: Record<string, string> = {};
@@ -79,8 +86,8 @@ export async function compile(rules: Rules, files: FileSet): Promise<Generator> 
     weights.map(({ tile, factor }) => `${tile}=${factor}`),
   );
   if (base !== undefined) {
-    own[BASE_LEVEL] = base.level;
+    own[BASE_LEVEL] = JSON.stringify(base.level);
     Object.assign(options, { from: BASE_LEVEL, redo: area(base.area, axes), change: undefined });
   }
-  return open(source, options, readerOf(files));
+  return open(source, options, readerOf(files, missing));
 }
