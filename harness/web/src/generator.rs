@@ -71,7 +71,7 @@ impl Generator {
         let files = Files::new(files);
         let mut names: Vec<PathBuf> = names.into_iter().map(PathBuf::from).collect();
         if let Some(recipe) = recipe {
-            files.insert(Path::new(recipe::OBJECT), recipe::write_recipe(&recipe)?.into_bytes());
+            files.try_insert(Path::new(recipe::OBJECT), recipe::write_recipe(&recipe)?.as_bytes())?;
             names = vec![recipe::OBJECT.into()];
         }
         let source = Source::open_all(files, &names, recipe::options(recipe::keywords(options)?)?)?;
