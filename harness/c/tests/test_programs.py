@@ -1,6 +1,7 @@
 """The checks that are written in C and C#, and the examples."""
 
 import re
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -54,3 +55,13 @@ def test_the_static_library_links(compiled, library):
     sources = [CRATE / "examples/level.c", library / "libwavemill.a"]
     subprocess.run(["cc", *sources, f"-I{CRATE / 'include'}", "-lm", "-o", "level"], check=True)
     assert subprocess.check_output(["./level"], text=True) == compiled("examples/level.c", "c")().stdout
+
+
+def test_a_game_that_was_linked_by_path_finds_the_library_beside_it(compiled, library):
+    for folder in ["build", "shipped"]:
+        Path(folder).mkdir()
+    shutil.copy(library / "libwavemill.so", "build")
+    sources = [CRATE / "examples/level.c", "build/libwavemill.so"]
+    subprocess.run(["cc", *sources, f"-I{CRATE / 'include'}", "-Wl,-rpath,$ORIGIN", "-o", "shipped/game"], check=True)
+    shutil.move("build/libwavemill.so", "shipped")
+    assert subprocess.check_output(["shipped/game"], text=True) == compiled("examples/level.c", "c")().stdout
