@@ -214,6 +214,7 @@ namespace Wavemill
 
         /// <summary>
         /// Makes up to that many decisions. Gives the level once the job has ended, and until then null.
+        /// A step that is cancelled ends the job.
         /// </summary>
         public Level Step(int decisions, CancellationToken token = default(CancellationToken))
         {

@@ -129,7 +129,7 @@ typedef struct WavemillTile {
     size_t tag_count;
     // Its Tiled gid on each of the generator's layers, with Tiled's flip bits. 0 is an empty cell.
     const uint32_t *gids;
-    // Red, green, blue and alpha.
+    // Red, green, blue and alpha. It is made up if the tile's image is missing.
     uint8_t colour[4];
     bool walkable;
 } WavemillTile;
@@ -215,7 +215,7 @@ enum WavemillStatus wavemill_level_encode(const struct WavemillLevel *level,
                                           const char *path,
                                           struct WavemillEncoded **encoded);
 
-// Writes those files to the disk, as `wavemill generate -o PATH` does.
+// Writes those files to the disk, as `wavemill generate -o PATH` does. A path such as "user://a.tmx" is refused.
 // A file of markers that was edited is replaced only with `overwrite_markers`.
 //
 // # Safety
@@ -288,7 +288,7 @@ enum WavemillStatus wavemill_job_start(const struct WavemillGenerator *generator
 // How a job is cut into steps never changes its level. `cancel` may be NULL.
 //
 // The last step also connects the map and places its markers, and a world or a map in stages takes one step.
-// A step after the last gives another copy of the level, or the same error.
+// A step after the last gives another copy of the level, or the same error. A step that is cancelled is the last.
 enum WavemillStatus wavemill_job_step(const struct WavemillJob *job,
                                       int32_t decisions,
                                       const struct WavemillCancel *cancel,

@@ -43,6 +43,16 @@ pub unsafe fn array<'a, T>(start: *const T, count: usize, name: &str) -> Result<
     Ok(unsafe { std::slice::from_raw_parts(start, count) })
 }
 
+/// Refuses a path such as Godot's `user://a.tmx`, which the disk would take for one in a folder named `user:`.
+pub fn check_disk_path(path: &str, help: &str) -> Result<()> {
+    let Some((scheme, _)) = path.split_once("://") else { return Ok(()) };
+    // One letter is a drive.
+    if scheme.len() < 2 || scheme.contains(['/', '\\']) {
+        return Ok(());
+    }
+    Err(Error::input(format!("`{scheme}://` is not a place on the disk")).in_place(path).help(help))
+}
+
 /// A cell of a map of this size.
 pub fn position(cell: [i32; 3], size: [usize; 3]) -> Result<[usize; 3]> {
     let position = cell.map(|at| usize::try_from(at).unwrap_or(usize::MAX));

@@ -7,7 +7,7 @@ use std::path::Path;
 use wavemill_core::base::files;
 use wavemill_core::export::{Encoded, disk};
 
-use crate::arguments::{required, result, text};
+use crate::arguments::{check_disk_path, required, result, text};
 use crate::level::WavemillLevel;
 use crate::status::{WavemillStatus, free, guard};
 use crate::strings::{Strings, start_of};
@@ -82,7 +82,7 @@ pub unsafe extern "C" fn wavemill_level_encode(
     })
 }
 
-/// Writes those files to the disk, as `wavemill generate -o PATH` does.
+/// Writes those files to the disk, as `wavemill generate -o PATH` does. A path such as "user://a.tmx" is refused.
 /// A file of markers that was edited is replaced only with `overwrite_markers`.
 ///
 /// # Safety
@@ -96,7 +96,8 @@ pub unsafe extern "C" fn wavemill_level_save(
     guard(|| {
         // SAFETY: the caller passes a string.
         let path = unsafe { text(path, "path") }?;
-        required(level, "level")?.finished().save(Path::new(path), overwrite_markers)
+        check_disk_path(path, "give a path on the disk, or encode the level and let your engine write its files")?;
+        required(level, "level")?.save(Path::new(path), overwrite_markers)
     })
 }
 

@@ -3,7 +3,8 @@
 use std::ffi::c_char;
 use std::path::Path;
 
-use wavemill_core::Files;
+use wavemill_core::base::FileSystem;
+use wavemill_core::{Error, Files, Result};
 
 use crate::arguments::{array, required, text};
 use crate::status::{WavemillStatus, free, guard};
@@ -14,12 +15,44 @@ pub struct WavemillFiles(Files);
 impl WavemillFiles {
     /// The files as they are now. A clone would see later changes.
     pub fn snapshot(&self) -> Files {
-        let snapshot = Files::in_memory();
-        for (path, bytes) in self.0.contents() {
+        let contents = self.0.contents();
+        let snapshot = Files::new(NoOtherFiles { added: contents.keys().cloned().collect() });
+        for (path, bytes) in contents {
             snapshot.insert(Path::new(&path), bytes);
         }
         snapshot
     }
+}
+
+/// Takes the disk's place behind the files that were added, to say why another is not found.
+struct NoOtherFiles {
+    added: Vec<String>,
+}
+
+impl FileSystem for NoOtherFiles {
+    fn read(&self, path: &Path, _max_bytes: u64) -> Result<Option<Vec<u8>>> {
+        let wanted = plain_name(&path.to_string_lossy());
+        let help = match self.added.iter().find(|added| plain_name(added) == wanted) {
+            Some(added) => format!("if it is the one that was added as `{added}`, add that under this path"),
+            None => "add it to the files in memory under this path; the disk is not read beside them".to_owned(),
+        };
+        Err(Error::input("no such file").in_file(path).help(help))
+    }
+}
+
+/// A file's name without what a game's assets tend to change: its folder, its case, and Unity's `.bytes`.
+fn plain_name(path: &str) -> String {
+    let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
+    name.to_lowercase().trim_end_matches(".bytes").to_owned()
+}
+
+/// The names of these files, in a form that holds when the game changes its working folder.
+pub fn absolute_names(files: &Files) -> Files {
+    let names = Files::in_memory();
+    for path in files.contents().keys().flat_map(std::path::absolute) {
+        names.insert(&path, []);
+    }
+    names
 }
 
 /// An empty set of files.

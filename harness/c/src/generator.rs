@@ -8,8 +8,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use wavemill_core::analysis::metrics::Metrics;
 use wavemill_core::{Error, Files, Generator, Recipe, Result, Source, Worker, diagnose};
 
-use crate::arguments::{required, result, text};
-use crate::files::WavemillFiles;
+use crate::arguments::{check_disk_path, required, result, text};
+use crate::files::{WavemillFiles, absolute_names};
 use crate::status::{WavemillStatus, free, guard};
 use crate::strings::{Strings, start_of};
 use crate::tiles::{TileTables, WavemillGrid, WavemillTile, WavemillTileset};
@@ -48,6 +48,8 @@ pub struct WavemillGeneratorData {
 pub struct Shared {
     pub generator: Generator,
     pub metrics: Metrics,
+    /// The files that no level may be saved over.
+    pub inputs: Files,
     /// One for each job that has run at once. Unboxed, moving them adds half to the time of a small map.
     idle: Mutex<Vec<Box<Worker>>>,
 }
@@ -66,6 +68,7 @@ impl Shared {
 impl WavemillGenerator {
     pub fn new(generator: Generator) -> Result<Box<Self>> {
         let metrics = Metrics::new(&generator, &[])?;
+        let inputs = absolute_names(&generator.source().files);
         let tables = TileTables::new(generator.tileset());
         let warnings = diagnose::warnings(&generator);
         let mut strings = Strings::default();
@@ -85,7 +88,7 @@ impl WavemillGenerator {
             warnings: strings.add_list(&warnings),
             warning_count: warnings.len(),
             owned: Box::new(WavemillGeneratorData {
-                shared: Arc::new(Shared { generator, metrics, idle: Mutex::default() }),
+                shared: Arc::new(Shared { generator, metrics, inputs, idle: Mutex::default() }),
                 _tables: tables,
                 _warnings: strings,
             }),
@@ -120,6 +123,9 @@ pub unsafe extern "C" fn wavemill_open(
         if !options.source.is_empty() {
             let error = Error::input("the source is an argument, and no option").in_place("options");
             return Err(error.help("for several samples, open their folder or a recipe that lists them"));
+        }
+        if files.is_none() {
+            check_disk_path(source, "read the files through your engine, and pass them in memory")?;
         }
         let files = files.map_or_else(Files::default, WavemillFiles::snapshot);
         let source = Source::open_in(files, Path::new(source), options)?;

@@ -115,8 +115,9 @@ impl Job {
             return Err(worker.failure(self.seed, &outcome));
         }
         let search = if self.has_pins { None } else { Some(outcome) };
-        let Shared { generator, metrics, .. } = &*self.shared;
-        Ok(Some(WavemillLevel::new(Finished::solved(generator, worker.level().clone(), search, metrics))))
+        let Shared { generator, metrics, inputs, .. } = &*self.shared;
+        let finished = Finished::solved(generator, worker.level().clone(), search, metrics);
+        Ok(Some(WavemillLevel::new(finished, inputs.clone())))
     }
 
     fn tile(&self, position: [usize; 3]) -> i32 {
@@ -200,7 +201,7 @@ pub unsafe extern "C" fn wavemill_job_start(
 /// How a job is cut into steps never changes its level. `cancel` may be NULL.
 ///
 /// The last step also connects the map and places its markers, and a world or a map in stages takes one step.
-/// A step after the last gives another copy of the level, or the same error.
+/// A step after the last gives another copy of the level, or the same error. A step that is cancelled is the last.
 #[unsafe(no_mangle)]
 pub extern "C" fn wavemill_job_step(
     job: Option<&WavemillJob>,

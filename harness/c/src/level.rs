@@ -2,9 +2,11 @@
 
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
+use std::path::Path;
 use std::sync::OnceLock;
 
-use wavemill_core::export::Finished;
+use wavemill_core::export::{Finished, disk};
+use wavemill_core::{Files, Result};
 
 use crate::arguments::{position, required, result};
 use crate::status::{WavemillStatus, free, guard};
@@ -55,13 +57,14 @@ pub struct WavemillLevel {
 /// Private.
 pub struct WavemillLevelData {
     finished: Finished,
+    inputs: Files,
     metrics: OnceLock<(Vec<WavemillMetric>, Strings)>,
     _markers: Vec<WavemillMarker>,
     _strings: Strings,
 }
 
 impl WavemillLevel {
-    pub fn new(finished: Finished) -> Box<Self> {
+    pub fn new(finished: Finished, inputs: Files) -> Box<Self> {
         let level = &finished.level;
         let mut strings = Strings::default();
         let mut markers = Vec::with_capacity(level.markers.len());
@@ -82,6 +85,7 @@ impl WavemillLevel {
             warning: level.blocks.warning().map_or(std::ptr::null(), |warning| strings.add(&warning)),
             owned: Box::new(WavemillLevelData {
                 finished,
+                inputs,
                 metrics: OnceLock::new(),
                 _markers: markers,
                 _strings: strings,
@@ -91,6 +95,11 @@ impl WavemillLevel {
 
     pub fn finished(&self) -> &Finished {
         &self.owned.finished
+    }
+
+    pub fn save(&self, path: &Path, overwrite_markers: bool) -> Result<()> {
+        disk::check_output(path, &self.owned.inputs)?;
+        self.finished().save(path, overwrite_markers)
     }
 
     fn metrics(&self) -> &[WavemillMetric] {

@@ -19,6 +19,17 @@ mod tiles;
 
 use std::ffi::c_char;
 
+// C may use an object on any thread. The raw pointers in its struct hide that from the compiler, so it is checked here.
+const _: () = {
+    const fn shared_by_threads<T: Send + Sync>() {}
+    shared_by_threads::<cancel::WavemillCancel>();
+    shared_by_threads::<files::WavemillFiles>();
+    shared_by_threads::<generator::Shared>();
+    shared_by_threads::<job::WavemillJob>();
+    shared_by_threads::<wavemill_core::export::Encoded>();
+    shared_by_threads::<wavemill_core::export::Finished>();
+};
+
 /// The library's version, such as "0.1.0".
 #[unsafe(no_mangle)]
 pub extern "C" fn wavemill_version() -> *const c_char {

@@ -41,7 +41,7 @@ pub struct WavemillTile {
     pub tag_count: usize,
     /// Its Tiled gid on each of the generator's layers, with Tiled's flip bits. 0 is an empty cell.
     pub gids: *const u32,
-    /// Red, green, blue and alpha.
+    /// Red, green, blue and alpha. It is made up if the tile's image is missing.
     pub colour: [u8; 4],
     pub walkable: bool,
 }

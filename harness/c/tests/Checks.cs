@@ -1,5 +1,6 @@
 // The promises of the C# wrapper, each a method that test_programs.py runs by name.
 using System;
+using System.IO;
 using System.Linq;
 using System.Threading;
 using System.Threading.Tasks;
@@ -69,6 +70,40 @@ static class Checks
             if (call % 20 == 0) GC.Collect();
         });
         GC.WaitForPendingFinalizers();
+    }
+
+    public static void AnObjectMayBeDisposedWhileAnotherThreadCallsIt()
+    {
+        for (int round = 0; round < 40; round++)
+        {
+            var generator = new Generator("terrain", "size = 20");
+            Level level = generator.Generate(0);
+            Job job = generator.Start(0);
+            Action[] calls =
+            {
+                () => generator.Generate(1), () => job.Step(1), () => level.Encode("a.json"), () => level.Measure(),
+            };
+            Action call = calls[round % calls.Length];
+            var started = new ManualResetEventSlim();
+            Task caller = Task.Run(() => Throws<ObjectDisposedException>(() =>
+            {
+                while (true) { call(); started.Set(); }
+            }));
+            started.Wait();
+            foreach (IDisposable used in new IDisposable[] { generator, level, job }) used.Dispose();
+            caller.Wait();
+        }
+    }
+
+    public static void ALevelIsNotSavedOverItsSampleFromAnotherWorkingFolder()
+    {
+        const string Sample = "######\n#....#\n#....#\n#....#\n######\n";
+        Directory.CreateDirectory("maps");
+        File.WriteAllText("maps/room.txt", Sample);
+        var generator = new Generator("maps/room.txt", "size = '9x7'");
+        Directory.SetCurrentDirectory("maps");
+        Assert(Throws<WavemillException>(() => generator.Generate(7).Save("room.txt")).Message.Contains("is an input"));
+        Assert(File.ReadAllText("room.txt") == Sample);
     }
 
     public static void ATokenCancelsAJobThatWouldTakeHours()

@@ -250,6 +250,29 @@ static void another_thread_cancels_a_job_that_would_take_hours(void) {
     wavemill_generator_free(generator);
 }
 
+static void *draw_each_source(void *unused) {
+    const char *sources[] = {"town", "garden", "buildings"};
+    for (int i = 0; i < 3; i++) {
+        WavemillGenerator *generator = open_source(sources[i], NULL);
+        WavemillLevel *level = generate(generator, 1);
+        WavemillEncoded *encoded;
+        OK(wavemill_level_encode(level, "a.png", &encoded));
+        wavemill_encoded_free(encoded);
+        wavemill_level_free(level);
+        wavemill_generator_free(generator);
+    }
+    return unused;
+}
+
+static void a_stack_of_256_kb_is_enough(void) {
+    pthread_attr_t attributes;
+    pthread_t thread;
+    pthread_attr_init(&attributes);
+    assert(pthread_attr_setstacksize(&attributes, 256 << 10) == 0);
+    assert(pthread_create(&thread, &attributes, draw_each_source, NULL) == 0);
+    pthread_join(thread, NULL);
+}
+
 #define CHECK(name) if (strcmp(words[1], #name) == 0) { name(); return 0; }
 
 int main(int count, char **words) {
@@ -261,5 +284,6 @@ int main(int count, char **words) {
     CHECK(a_generator_keeps_its_files_as_they_were)
     CHECK(threads_share_a_generator_and_not_their_errors)
     CHECK(another_thread_cancels_a_job_that_would_take_hours)
+    CHECK(a_stack_of_256_kb_is_enough)
     return 1;
 }

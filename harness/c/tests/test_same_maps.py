@@ -132,6 +132,29 @@ def test_files_in_memory_give_the_level_of_those_on_disk_and_hide_the_disk(probe
     assert "no such file" in probe("maps/garden.tmx", options, seed, *files, status=BAD_INPUT)
 
 
+@pytest.mark.parametrize("added", ["art/garden.tsx", "maps\\garden.tsx", "maps/Garden.tsx", "maps/garden.tsx.bytes"])
+def test_a_file_that_was_added_under_another_path_is_pointed_out(probe, added):
+    files = ["file", "maps/garden.tmx", GARDEN / "garden.tmx", "file", added, GARDEN / "garden.tsx"]
+    message = probe("maps/garden.tmx", {}, 0, *files, status=BAD_INPUT)
+    assert "maps/garden.tsx: no such file" in message
+    assert f"added as `{added}`" in message
+
+
+def test_a_file_that_is_only_on_the_disk_is_asked_for(probe):
+    message = probe("maps/garden.tmx", {}, 0, "file", "maps/garden.tmx", GARDEN / "garden.tmx", status=BAD_INPUT)
+    assert "maps/garden.tsx: no such file\nhelp: add it to the files in memory" in message
+
+
+def test_an_engines_path_is_not_taken_for_one_on_the_disk(probe):
+    assert "let your engine write" in probe("terrain", {}, 0, "save", "user://a.csv", status=BAD_INPUT)
+    assert not Path("user:").exists()
+    for source in ["res://maps/garden.tmx", "jar:file:///game.apk!/assets/garden.tmx"]:
+        assert "pass them in memory" in probe(source, {}, 0, status=BAD_INPUT)
+    for path in ["C://a.csv", "./user://a.csv"]:
+        probe("terrain", {}, 0, "save", path)
+        assert Path(path).is_file()
+
+
 def test_a_file_in_memory_has_the_size_limit_of_one_on_disk(probe):
     Path("large.toml").write_text("#" * (9 << 20))
     message = probe("large.toml", {}, 0, "file", "large.toml", "large.toml", status=BAD_INPUT)
