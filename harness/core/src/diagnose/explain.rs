@@ -78,12 +78,16 @@ pub fn explain(generator: &Generator, seed: u64) -> Result<Explanation<'_>> {
                 dead_end.help
             )
         }
-        // The fewest constraints that cannot stand together may clash at another cell than the job did.
-        (Some(dead_end), Status::Impossible) if !worker.blames_pins() => format!(
-            "Seed {seed} meets a contradiction {}.\n{}",
-            sentence(generator.request(), dead_end),
-            worker.failure(seed, &outcome)
-        ),
+        (Some(dead_end), Status::Impossible) if !worker.blames_pins() => {
+            let failure = worker.failure(seed, &outcome).to_string();
+            let cell = words::cell(generator.grid(), generator.grid().site(dead_end.cell));
+            // The fewest constraints that cannot stand together may clash at another cell than the job did.
+            if failure.contains(&format!("at the cell {cell}, with ")) {
+                failure
+            } else {
+                format!("Seed {seed} meets a contradiction {}.\n{failure}", sentence(generator.request(), dead_end))
+            }
+        }
         _ => worker.failure(seed, &outcome).to_string(),
     };
     Ok(Explanation { seed, status, contradictions, dead_end, text, stopped })

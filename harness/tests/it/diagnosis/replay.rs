@@ -92,3 +92,11 @@ fn a_pin_that_contradicts_the_kept_level_is_shown_at_the_kept_cell() {
     assert!(shown.lines().nth(2).unwrap().starts_with('w'), "kept cells after the dead one are shown:\n{shown}");
     assert!(shown.contains("! is the dead cell") && folder.path("dead.png").exists(), "{shown}");
 }
+
+#[test]
+fn a_clash_of_pins_is_described_once() {
+    let generator = generator("garden", "pin = ['10,12=0+38', '9..10,13=31']");
+    let text = explain(&generator, 0).unwrap().text;
+    assert_eq!(text.matches("at the cell 10,13").count(), 1, "{text}");
+    assert!(text.contains("cannot stand together"), "{text}");
+}
