@@ -247,6 +247,9 @@ pub(super) fn meaning(
     if !alike.is_empty() {
         return Ok(Some(alike));
     }
+    if mark.trim().is_empty() && tileset.id(mark).is_none() {
+        return Ok(None);
+    }
     let plain = grid::whole_number(mark).filter(|_| tileset.id(mark).is_none());
     match select(tileset, plain.as_deref().unwrap_or(mark)) {
         // -1 is a free cell, unless it is a tile.

@@ -96,3 +96,26 @@ fn blanks_after_a_level_or_a_guide_are_no_part_of_it() {
     folder.write("holes.csv", "water,,sand\n,,\n");
     assert_eq!(folder.ok("generate terrain --from holes.csv --change 0").lines().count(), 2);
 }
+
+#[test]
+fn a_space_is_a_free_cell_unless_it_is_a_tile() {
+    let folder = Folder::new();
+    folder.write("mask.txt", "###\n###\n##.\n");
+    let drawn = "wwsgg\nw?sg?\n??sgg\n";
+    let masked = "--size 12 --mask mask.txt --guide";
+    for (drawn, options) in [
+        (drawn, "--change 0 --from"),
+        (drawn, "--paint"),
+        (drawn, "--guide"),
+        (drawn, masked),
+        ("11?9\n1??9\n", "--guide"),
+    ] {
+        folder.write("marked.txt", drawn);
+        folder.write("spaced.txt", drawn.replace('?', " "));
+        let map = |name: &str| folder.ok(&format!("generate terrain {options} {name}"));
+        assert_eq!(map("spaced.txt"), map("marked.txt"), "{options}");
+    }
+    let sample = "aa a\na  a\naaaa\n";
+    folder.write("sample.txt", sample);
+    assert_eq!(folder.ok("generate sample.txt --from sample.txt --change 0"), sample);
+}

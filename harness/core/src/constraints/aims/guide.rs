@@ -49,7 +49,7 @@ impl Guide {
         let is_sketch = asked.is_empty() && (has_own_legend || names_tiles(&drawn, &model.tileset, &legend));
         let mut guide = match levels(&drawn).filter(|_| !is_sketch) {
             Some(levels) => Self::of_heights(&drawn.map, &levels, heights::order(asked, model)?, grid),
-            None if asked.is_empty() => Self::of_sketch(&drawn, path, model, &legend, grid)?,
+            None if asked.is_empty() => Self::of_sketch(&drawn, path, model, &legend, grid, constraints.void_tile())?,
             None => {
                 let error = Error::input("the guide is no height map: it holds more than greys or numbers");
                 return Err(error.at_key(&["heights"]).help("leave `heights` out, and name its marks with --legend"));
@@ -87,6 +87,7 @@ impl Guide {
         model: &Model,
         legend: &drawing::Legend<'_>,
         grid: &Grid,
+        void_tile: Option<TileId>,
     ) -> Result<Self> {
         let tileset = &model.tileset;
         // A rough colour stands for the nearest that a region can be filled with, or that the legend names.
@@ -107,6 +108,8 @@ impl Guide {
                     drawing::unknown_mark(error, mark, &drawn.format, tileset).in_place(drawn.first_place(index, path))
                 })?,
             };
+            // Under a mask, a space looks like the tile outside it.
+            let tiles = tiles.filter(|tiles| void_tile.is_none_or(|void| *tiles != [void]));
             region_of_mark.push(tiles.map(|tiles| regions.insert_full(tiles).0 as u16));
         }
         // The marks round a site vote, which rounds the corners of a small sketch.
@@ -157,7 +160,7 @@ fn levels(drawn: &NameGrid) -> Option<Vec<Option<f64>>> {
             let is_grey = red.max(green).max(blue) - red.min(green).min(blue) <= GREY_TOLERANCE;
             if alpha < 128 { Some(None) } else { is_grey.then_some(Some(f64::from(green))) }
         }
-        _ if mark.is_empty() || mark == "?" => Some(None),
+        _ if mark.trim().is_empty() || mark == "?" => Some(None),
         _ => grid::number(mark).map(|level| level.is_finite().then_some(level)),
     };
     drawn.names.iter().map(level).collect()
