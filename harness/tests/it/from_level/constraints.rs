@@ -150,3 +150,40 @@ fn a_choice_of_tiles_for_one_job_is_a_newer_word_than_the_level() {
     assert_eq!(worker.finish(&wavemill::Cancel::default()).unwrap().status, Status::Solved);
     assert!(cells.positions.iter().all(|&at| tiles.contains(&worker.level().map.at(at))));
 }
+
+#[test]
+fn an_edit_that_is_solved_again_keeps_the_rules() {
+    for rows in levels(&from("terrain", &["wggggg"], "redo = '0,0'\nweight = 'water=1000'")) {
+        assert!(!rows[0].starts_with('w'), "{rows:?}");
+    }
+    let folder = Folder::new();
+    let mut level: Vec<String> = folder.ok("generate dungeon").lines().map(String::from).collect();
+    let x = level[4].find("###").unwrap() + 1;
+    level[4].replace_range(x..=x, "+");
+    let level: Vec<&str> = level.iter().map(String::as_str).collect();
+    assert!(!from("dungeon", &level, "change = 0").generate(0).unwrap().broken.is_empty());
+    let redone = from("dungeon", &level, &format!("redo = '{x},4'"));
+    assert!(redone.generate(0).unwrap().broken.is_empty());
+    levels(&redone);
+}
+
+#[test]
+fn an_edit_that_no_new_cell_can_fit_is_kept_while_another_is_mended() {
+    let generator = from("terrain", &["wwwffffffgggswg"], "redo = ['2,0', '13,0']");
+    assert_eq!(generator.generate(0).unwrap().broken, [3]);
+    assert!(levels(&generator).iter().all(|rows| rows[0].starts_with("ww") && &rows[0][3..13] == "ffffffgggs"));
+}
+
+#[test]
+fn a_random_change_makes_no_new_fault() {
+    let generator = from("terrain", &["wgggggggggggg"], "change = 0.2\nweight = 'forest=1000'");
+    let mut changed = 0;
+    for seed in 0..100 {
+        let Ok(level) = generator.generate(seed) else { continue };
+        if !rows(&generator, &level)[0].starts_with('w') {
+            changed += 1;
+            assert!(level.broken.is_empty(), "seed {seed}");
+        }
+    }
+    assert!(changed > 0);
+}

@@ -2,6 +2,8 @@
 
 mod edits;
 mod forbidden;
+mod mending;
+mod trial;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -12,6 +14,8 @@ use wavemill_engine::{Grid, Lattice, Map, Random, Rules, TileId};
 
 use self::edits::{Exclusion, Exclusions};
 use self::forbidden::Forbidden;
+use self::mending::Faults;
+use self::trial::Trial;
 use super::level_json;
 use crate::base::{Error, Result, files};
 use crate::constraints::picture::{self, Purpose};
@@ -59,6 +63,8 @@ pub struct BaseLevel {
     tiles: Vec<Option<TileId>>,
     /// Whether each site breaks the rules, as after an edit by hand.
     is_broken: Vec<bool>,
+    /// The faults that make them so, if those are pairs. Among patterns, freeing more of them often leaves no map.
+    faulty_pairs: Option<Faults>,
     /// What may not stand round those, which the rules cannot see to.
     exclusions: Vec<Exclusion>,
     /// The share of the map that each job chooses to solve again, besides.
@@ -192,11 +198,14 @@ impl BaseLevel {
             }
         }
         let forbidden = Forbidden::new(model, grid)?;
-        if let Some(forbidden) = &forbidden {
-            forbidden.free(&mut tiles, &rule_check, constraints);
+        let trial = Trial { model, grid, constraints };
+        if forbidden.as_ref().is_some_and(|forbidden| forbidden.free(&mut tiles, &rule_check, &trial)) {
             // What is left of a forbidden window was not edited, and the rules hold for it.
             is_broken = edits::broken_sites(&model.rules, &rule_check, &grid, &tiles);
         }
+        let faults = Faults::new(&trial, &rule_check, &tiles);
+        faults.restore_rules(&trial, &tiles, &mut is_broken);
+        let faulty_pairs = rule_check.has_pairs().then_some(faults);
         let mut exclusions = Vec::new();
         for site in (0..tiles.len()).filter(|&site| is_broken[site]) {
             exclusions.extend(edits::cutting(model, &rule_check, &grid, &tiles, site));
@@ -204,7 +213,15 @@ impl BaseLevel {
                 exclusions.extend(forbidden.round(site, tile));
             }
         }
-        Ok(Self { grid, tiles, is_broken, exclusions, change: asked.change.map_or(0.0, |share| share.0), map })
+        Ok(Self {
+            grid,
+            tiles,
+            is_broken,
+            faulty_pairs,
+            exclusions,
+            change: asked.change.map_or(0.0, |share| share.0),
+            map,
+        })
     }
 
     /// Whether something may not stand beside a cell that was edited by hand.
@@ -229,6 +246,9 @@ impl BaseLevel {
                     left -= 1;
                 }
             }
+        }
+        if let Some(pairs) = &self.faulty_pairs {
+            pairs.free_remains(&mut tiles, &self.is_broken);
         }
         let kept = tiles.into_iter().enumerate().filter_map(|(site, tile)| Some((site, tile?)));
         let (broken, pins) = kept.partition(|&(site, _)| self.is_broken[site]);

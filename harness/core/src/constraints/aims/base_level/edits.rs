@@ -19,11 +19,10 @@ pub fn broken_sites(rules: &Rules, rule_check: &RuleCheck, grid: &Grid, tiles: &
     for &site in faults.iter().flatten() {
         fault_counts[site] += 1;
     }
-    let placeable: FxHashSet<TileId> = (0..rules.values()).flat_map(|value| rules.tiles_of(value)).copied().collect();
-    let is_foreign = |site: usize| tiles[site].is_some_and(|tile| !placeable.contains(&tile));
-    let mut is_broken: Vec<bool> = (0..tiles.len()).map(is_foreign).collect();
+    let is_foreign = foreign_sites(rules, tiles);
+    let mut is_broken = is_foreign.clone();
     for sites in faults {
-        if !rule_check.has_pairs() && !sites.iter().any(|&site| is_foreign(site)) {
+        if !rule_check.has_pairs() && !sites.iter().any(|&site| is_foreign[site]) {
             // With one cell left out, the rest of a pattern may still fit none.
             sites.iter().for_each(|&site| is_broken[site] = true);
         } else if !sites.iter().any(|&site| is_broken[site]) {
@@ -33,6 +32,12 @@ pub fn broken_sites(rules: &Rules, rule_check: &RuleCheck, grid: &Grid, tiles: &
         }
     }
     is_broken
+}
+
+/// Whether each site holds a tile that no rule knows.
+pub fn foreign_sites(rules: &Rules, tiles: &[Option<TileId>]) -> Vec<bool> {
+    let placeable: FxHashSet<TileId> = (0..rules.values()).flat_map(|value| rules.tiles_of(value)).copied().collect();
+    tiles.iter().map(|tile| tile.is_some_and(|tile| !placeable.contains(&tile))).collect()
 }
 
 /// For each side of this tile at this site, the neighbours that are `excluded` there.
