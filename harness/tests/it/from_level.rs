@@ -95,3 +95,21 @@ fn a_title_above_a_level_is_no_row_of_it() {
     folder.write("level.csv", "My level,,\nsand,grass,sand\nwater,sand,water\n");
     folder.fails("generate terrain --from level.csv --change 0", 2, &["level.csv", "title"]);
 }
+
+#[test]
+fn edits_among_patterns_of_hexagons_are_kept() {
+    let folder = Folder::new();
+    folder.ok("generate island --grid hex --size 12x10 -o level.csv");
+    let level = folder.read("level.csv");
+    let names: Vec<&str> = level.lines().flat_map(|row| row.split(',')).collect();
+    for step in [5, 7, 11, 13, 17] {
+        let mut edited = names.clone();
+        for site in (0..names.len()).step_by(step) {
+            edited[site] = names[(site + 53) % names.len()];
+        }
+        let rows: Vec<String> = edited.chunks(12).map(|row| row.join(",")).collect();
+        folder.write("edited.csv", rows.join("\n"));
+        folder.ok(&format!("generate island --grid hex --from edited.csv --change 0 -o {step}.csv"));
+        assert!(folder.read(&format!("{step}.csv")).lines().eq(&rows), "{step}");
+    }
+}
