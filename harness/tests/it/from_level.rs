@@ -102,7 +102,7 @@ fn edits_among_patterns_of_hexagons_are_kept() {
     folder.ok("generate island --grid hex --size 12x10 -o level.csv");
     let level = folder.read("level.csv");
     let names: Vec<&str> = level.lines().flat_map(|row| row.split(',')).collect();
-    for step in [5, 7, 11, 13, 17] {
+    for step in 3..20 {
         let mut edited = names.clone();
         for site in (0..names.len()).step_by(step) {
             edited[site] = names[(site + 53) % names.len()];

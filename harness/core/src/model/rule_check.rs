@@ -63,6 +63,11 @@ impl RuleCheck {
         faults
     }
 
+    /// The centres of the patterns of hexagons that the rules lack.
+    pub fn faulty_centres(&self, grid: &Grid, tiles: Tiles<'_>) -> Vec<usize> {
+        (0..grid.sites()).filter(|&centre| self.hex_fault(grid, centre, tiles).is_some()).collect()
+    }
+
     /// Whether a value is one tile, and no pattern of squares.
     pub fn has_pairs(&self) -> bool {
         self.rules.footprint() == [1; 3]

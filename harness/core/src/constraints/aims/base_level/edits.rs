@@ -14,26 +14,26 @@ pub type Exclusion = Vec<(usize, Vec<TileId>)>;
 
 /// The sites of tiles and patterns that the rules lack, and a few that between them touch every such pair.
 pub fn broken_sites(rules: &Rules, rule_check: &RuleCheck, grid: &Grid, tiles: &[Option<TileId>]) -> Vec<bool> {
+    let faults = rule_check.faults(grid, &|site| tiles[site]);
+    let mut fault_counts = vec![0u32; tiles.len()];
+    for &site in faults.iter().flatten() {
+        fault_counts[site] += 1;
+    }
     let is_foreign = foreign_sites(rules, tiles);
     let mut is_broken = is_foreign.clone();
-    let mut faults = rule_check.faults(grid, &|site| tiles[site]);
-    while !faults.is_empty() {
-        let mut fault_counts = vec![0u32; tiles.len()];
-        for &site in faults.iter().flatten() {
-            fault_counts[site] += 1;
+    // Patterns of hexagons must agree even on a cell that is exempt, so none that holds a fault may stand.
+    for centre in rule_check.faulty_centres(grid, &|site| tiles[site]) {
+        is_broken[centre] = true;
+    }
+    for sites in faults {
+        if !rule_check.has_pairs() && !sites.iter().any(|&site| is_foreign[site]) {
+            // With one cell left out, the rest of a pattern may still fit none.
+            sites.iter().for_each(|&site| is_broken[site] = true);
+        } else if !sites.iter().any(|&site| is_broken[site]) {
+            // An edited cell lies in more faults than its neighbours do.
+            let worst = sites.iter().copied().max_by_key(|&site| fault_counts[site]);
+            is_broken[worst.expect("a fault has sites")] = true;
         }
-        for sites in faults {
-            if !rule_check.has_pairs() && !sites.iter().any(|&site| is_foreign[site]) {
-                // With one cell left out, the rest of a pattern may still fit none.
-                sites.iter().for_each(|&site| is_broken[site] = true);
-            } else if !sites.iter().any(|&site| is_broken[site]) {
-                // An edited cell lies in more faults than its neighbours do.
-                let worst = sites.iter().copied().max_by_key(|&site| fault_counts[site]);
-                is_broken[worst.expect("a fault has sites")] = true;
-            }
-        }
-        // What is left of a pattern of hexagons must still fit one.
-        faults = rule_check.faults(grid, &|site| tiles[site].filter(|_| !is_broken[site]));
     }
     is_broken
 }
