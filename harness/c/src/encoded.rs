@@ -97,7 +97,7 @@ pub unsafe extern "C" fn wavemill_level_save(
         // SAFETY: the caller passes a string.
         let path = unsafe { text(path, "path") }?;
         check_disk_path(path, "give a path on the disk, or encode the level and let your engine write its files")?;
-        required(level, "level")?.save(Path::new(path), overwrite_markers)
+        required(level, "level")?.finished().save(Path::new(path), overwrite_markers)
     })
 }
 

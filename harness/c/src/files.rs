@@ -46,15 +46,6 @@ fn plain_name(path: &str) -> String {
     name.to_lowercase().trim_end_matches(".bytes").to_owned()
 }
 
-/// The names of these files, in a form that holds when the game changes its working folder.
-pub fn absolute_names(files: &Files) -> Files {
-    let names = Files::in_memory();
-    for path in files.contents().keys().flat_map(std::path::absolute) {
-        names.insert(&path, []);
-    }
-    names
-}
-
 /// An empty set of files.
 #[unsafe(no_mangle)]
 pub extern "C" fn wavemill_files_new() -> Box<WavemillFiles> {

@@ -9,7 +9,7 @@ use wavemill_core::analysis::metrics::Metrics;
 use wavemill_core::{Error, Files, Generator, Recipe, Result, Source, Worker, diagnose};
 
 use crate::arguments::{check_disk_path, required, result, text};
-use crate::files::{WavemillFiles, absolute_names};
+use crate::files::WavemillFiles;
 use crate::status::{WavemillStatus, free, guard};
 use crate::strings::{Strings, start_of};
 use crate::tiles::{TileTables, WavemillGrid, WavemillTile, WavemillTileset};
@@ -48,8 +48,6 @@ pub struct WavemillGeneratorData {
 pub struct Shared {
     pub generator: Generator,
     pub metrics: Metrics,
-    /// The files that no level may be saved over.
-    pub inputs: Files,
     /// One for each job that has run at once. Unboxed, moving them adds half to the time of a small map.
     idle: Mutex<Vec<Box<Worker>>>,
 }
@@ -68,7 +66,6 @@ impl Shared {
 impl WavemillGenerator {
     pub fn new(generator: Generator) -> Result<Box<Self>> {
         let metrics = Metrics::new(&generator, &[])?;
-        let inputs = absolute_names(&generator.source().files);
         let tables = TileTables::new(generator.tileset());
         let warnings = diagnose::warnings(&generator);
         let mut strings = Strings::default();
@@ -88,7 +85,7 @@ impl WavemillGenerator {
             warnings: strings.add_list(&warnings),
             warning_count: warnings.len(),
             owned: Box::new(WavemillGeneratorData {
-                shared: Arc::new(Shared { generator, metrics, inputs, idle: Mutex::default() }),
+                shared: Arc::new(Shared { generator, metrics, idle: Mutex::default() }),
                 _tables: tables,
                 _warnings: strings,
             }),

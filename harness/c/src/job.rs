@@ -115,9 +115,9 @@ impl Job {
             return Err(worker.failure(self.seed, &outcome));
         }
         let search = if self.has_pins { None } else { Some(outcome) };
-        let Shared { generator, metrics, inputs, .. } = &*self.shared;
+        let Shared { generator, metrics, .. } = &*self.shared;
         let finished = Finished::solved(generator, worker.level().clone(), search, metrics);
-        Ok(Some(WavemillLevel::new(finished, inputs.clone())))
+        Ok(Some(WavemillLevel::new(finished)))
     }
 
     fn tile(&self, position: [usize; 3]) -> i32 {

@@ -2,11 +2,9 @@
 
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
-use std::path::Path;
 use std::sync::OnceLock;
 
-use wavemill_core::export::{Finished, disk};
-use wavemill_core::{Files, Result};
+use wavemill_core::export::Finished;
 
 use crate::arguments::{position, required, result};
 use crate::status::{WavemillStatus, free, guard};
@@ -57,14 +55,13 @@ pub struct WavemillLevel {
 /// Private.
 pub struct WavemillLevelData {
     finished: Finished,
-    inputs: Files,
     metrics: OnceLock<(Vec<WavemillMetric>, Strings)>,
     _markers: Vec<WavemillMarker>,
     _strings: Strings,
 }
 
 impl WavemillLevel {
-    pub fn new(finished: Finished, inputs: Files) -> Box<Self> {
+    pub fn new(finished: Finished) -> Box<Self> {
         let level = &finished.level;
         let mut strings = Strings::default();
         let mut markers = Vec::with_capacity(level.markers.len());
@@ -85,7 +82,6 @@ impl WavemillLevel {
             warning: level.blocks.warning().map_or(std::ptr::null(), |warning| strings.add(&warning)),
             owned: Box::new(WavemillLevelData {
                 finished,
-                inputs,
                 metrics: OnceLock::new(),
                 _markers: markers,
                 _strings: strings,
@@ -95,11 +91,6 @@ impl WavemillLevel {
 
     pub fn finished(&self) -> &Finished {
         &self.owned.finished
-    }
-
-    pub fn save(&self, path: &Path, overwrite_markers: bool) -> Result<()> {
-        disk::check_output(path, &self.owned.inputs)?;
-        self.finished().save(path, overwrite_markers)
     }
 
     fn metrics(&self) -> &[WavemillMetric] {

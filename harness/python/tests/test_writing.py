@@ -126,3 +126,14 @@ def test_a_run_from_arrays_resumes_from_its_folder_alone(command, results):
     command("batch short --resume --jobs 8")
     wavemill.batch(CHEQUERS, jobs=8, out="whole", **options)
     assert results("short") == results("whole")
+
+
+def test_a_sample_is_not_saved_over_from_another_working_folder(monkeypatch):
+    sample = Path("maps/room.txt").absolute()
+    sample.parent.mkdir()
+    sample.write_text("####\n#..#\n#..#\n####\n")
+    level = wavemill.generate("maps/room.txt", size=9, quiet=True)
+    monkeypatch.chdir("maps")
+    with pytest.raises(wavemill.InputError, match="is an input"):
+        level.save("room.txt")
+    assert sample.read_text().count("\n") == 4

@@ -43,6 +43,11 @@ pub trait FileSystem: Send + Sync {
         Vec::new()
     }
 
+    /// Where a file is on the local disk, in a form that holds if the working folder changes. Nothing is saved over it.
+    fn real_path(&self, _path: &Path) -> Option<PathBuf> {
+        None
+    }
+
     /// Whether there is such a folder.
     fn is_folder(&self, path: &Path) -> bool {
         !self.list(path).is_empty()
@@ -53,6 +58,7 @@ pub trait FileSystem: Send + Sync {
 #[derive(Clone)]
 pub struct Files {
     read: Arc<Mutex<Contents>>,
+    real_paths: Arc<Mutex<BTreeSet<PathBuf>>>,
     system: Option<Arc<dyn FileSystem>>,
     /// Whether a dataset that is not yet known counts as missing too.
     sealed: bool,
@@ -82,12 +88,12 @@ impl Files {
 
     /// Only the built-in datasets, and what is put in with [`Self::insert`].
     pub fn in_memory() -> Self {
-        Self { read: Arc::default(), system: None, sealed: false }
+        Self { read: Arc::default(), real_paths: Arc::default(), system: None, sealed: false }
     }
 
     /// Only these files.
     pub(crate) fn sealed(contents: impl IntoIterator<Item = (String, Arc<[u8]>)>) -> Self {
-        Self { read: Arc::new(Mutex::new(contents.into_iter().collect())), system: None, sealed: true }
+        Self { read: Arc::new(Mutex::new(contents.into_iter().collect())), sealed: true, ..Self::in_memory() }
     }
 
     /// Makes `bytes` the content of `path`, whatever is on the disk.
@@ -116,8 +122,10 @@ impl Files {
             Some(name) => datasets::file(name.trim_start_matches('/')).ok_or_else(missing)?.into(),
             None => {
                 let max_bytes = max_bytes(path);
-                let bytes = self.system.as_ref().ok_or_else(missing)?.read(path, max_bytes)?.ok_or_else(missing)?;
+                let system = self.system.as_ref().ok_or_else(missing)?;
+                let bytes = system.read(path, max_bytes)?.ok_or_else(missing)?;
                 check_size(path, bytes.len() as u64, max_bytes)?;
+                self.real_paths.lock().unwrap_or_else(PoisonError::into_inner).extend(system.real_path(path));
                 bytes.into()
             }
         };
@@ -157,6 +165,11 @@ impl Files {
         let folder = key(folder);
         let is_inside = |path: &PathBuf| path.parent().is_some_and(|parent| key(parent) == folder);
         self.lock().keys().map(PathBuf::from).filter(is_inside).collect()
+    }
+
+    /// Whether a file with this canonical path was read from the local disk.
+    pub(crate) fn has_read(&self, real_path: &Path) -> bool {
+        self.real_paths.lock().unwrap_or_else(PoisonError::into_inner).contains(real_path)
     }
 
     /// Everything read so far, by path.

@@ -48,7 +48,9 @@ pub fn check_output(path: &Path, inputs: &Files) -> Result<()> {
 
 fn check_not_input(path: &Path, inputs: &Files) -> Result<()> {
     let Ok(target) = path.canonicalize() else { return Ok(()) };
-    if inputs.contents().keys().any(|read| Path::new(read).canonicalize().is_ok_and(|read| read == target)) {
+    // The files of a stored run were not read from here, but may still lie where they did.
+    let leads_there = |name: &String| Path::new(name).canonicalize().is_ok_and(|read| read == target);
+    if inputs.has_read(&target) || inputs.contents().keys().any(leads_there) {
         let error = Error::input("this file is an input, and writing it would replace it");
         return Err(error.in_file(path).help("choose another name for --out"));
     }

@@ -185,7 +185,8 @@ impl Document {
                     let x = corner[0] + (site % size[0]) as i64;
                     let y = corner[1] + (site / size[0]) as i64;
                     let message = format!("layer `{name}` has tile {} at {x},{y}, and no tileset has", gid.number());
-                    return Err(Error::input(message).in_file(&self.origin.path).help("erase or redraw that cell"));
+                    let help = "erase or redraw that cell, or if its tileset's image is missing, put that back";
+                    return Err(Error::input(message).in_file(&self.origin.path).help(help));
                 }
             }
         }
