@@ -19,7 +19,7 @@ use wavemill_core::recipe::{Recipe, Size};
 /// How many metrics fit a terminal.
 const MAX_METRICS: usize = 5;
 
-/// Run a grid of sources and options on the same seeds, and say which differences exceed noise
+/// Run a grid of sources and options on the same seeds, and say which differences are significant
 #[derive(Args)]
 #[command(after_help = "Examples:
   wavemill compare beach --heuristic entropy,mrv,scanline --jobs 10000 --out study

@@ -44,11 +44,11 @@ pub struct Constraints {
     /// A tile, new or known, that goes wherever no other fits
     #[cfg_attr(feature = "clap", arg(long, value_name = "TILE", allow_hyphen_values = true))]
     pub filler: Option<String>,
-    /// Tile B never stands beside A, or never on that side of it, whatever the rules say
+    /// Tile B is never next to A, or never on that side of it, whatever the rules say
     #[cfg_attr(feature = "clap", arg(long, value_name = "A:B[:SIDE]", allow_hyphen_values = true))]
     #[serde(deserialize_with = "one_or_many")]
     pub forbid: Vec<String>,
-    /// Tile B may stand beside A, or on that side of it, whatever the rules say
+    /// Tile B may be next to A, or on that side of it, whatever the rules say
     #[cfg_attr(feature = "clap", arg(long, value_name = "A:B[:SIDE]", allow_hyphen_values = true))]
     #[serde(deserialize_with = "one_or_many")]
     pub allow: Vec<String>,
@@ -59,7 +59,7 @@ pub struct Constraints {
     /// All walkable cells form one region
     #[cfg_attr(feature = "clap", arg(long, switch()))]
     pub connect: Option<bool>,
-    /// No walk goes round an obstacle, so there is one way between any two places
+    /// No path loops around an obstacle, so there is one route between any two places
     #[cfg_attr(feature = "clap", arg(long, switch()))]
     pub no_loops: Option<bool>,
     /// Every walkable cell has two exits or more

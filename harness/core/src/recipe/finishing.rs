@@ -19,7 +19,7 @@ pub struct Finishing {
     /// Make the finished map connected: fill its pockets, or carve corridors to them
     #[cfg_attr(feature = "clap", arg(long, value_name = "fill|carve", value_parser = crate::base::words::word::<Fix>))]
     pub fix: Option<Fix>,
-    /// Let --fix force cells where the rules allow no way; the metric `broken` counts them
+    /// Let --fix force cells where the rules allow no path; the metric `broken` counts them
     #[cfg_attr(feature = "clap", arg(long, switch()))]
     pub break_rules: Option<bool>,
     /// Mark a start and a goal: far apart in the largest region, or at the ends of --path
@@ -29,10 +29,10 @@ pub struct Finishing {
     #[cfg_attr(feature = "clap", arg(long, value_name = "NAME=COUNT", allow_hyphen_values = true))]
     #[serde(deserialize_with = "one_or_many")]
     pub marker: Vec<MarkerSpec>,
-    /// Bar the way from a start to a goal with this many locks, on doors if there are any, each with its key before it
+    /// Block the path from a start to a goal with this many locks, on doors if there are any, each with its key before it
     #[cfg_attr(feature = "clap", arg(long, value_name = "N"))]
     pub locks: Option<u32>,
-    /// Where markers may stand: on a TILE, in a room:KIND, in a dead-end or off-rim, as in treasure=dead-end,off-rim
+    /// Where markers may be placed: on a TILE, in a room:KIND, in a dead-end or off-rim, as in treasure=dead-end,off-rim
     #[cfg_attr(feature = "clap", arg(long, value_name = "[NAME=]WHERE", allow_hyphen_values = true))]
     #[serde(deserialize_with = "one_or_many")]
     pub place: Vec<PlaceSpec>,

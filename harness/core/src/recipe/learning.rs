@@ -23,7 +23,7 @@ pub struct Learning {
     /// The side of a window under the overlapping model
     #[cfg_attr(feature = "clap", arg(long, value_name = "N"))]
     pub pattern_size: Option<usize>,
-    /// How many of the sample's 8 turns and mirror images to learn from; hexagons have 12
+    /// How many of the sample's 8 rotations and reflections to learn from; hexagons have 12
     #[cfg_attr(feature = "clap", arg(long, value_name = "1..8"))]
     pub symmetry: Option<usize>,
     /// Let windows run over the sample's edges and come in at the other side

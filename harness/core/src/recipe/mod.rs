@@ -66,7 +66,7 @@ pub struct Recipe {
     #[cfg_attr(feature = "clap", arg(skip))]
     #[serde(serialize_with = "samples::serialize", deserialize_with = "crate::base::words::one_or_many")]
     pub source: Vec<PathBuf>,
-    /// Drop what the recipe beneath says for this key, such as its pins. In a file, `pin = []` does the same
+    /// Discard the base recipe's value for this key, such as its pins. In a file, `pin = []` does the same
     #[cfg_attr(feature = "clap", arg(long, value_name = "KEY"))]
     #[serde(deserialize_with = "crate::base::words::one_or_many")]
     pub clear: Vec<String>,

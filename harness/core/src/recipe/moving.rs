@@ -36,10 +36,10 @@ pub struct Moving {
     #[cfg_attr(feature = "clap", arg(long, value_name = "TILE", allow_hyphen_values = true))]
     #[serde(deserialize_with = "one_or_many")]
     pub hazard: Vec<String>,
-    /// Give only levels with a way from the west edge to the east, or between the ends of --path
+    /// Give only levels with a path from the west edge to the east, or between the ends of --path
     #[cfg_attr(feature = "clap", arg(long, switch()))]
     pub finishable: Option<bool>,
-    /// Mark a start and a goal, and draw the way between them on pictures
+    /// Mark a start and a goal, and draw the path between them on pictures
     #[cfg_attr(feature = "clap", arg(long, switch()))]
     pub show_way: Option<bool>,
 }
@@ -63,18 +63,18 @@ impl Recipe {
         }
         if self.constraints.connect == Some(true) {
             let help = "use --finishable in its place, and --require connected for a way back from everywhere";
-            return refuse("connect", "`connect` knows nothing of gravity", help);
+            return refuse("connect", "`connect` does not support gravity", help);
         }
         for (key, value) in [("no-loops", self.constraints.no_loops), ("no-dead-ends", self.constraints.no_dead_ends)] {
             if value == Some(true) {
-                return refuse(key, &format!("`{key}` knows nothing of gravity"), "leave it out");
+                return refuse(key, &format!("`{key}` does not support gravity"), "leave it out");
             }
         }
         if self.finishing.fix.is_some_and(|fix| fix != Fix::None) {
-            return refuse("fix", "`fix` knows nothing of gravity", "use --finishable in its place");
+            return refuse("fix", "`fix` does not support gravity", "use --finishable in its place");
         }
         if !self.constraints.path.is_empty() && self.moving.finishable != Some(true) {
-            return refuse("path", "`path` alone knows nothing of gravity", "add --finishable");
+            return refuse("path", "`path` alone does not support gravity", "add --finishable");
         }
         if self.learning.symmetry.is_some_and(|symmetry| symmetry > 2) {
             return refuse("symmetry", "a side view cannot be learned turned on its side", "use --symmetry 1 or 2");

@@ -41,7 +41,7 @@ pub struct RefineSettings {
 pub struct PostPassSettings {
     /// How it is made connected, if it is.
     pub fix: Option<Fix>,
-    /// Whether that may force cells where the rules allow no way.
+    /// Whether that may force cells where the rules allow no path.
     pub break_rules: bool,
     /// Whether it gets a start and a goal.
     pub start_goal: bool,
