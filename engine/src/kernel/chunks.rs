@@ -8,9 +8,9 @@ use crate::Rules;
 use crate::bits::{self, Lines};
 use crate::unchecked::span;
 
-/// Chunks are bytes while the tables stay within the first size, which a core's own cache holds;
-/// then nibbles up to the second; then single bits.
-const MOST_BYTES: [(usize, usize); 2] = [(8, 1 << 20), (4, 32 << 20)];
+/// Chunks are bytes while the tables stay within the first size; then nibbles up to the second; then single bits.
+/// Bytes halve the rows to read, which up to 512 values pays even from the shared cache.
+const MOST_BYTES: [(usize, usize); 2] = [(8, 4 << 20), (4, 32 << 20)];
 
 pub struct ChunkTables {
     chunk_bits: usize,
