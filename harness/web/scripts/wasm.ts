@@ -23,6 +23,7 @@ export function buildWasm(folder: string): void {
     `-Clink-arg=-zstack-size=${STACK_BYTES}`,
     // A page that is published must not tell where it was built.
     `--remap-path-prefix=${process.env.CARGO_HOME ?? join(homedir(), ".cargo")}=cargo`,
+    `--remap-path-prefix=${output("rustc", "--print", "sysroot")}=rust`,
   ];
   execFileSync("cargo", ["build", "--locked", "-p", "wavemill-web", "--profile", "web", "--target", TARGET], {
     stdio: "inherit",

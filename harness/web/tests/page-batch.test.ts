@@ -51,7 +51,11 @@ pageTest("a long batch shows results as they come in, and stops with them", asyn
   const stopped = await page.getByText(/^Stopped after/).innerText();
   await page.waitForTimeout(400);
   assert.equal(await progress.innerText(), stopped);
-  assert.ok(page.workers().length <= 2);
+  // Those of the job and of the previews stay.
+  for (let waits = 0; page.workers().length > 2; waits++) {
+    assert.ok(waits < 300, "the batch's workers are still there");
+    await page.waitForTimeout(100);
+  }
 
   await playground.type("Require", "regoins<3");
   await playground.button("Run a batch").click();
